@@ -1,0 +1,3 @@
+#include "base/mg-error.h"
+
+G_DEFINE_QUARK(mg - error - quark, mg_error)

@@ -1,0 +1,31 @@
+#include "base/mg-int-map.h"
+
+#include <string.h>
+
+void mg_int_map_clear(MgIntMap *map)
+{
+    g_free(map->slots);
+    *map = (MgIntMap){0};
+}
+
+static void grow(MgIntMap *map)
+{
+    const MgIntMap old = *map;
+    map->capacity = MAX(64, 2 * old.capacity);
+    map->slots = g_new(MgIntMapSlot, map->capacity);
+    memset(map->slots, 0xFF, map->capacity * sizeof *map->slots);
+    for (size_t i = 0; i < old.capacity; i++) {
+        if (old.slots[i].value != MG_NONE)
+            *mg_int_map_probe(map, old.slots[i].key) = old.slots[i];
+    }
+    g_free(old.slots);
+}
+
+void mg_int_map_set(MgIntMap *map, uint64_t key, uint32_t value)
+{
+    if (mg_hash_is_crowded(map->length, map->capacity))
+        grow(map);
+    MgIntMapSlot *slot = mg_int_map_probe(map, key);
+    map->length += slot->value == MG_NONE;
+    *slot = (MgIntMapSlot){key, value};
+}

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <glib.h>
+#include <stdint.h>
+
+/* Uninitialised memory aligned for any vector, on huge pages when it is large: page faults are
+ * most of the cost of filling a big table once. Release it with free(). */
+void *mg_alloc_large(size_t count, size_t item_size) G_GNUC_MALLOC;
+
+/* The bytes that one analysis may use: half of the memory, or MARGAY_MEMORY_MB. */
+uint64_t mg_memory_get_budget(void);

@@ -1,0 +1,89 @@
+#include "base/mg-output.h"
+
+#include "base/mg-i18n.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+struct MgOutput {
+    char *name;      /* for messages */
+    char *target;    /* with links resolved, so that a link stays a link */
+    char *temporary; /* NULL when writing in place */
+    int fd;
+    int failure; /* the first errno */
+};
+
+static bool report_failure(const MgOutput *output, GError **error)
+{
+    return mg_fail(error, MG_ERROR_OUTPUT,
+                   _("%s: cannot write: %s. Choose a folder that exists, is yours and has room."),
+                   output->name, g_strerror(output->failure));
+}
+
+static int open_file(MgOutput *output, const char *path)
+{
+    GStatBuf status;
+    const bool exists = g_stat(path, &status) == 0;
+    if (exists && !S_ISREG(status.st_mode)) /* a pipe or a device cannot be replaced */
+        return g_open(path, O_WRONLY | O_CLOEXEC, 0);
+
+    char *resolved = realpath(path, NULL);
+    output->target = g_strdup(resolved != NULL ? resolved : path);
+    free(resolved);
+    output->temporary = g_strconcat(output->target, ".XXXXXX", NULL);
+    return g_mkstemp_full(output->temporary, O_WRONLY | O_CLOEXEC,
+                          exists ? (int)(status.st_mode & 0777) : 0666);
+}
+
+MgOutput *mg_output_new(const char *path, GError **error)
+{
+    g_autoptr(MgOutput) output = g_new0(MgOutput, 1);
+    const bool standard = path == NULL || strcmp(path, "-") == 0;
+    output->name = standard ? g_strdup(_("standard output")) : g_filename_display_name(path);
+    output->fd = standard ? dup(STDOUT_FILENO) : open_file(output, path);
+    if (output->fd < 0) {
+        output->failure = errno;
+        g_clear_pointer(&output->temporary, g_free);
+        report_failure(output, error);
+        return NULL;
+    }
+    return g_steal_pointer(&output);
+}
+
+void mg_output_free(MgOutput *output)
+{
+    if (output->fd >= 0)
+        close(output->fd);
+    if (output->temporary != NULL)
+        g_unlink(output->temporary);
+    g_free(output->temporary);
+    g_free(output->target);
+    g_free(output->name);
+    g_free(output);
+}
+
+bool mg_output_write(MgOutput *output, MgSpan bytes)
+{
+    while (bytes.length > 0 && output->failure == 0) {
+        const ssize_t written = write(output->fd, bytes.data, bytes.length);
+        if (written >= 0)
+            bytes = mg_span_skip(bytes, (size_t)written);
+        else if (errno != EINTR)
+            output->failure = errno;
+    }
+    return output->failure == 0;
+}
+
+bool mg_output_commit(MgOutput *output, GError **error)
+{
+    if (output->failure == 0 && output->temporary != NULL &&
+        (fsync(output->fd) != 0 || g_rename(output->temporary, output->target) != 0))
+        output->failure = errno;
+    if (output->failure != 0)
+        return report_failure(output, error);
+    g_clear_pointer(&output->temporary, g_free);
+    return true;
+}

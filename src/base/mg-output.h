@@ -1,0 +1,18 @@
+/* Where a result goes: standard output, or a file that appears whole or not at all. */
+#pragma once
+
+#include "base/mg-error.h"
+#include "base/mg-span.h"
+
+typedef struct MgOutput MgOutput;
+
+/* NULL or "-" is standard output. */
+MgOutput *mg_output_new(const char *path, GError **error);
+/* Without a commit, this leaves an existing file as it was. */
+void mg_output_free(MgOutput *output);
+
+/* Returns false once any write has failed; the commit reports why. */
+bool mg_output_write(MgOutput *output, MgSpan bytes);
+bool mg_output_commit(MgOutput *output, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgOutput, mg_output_free)

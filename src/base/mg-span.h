@@ -1,0 +1,65 @@
+/* Borrowed bytes that need not end in a NUL: what tokenizers hand out. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <string.h>
+
+typedef struct {
+    const char *data;
+    size_t length;
+} MgSpan;
+
+static inline MgSpan mg_span(const char *text)
+{
+    return (MgSpan){text, strlen(text)};
+}
+
+static inline MgSpan mg_span_between(const char *begin, const char *end)
+{
+    return (MgSpan){begin, (size_t)(end - begin)};
+}
+
+static inline MgSpan mg_span_skip(MgSpan span, size_t count)
+{
+    return (MgSpan){span.data + count, span.length - count};
+}
+
+static inline bool mg_span_starts_with(MgSpan span, const char *prefix)
+{
+    const size_t length = strlen(prefix);
+    return span.length >= length && memcmp(span.data, prefix, length) == 0;
+}
+
+static inline bool mg_span_is(MgSpan span, const char *text)
+{
+    return span.length == strlen(text) && mg_span_starts_with(span, text);
+}
+
+static inline bool mg_span_is_caseless(MgSpan span, const char *text)
+{
+    return span.length == strlen(text) && g_ascii_strncasecmp(span.data, text, span.length) == 0;
+}
+
+static inline bool mg_span_contains(MgSpan span, const char *text)
+{
+    return memmem(span.data, span.length, text, strlen(text)) != NULL;
+}
+
+static inline MgSpan mg_span_trim(MgSpan span)
+{
+    while (span.length > 0 && g_ascii_isspace(span.data[0]))
+        span = mg_span_skip(span, 1);
+    while (span.length > 0 && g_ascii_isspace(span.data[span.length - 1]))
+        span.length--;
+    return span;
+}
+
+/* Returns what precedes the first `separator`, or all of `rest`, and moves `rest` past it. */
+static inline MgSpan mg_span_cut(MgSpan *rest, char separator)
+{
+    const char *found = memchr(rest->data, separator, rest->length);
+    const MgSpan head = found != NULL ? mg_span_between(rest->data, found) : *rest;
+    *rest = mg_span_skip(*rest, head.length + (found != NULL));
+    return head;
+}

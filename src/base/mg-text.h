@@ -1,0 +1,35 @@
+/* Text that came from a file, and numbers that go to one. */
+#pragma once
+
+#include "base/mg-span.h"
+
+#include <stdint.h>
+
+/* Valid UTF-8 without NULs: bytes that are not UTF-8 are taken as Windows-1252, which covers
+ * Latin-1. */
+char *mg_text_dup_utf8(MgSpan bytes);
+
+/* Appends UTF-8 `text` with each control character spelled out, as \x1b or \u202e, so that it
+ * cannot drive a terminal or break a line. Characters in `keep` pass unchanged. */
+void mg_text_append_printable(GString *out, const char *text, const char *keep);
+char *mg_text_dup_printable(const char *text);
+/* Printable, and with an ellipsis in place of what follows `max_characters`. */
+char *mg_text_dup_shortened(const char *text, size_t max_characters);
+/* The start of `bytes`, fit to be quoted in a message. */
+char *mg_text_dup_excerpt(MgSpan bytes);
+
+/* Whether a spreadsheet would run `text`, once any leading apostrophes are taken off. */
+bool mg_text_is_formula(MgSpan text);
+
+/* Orders runs of digits by value, so that rank-2 precedes rank-10. */
+int mg_text_compare_naturally(const char *a, const char *b);
+
+/* A finite decimal number and nothing else, with a point or a comma, in any locale. */
+bool mg_text_parse_double(MgSpan text, double *value);
+/* The shortest decimal that reads back as `value`, with a point in any locale. */
+void mg_text_append_double(GString *out, double value);
+
+/* For people: digits grouped by thousands. */
+char *mg_text_format_count(uint64_t count);
+/* For people: "95 %", with a decimal where rounding would claim none or all. */
+char *mg_text_format_percent(double fraction);
