@@ -1,0 +1,10 @@
+trace_sources = files(
+  'mg-builder-lanes.c',
+  'mg-builder-resources.c',
+  'mg-builder.c',
+  'mg-chunks.c',
+  'mg-link-matcher.c',
+  'mg-path.c',
+  'mg-repairs.c',
+  'mg-trace.c',
+)

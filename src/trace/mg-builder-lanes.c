@@ -1,0 +1,283 @@
+/* Turns the steps of each lane into rows. Lanes are independent and know their room in advance,
+ * so they are settled on all cores, straight into the trace's columns. */
+#include "trace/mg-builder-private.h"
+
+#include "base/mg-i18n.h"
+#include "base/mg-memory.h"
+#include "base/mg-parallel.h"
+
+#include <math.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+typedef enum {
+    UNSORTED,
+    STRAY_END,
+    UNFINISHED,
+    AFTER_END,
+    N_FAULTS,
+} Fault;
+
+static const MgRepairSort faults[N_FAULTS] = {
+    [UNSORTED] = {"unsorted", N_("A record is dated before the one ahead of it on the same "
+                                 "resource; the records were sorted.")},
+    [STRAY_END] = {"end-without-start", N_("A state ends that never began; the end was skipped.")},
+    [UNFINISHED] = {"start-without-end",
+                    N_("A state never ends; it was taken to last until the trace does.")},
+    [AFTER_END] = {"after-destruction",
+                   N_("A record is dated after its resource was destroyed; it was kept.")},
+};
+
+typedef struct {
+    MgRow row;
+    bool needs_end; /* a pushed state is owed a pop; one that was set is not */
+} OpenState;
+
+typedef struct {
+    MG_VECTOR(char) steps;
+    MG_VECTOR(OpenState) open;
+} Scratch;
+
+/* One lane's share of the work. */
+typedef struct {
+    const MgOpenLane *source;
+    MgRecords *records;
+    MgLane *lane;
+    uint64_t faults[N_FAULTS];
+} Task;
+
+typedef struct {
+    MgBuilder *builder;
+    MgProgress *progress;
+    MG_VECTOR(Task) tasks;
+    atomic_bool too_deep;
+    Scratch scratch[MG_MAX_THREADS];
+} Settling;
+
+/* A lane's steps in order of time, and how the lane ends. Times count from the origin. */
+typedef struct {
+    const void *items;
+    size_t count;
+    MgTime end;
+    bool ends_with_trace;
+} Steps;
+
+static int compare_steps(const void *a, const void *b, void *unused)
+{
+    const MgTime first = ((const MgStep *)a)->time;
+    const MgTime second = ((const MgStep *)b)->time;
+    return (first > second) - (first < second);
+}
+
+static Steps gather_steps(const MgBuilder *builder, Task *task, Scratch *scratch)
+{
+    const MgOpenLane *lane = task->source;
+    const size_t size = lane->type == MG_RECORD_VARIABLE ? sizeof(MgVariableStep) : sizeof(MgStep);
+    const size_t count = lane->steps.length;
+    mg_vector_reserve(&scratch->steps, count * size);
+    mg_chunk_list_gather(&lane->steps, scratch->steps.items);
+
+    const MgTime destroyed = builder->resource_ends.items[lane->resource];
+    MgTime previous = -MG_NEVER;
+    for (size_t i = 0; i < count; i++) {
+        MgStep *step = (MgStep *)(void *)(scratch->steps.items + i * size);
+        task->faults[UNSORTED] += step->time < previous;
+        task->faults[AFTER_END] += step->time > destroyed;
+        previous = step->time;
+        step->time -= builder->trace->origin;
+    }
+    /* Stable, because steps of one instant mean something only in the order written. */
+    if (task->faults[UNSORTED] > 0)
+        g_qsort_with_data(scratch->steps.items, (int)count, size, compare_steps, NULL);
+
+    const bool ends_with_trace = destroyed == MG_NEVER || task->faults[AFTER_END] > 0;
+    const MgTime end = ends_with_trace ? builder->last_time : destroyed;
+    return (Steps){scratch->steps.items, count, end - builder->trace->origin, ends_with_trace};
+}
+
+static inline MgRow add_row(MgRecords *records, MgLane *lane, const MgStep *step)
+{
+    const MgRow row = lane->end_row++;
+    records->start[row] = step->time;
+    records->kind[row] = step->kind;
+    if (records->fields != NULL)
+        records->fields[row] = step->fields;
+    return row;
+}
+
+/* False if the states nest past the limit. */
+static bool settle_states(Task *task, Steps steps, Scratch *scratch)
+{
+    MgRecords *states = task->records;
+    MgLane lane = *task->lane; /* a local copy: its neighbours belong to other threads */
+    const MgStep *items = steps.items;
+    mg_vector_reserve(&scratch->open, MG_MAX_STATE_DEPTH);
+    OpenState *open = scratch->open.items;
+    size_t depth = 0;
+    for (const MgStep *step = items; step < items + steps.count; step++) {
+        if (step->action == MG_STEP_POP) {
+            if (depth > 0)
+                states->end[open[--depth].row] = step->time;
+            else
+                task->faults[STRAY_END]++;
+            continue;
+        }
+        while (step->action != MG_STEP_PUSH && depth > 0)
+            states->end[open[--depth].row] = step->time;
+        if (step->action == MG_STEP_RESET)
+            continue;
+        if (depth == MG_MAX_STATE_DEPTH)
+            return false;
+        const MgRow row = add_row(states, &lane, step);
+        states->depth[row] = (uint16_t)depth;
+        open[depth++] = (OpenState){row, step->action == MG_STEP_PUSH};
+    }
+    while (depth > 0) {
+        states->end[open[--depth].row] = steps.end;
+        task->faults[UNFINISHED] += open[depth].needs_end && steps.ends_with_trace;
+    }
+    *task->lane = lane;
+    return true;
+}
+
+static void settle_events(Task *task, Steps steps)
+{
+    const MgStep *items = steps.items;
+    MgLane lane = *task->lane;
+    for (size_t i = 0; i < steps.count; i++)
+        add_row(task->records, &lane, &items[i]);
+    *task->lane = lane;
+}
+
+/* Several changes at one instant make one row, with the value that they leave. */
+static void settle_variable(const MgTrace *trace, Task *task, Steps steps)
+{
+    MgRecords *variables = task->records;
+    MgLane *lane = task->lane;
+    const MgKindId kind =
+        mg_strings_find(&trace->kinds, mg_strings_get_span(&trace->strings, lane->track));
+    const MgVariableStep *items = steps.items;
+    double value = 0;
+    for (size_t i = 0; i < steps.count; i++) {
+        const MgStep *step = &items[i].step;
+        const double sum = CLAMP(value + step->amount, -G_MAXDOUBLE, G_MAXDOUBLE);
+        /* Taking back what was added must leave 0, not the rounding error. */
+        const bool cancels = fabs(sum) < 1e-12 * fabs(step->amount);
+        value = !items[i].is_relative ? step->amount : cancels ? 0 : sum;
+        const bool is_last = i + 1 == steps.count;
+        if (!is_last && items[i + 1].step.time == step->time)
+            continue;
+        const MgRow row = lane->end_row++;
+        variables->start[row] = step->time;
+        variables->end[row] = is_last ? steps.end : items[i + 1].step.time;
+        variables->kind[row] = kind;
+        variables->value[row] = value;
+    }
+}
+
+static void settle_lane(size_t index, uint32_t worker, void *data)
+{
+    Settling *settling = data;
+    if (mg_progress_is_cancelled(settling->progress))
+        return;
+    mg_progress_set(settling->progress, (double)index / (double)settling->tasks.length);
+
+    Task task = settling->tasks.items[index];
+    Scratch *scratch = &settling->scratch[worker];
+    const Steps steps = gather_steps(settling->builder, &task, scratch);
+    if (task.source->type == MG_RECORD_VARIABLE)
+        settle_variable(settling->builder->trace, &task, steps);
+    else if (task.source->type == MG_RECORD_EVENT)
+        settle_events(&task, steps);
+    else if (!settle_states(&task, steps, scratch))
+        settling->too_deep = true;
+    settling->tasks.items[index] = task;
+}
+
+static void plan_records(Settling *settling, MgRecordType type)
+{
+    MgBuilder *builder = settling->builder;
+    MgRecords *records = &builder->trace->records[type];
+    records->lanes = g_new(MgLane, builder->lane_by_track[type].length);
+    MgRow rows = 0;
+    for (size_t i = 0; i < builder->lanes.length; i++) {
+        const MgOpenLane *source = &builder->lanes.items[i];
+        if (source->type != type || source->steps.length == 0)
+            continue;
+        MgLane *lane = &records->lanes[records->n_lanes++];
+        *lane = (MgLane){source->resource, source->track, rows, rows};
+        mg_vector_push(&settling->tasks, (Task){source, records, lane, {0}});
+        rows += source->n_rows;
+    }
+    records->start = mg_alloc_large(rows, sizeof(MgTime));
+    records->end = type == MG_RECORD_EVENT ? records->start : mg_alloc_large(rows, sizeof(MgTime));
+    records->kind = mg_alloc_large(rows, sizeof(MgKindId));
+    if (type == MG_RECORD_STATE)
+        records->depth = mg_alloc_large(rows, sizeof(uint16_t));
+    if (type == MG_RECORD_VARIABLE)
+        records->value = mg_alloc_large(rows, sizeof(double));
+    if (builder->has_fields[type])
+        records->fields = mg_alloc_large(rows, sizeof(MgFieldsId));
+}
+
+static void move_rows(void *column, size_t item_size, const MgLane *lane, MgRow to)
+{
+    char *bytes = column;
+    if (bytes != NULL && to != lane->first_row)
+        memmove(bytes + to * item_size, bytes + lane->first_row * item_size,
+                (lane->end_row - lane->first_row) * item_size);
+}
+
+/* Closes the gaps left by lanes that yielded fewer rows than planned, and drops empty lanes. */
+static void compact_records(MgRecords *records)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < records->n_lanes; i++) {
+        const MgLane lane = records->lanes[i];
+        const MgRow to = records->n_rows;
+        move_rows(records->start, sizeof(MgTime), &lane, to);
+        move_rows(records->end != records->start ? records->end : NULL, sizeof(MgTime), &lane, to);
+        move_rows(records->kind, sizeof(MgKindId), &lane, to);
+        move_rows(records->depth, sizeof(uint16_t), &lane, to);
+        move_rows(records->value, sizeof(double), &lane, to);
+        move_rows(records->fields, sizeof(MgFieldsId), &lane, to);
+        records->n_rows += lane.end_row - lane.first_row;
+        if (records->n_rows > to)
+            records->lanes[kept++] = (MgLane){lane.resource, lane.track, to, records->n_rows};
+    }
+    records->n_lanes = kept;
+}
+
+static void report_faults(MgBuilder *builder, const Task *task)
+{
+    for (int fault = 0; fault < N_FAULTS; fault++) {
+        if (task->faults[fault] == 0)
+            continue;
+        g_autofree char *path = mg_trace_dup_path(builder->trace, task->source->resource);
+        mg_builder_repair(builder, &faults[fault], task->faults[fault], (MgPlace){path, 0});
+    }
+}
+
+void mg_builder_settle_lanes(MgBuilder *builder, MgProgress *progress)
+{
+    g_autofree Settling *settling = g_new0(Settling, 1);
+    settling->builder = builder;
+    settling->progress = progress;
+    for (int type = 0; type < MG_N_LANE_RECORDS; type++)
+        plan_records(settling, type);
+
+    mg_parallel_for(settling->tasks.length, settle_lane, settling);
+
+    for (size_t i = 0; i < settling->tasks.length; i++)
+        report_faults(builder, &settling->tasks.items[i]);
+    if (settling->too_deep)
+        mg_builder_exceed(builder, _("states open at once on a resource"), MG_MAX_STATE_DEPTH);
+    for (int type = 0; type < MG_N_LANE_RECORDS; type++)
+        compact_records(&builder->trace->records[type]);
+
+    for (size_t i = 0; i < MG_MAX_THREADS; i++) {
+        g_free(settling->scratch[i].steps.items);
+        g_free(settling->scratch[i].open.items);
+    }
+    g_free(settling->tasks.items);
+}

@@ -1,0 +1,72 @@
+/* The builder's insides, shared by the files that collect records and that settle them. */
+#pragma once
+
+#include "trace/mg-builder.h"
+#include "trace/mg-chunks.h"
+
+#define MG_NEVER INT64_MAX
+
+typedef enum {
+    MG_STEP_PUSH,
+    MG_STEP_POP,
+    MG_STEP_RESET,
+    MG_STEP_SET,
+    MG_STEP_EVENT,
+} MgStepAction;
+
+/* One change to a lane, as it was read. */
+typedef struct {
+    MgTime time;
+    union {
+        struct {
+            uint64_t action : 3;
+            uint64_t kind : MG_KIND_BITS;
+            uint64_t fields : 61 - MG_KIND_BITS;
+        };
+        double amount; /* of a variable */
+    };
+} MgStep;
+
+/* A variable's steps need a flag beside their 64 bits of value. */
+typedef struct {
+    MgStep step;
+    bool is_relative;
+} MgVariableStep;
+
+typedef struct {
+    MgChunkList steps;
+    MgRow n_rows; /* the most that its steps can yield */
+    MgRecordType type;
+    MgResourceId resource;
+    MgStringId track;
+} MgOpenLane;
+
+struct MgBuilder {
+    MgTrace *trace; /* holds what needs no settling: strings, kinds, repairs */
+    GError *failure;
+    MgTime first_time;
+    MgTime last_time;
+
+    MG_VECTOR(MgColour) colours;
+    MG_VECTOR(MgResource) resources;
+    MG_VECTOR(MgTime) resource_ends; /* or MG_NEVER */
+    MgIntMap resource_by_name;
+
+    MgArena arena;
+    MG_VECTOR(MgOpenLane) lanes;
+    MgIntMap lane_by_track[MG_N_LANE_RECORDS];
+    bool has_fields[MG_N_LANE_RECORDS];
+    MG_VECTOR(MgLink) links;
+
+    MG_VECTOR(MgFieldKey) field_keys;
+    MG_VECTOR(MgFieldValue) field_values;
+    MgFieldsId open_fields;
+};
+
+/* Makes the builder fail, because the trace has more than `limit` of `what` (translated). */
+void mg_builder_exceed(MgBuilder *builder, const char *what, uint64_t limit);
+
+/* Links the resources into a tree with distinct sibling names, and hands them to the trace. */
+void mg_builder_settle_resources(MgBuilder *builder);
+/* Turns each lane's steps into the trace's rows. */
+void mg_builder_settle_lanes(MgBuilder *builder, MgProgress *progress);

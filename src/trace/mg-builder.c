@@ -1,0 +1,276 @@
+#include "trace/mg-builder-private.h"
+
+#include "base/mg-i18n.h"
+#include "base/mg-memory.h"
+#include "base/mg-text.h"
+
+#define MAX_KINDS (1U << MG_KIND_BITS)
+
+MgBuilder *mg_builder_new(const char *name)
+{
+    MgBuilder *builder = g_new0(MgBuilder, 1);
+    builder->trace = g_atomic_rc_box_new0(MgTrace);
+    builder->trace->name = g_strdup(name);
+    builder->first_time = MG_NEVER;
+    builder->last_time = -MG_NEVER;
+    mg_builder_add_resource(builder, MG_NONE, mg_span(""), mg_span(""));
+    /* Row 0 is never used, so that it can mean "no fields". */
+    mg_builder_add_field(builder, 0, MG_FIELD_TEXT, (MgFieldValue){0});
+    mg_builder_take_fields(builder);
+    return builder;
+}
+
+void mg_builder_free(MgBuilder *builder)
+{
+    g_clear_pointer(&builder->trace, mg_trace_unref);
+    g_clear_error(&builder->failure);
+    g_free(builder->colours.items);
+    g_free(builder->resources.items);
+    g_free(builder->resource_ends.items);
+    mg_int_map_clear(&builder->resource_by_name);
+    mg_arena_clear(&builder->arena);
+    g_free(builder->lanes.items);
+    for (int type = 0; type < MG_N_LANE_RECORDS; type++)
+        mg_int_map_clear(&builder->lane_by_track[type]);
+    g_free(builder->links.items);
+    g_free(builder->field_keys.items);
+    g_free(builder->field_values.items);
+    g_free(builder);
+}
+
+void mg_builder_exceed(MgBuilder *builder, const char *what, uint64_t limit)
+{
+    if (builder->failure != NULL)
+        return;
+    g_autofree char *count = mg_text_format_count(limit);
+    g_set_error(&builder->failure, MG_ERROR, MG_ERROR_LIMIT,
+                /* TRANSLATORS: a file, a number, and a plural such as "resources". */
+                _("%s has more than %s %s, which is Margay’s limit. Check that the file is intact, "
+                  "or record a smaller trace."),
+                builder->trace->name, count, what);
+}
+
+bool mg_builder_check(const MgBuilder *builder, GError **error)
+{
+    if (builder->failure != NULL)
+        g_propagate_error(error, g_error_copy(builder->failure));
+    return builder->failure == NULL;
+}
+
+void mg_builder_repair(MgBuilder *builder, const MgRepairSort *sort, uint64_t count, MgPlace place)
+{
+    mg_repairs_add(&builder->trace->repairs, sort, count, place);
+}
+
+void mg_builder_take_repairs(MgBuilder *builder, MgRepairs *repairs)
+{
+    mg_repairs_merge(&builder->trace->repairs, repairs);
+}
+
+void mg_builder_count_records(MgBuilder *builder, uint64_t count)
+{
+    builder->trace->n_records_read += count;
+}
+
+void mg_builder_suspect_milliseconds(MgBuilder *builder)
+{
+    builder->trace->may_be_milliseconds = true;
+}
+
+void mg_builder_cover(MgBuilder *builder, MgTime time)
+{
+    builder->first_time = MIN(builder->first_time, time);
+    builder->last_time = MAX(builder->last_time, time);
+}
+
+static MgStringId intern_as_utf8(MgStrings *strings, MgSpan text)
+{
+    const MgStringId known = mg_strings_find(strings, text);
+    if (known != MG_NONE)
+        return known;
+    if (text.length == 0 || g_utf8_validate_len(text.data, text.length, NULL))
+        return mg_strings_intern(strings, text);
+    g_autofree char *converted = mg_text_dup_utf8(text);
+    return mg_strings_intern(strings, mg_span(converted));
+}
+
+MgStringId mg_builder_intern(MgBuilder *builder, MgSpan text)
+{
+    return intern_as_utf8(&builder->trace->strings, text);
+}
+
+MgKindId mg_builder_intern_kind(MgBuilder *builder, MgSpan name)
+{
+    const MgKindId kind = intern_as_utf8(&builder->trace->kinds, name);
+    if (G_UNLIKELY(kind >= MAX_KINDS)) {
+        mg_builder_exceed(builder, _("kinds of record"), MAX_KINDS);
+        return 0;
+    }
+    mg_vector_cover(&builder->colours, kind, MG_NONE);
+    return kind;
+}
+
+void mg_builder_set_colour(MgBuilder *builder, MgKindId kind, MgColour colour)
+{
+    if (builder->colours.items[kind] == MG_NONE)
+        builder->colours.items[kind] = colour;
+}
+
+void mg_builder_add_field(MgBuilder *builder, MgStringId name, MgFieldType type, MgFieldValue value)
+{
+    mg_vector_push(&builder->field_keys, (MgFieldKey){name, type, false});
+    mg_vector_push(&builder->field_values, value);
+}
+
+MgFieldsId mg_builder_take_fields(MgBuilder *builder)
+{
+    const MgFieldsId first = builder->open_fields;
+    if (first == builder->field_keys.length)
+        return MG_NO_FIELDS;
+    mg_vector_last(&builder->field_keys).is_last = true;
+    builder->open_fields = builder->field_keys.length;
+    return first;
+}
+
+MgLaneId mg_builder_get_lane(MgBuilder *builder, MgRecordType type, MgResourceId resource,
+                             MgStringId track)
+{
+    const uint64_t key = mg_pair_key(resource, track);
+    MgLaneId lane = mg_int_map_get(&builder->lane_by_track[type], key);
+    if (G_LIKELY(lane != MG_NONE))
+        return lane;
+    lane = (MgLaneId)builder->lanes.length;
+    mg_int_map_set(&builder->lane_by_track[type], key, lane);
+    mg_vector_push(&builder->lanes,
+                   (MgOpenLane){.type = type, .resource = resource, .track = track});
+    if (type == MG_RECORD_VARIABLE)
+        mg_builder_intern_kind(builder, mg_strings_get_span(&builder->trace->strings, track));
+    return lane;
+}
+
+static inline void add_step(MgBuilder *builder, MgLaneId id, MgTime time, MgStepAction action,
+                            MgKindId kind, MgFieldsId fields)
+{
+    MgOpenLane *lane = &builder->lanes.items[id];
+    MgStep *step = mg_chunk_list_append(&lane->steps, &builder->arena, sizeof(MgStep));
+    *step = (MgStep){.time = time, .action = action, .kind = kind, .fields = fields};
+    lane->n_rows += action != MG_STEP_POP && action != MG_STEP_RESET;
+    if (fields != MG_NO_FIELDS)
+        builder->has_fields[lane->type] = true;
+    mg_builder_cover(builder, time);
+}
+
+void mg_builder_push_state(MgBuilder *builder, MgLaneId lane, MgTime time, MgKindId kind,
+                           MgFieldsId fields)
+{
+    add_step(builder, lane, time, MG_STEP_PUSH, kind, fields);
+}
+
+void mg_builder_pop_state(MgBuilder *builder, MgLaneId lane, MgTime time)
+{
+    add_step(builder, lane, time, MG_STEP_POP, 0, MG_NO_FIELDS);
+}
+
+void mg_builder_reset_states(MgBuilder *builder, MgLaneId lane, MgTime time)
+{
+    add_step(builder, lane, time, MG_STEP_RESET, 0, MG_NO_FIELDS);
+}
+
+void mg_builder_set_state(MgBuilder *builder, MgLaneId lane, MgTime time, MgKindId kind,
+                          MgFieldsId fields)
+{
+    add_step(builder, lane, time, MG_STEP_SET, kind, fields);
+}
+
+void mg_builder_add_event(MgBuilder *builder, MgLaneId lane, MgTime time, MgKindId kind,
+                          MgFieldsId fields)
+{
+    add_step(builder, lane, time, MG_STEP_EVENT, kind, fields);
+}
+
+static void add_variable_step(MgBuilder *builder, MgLaneId id, MgTime time, double amount,
+                              bool is_relative)
+{
+    MgOpenLane *lane = &builder->lanes.items[id];
+    MgVariableStep *step = mg_chunk_list_append(&lane->steps, &builder->arena, sizeof *step);
+    *step = (MgVariableStep){{.time = time, .amount = amount}, is_relative};
+    lane->n_rows++;
+    mg_builder_cover(builder, time);
+}
+
+void mg_builder_set_variable(MgBuilder *builder, MgLaneId lane, MgTime time, double value)
+{
+    add_variable_step(builder, lane, time, value, false);
+}
+
+void mg_builder_add_to_variable(MgBuilder *builder, MgLaneId lane, MgTime time, double change)
+{
+    add_variable_step(builder, lane, time, change, true);
+}
+
+void mg_builder_add_link(MgBuilder *builder, const MgLink *link)
+{
+    mg_vector_push(&builder->links, *link);
+    mg_builder_cover(builder, link->start);
+    mg_builder_cover(builder, link->end);
+}
+
+void mg_builder_take_table(MgBuilder *builder, MgTable table)
+{
+    builder->trace->table = table;
+    /* With no clock, one slice stands for one nanosecond. */
+    mg_builder_cover(builder, 0);
+    mg_builder_cover(builder, table.n_slices);
+}
+
+static void settle_links(MgBuilder *builder)
+{
+    const size_t count = builder->links.length;
+    MgLinks *links = &builder->trace->links;
+    *links = (MgLinks){
+        .n_rows = count,
+        .start = mg_alloc_large(count, sizeof(MgTime)),
+        .end = mg_alloc_large(count, sizeof(MgTime)),
+        .source = mg_alloc_large(count, sizeof(MgResourceId)),
+        .target = mg_alloc_large(count, sizeof(MgResourceId)),
+        .kind = mg_alloc_large(count, sizeof(MgKindId)),
+        .track = mg_alloc_large(count, sizeof(MgStringId)),
+        .fields = mg_alloc_large(count, sizeof(MgFieldsId)),
+    };
+    for (size_t row = 0; row < count; row++) {
+        const MgLink *link = &builder->links.items[row];
+        links->start[row] = link->start - builder->trace->origin;
+        links->end[row] = link->end - builder->trace->origin;
+        links->source[row] = link->source;
+        links->target[row] = link->target;
+        links->kind[row] = link->kind;
+        links->track[row] = link->track;
+        links->fields[row] = link->fields;
+    }
+    g_clear_pointer(&builder->links.items, g_free);
+}
+
+MgTrace *mg_builder_finish(MgBuilder *builder, const char *format, MgProgress *progress,
+                           GError **error)
+{
+    if (builder->first_time == MG_NEVER)
+        mg_builder_cover(builder, 0);
+    MgTrace *trace = builder->trace;
+    trace->format = format;
+    trace->origin = builder->first_time;
+    trace->duration = builder->last_time - builder->first_time;
+
+    mg_progress_begin(progress, _("Sorting the records"));
+    mg_builder_settle_resources(builder);
+    if (!mg_builder_check(builder, error))
+        return NULL;
+    settle_links(builder);
+    mg_builder_settle_lanes(builder, progress);
+    if (!mg_builder_check(builder, error) || !mg_progress_check(progress, error))
+        return NULL;
+
+    trace->kind_colours = g_steal_pointer(&builder->colours.items);
+    trace->field_keys = g_steal_pointer(&builder->field_keys.items);
+    trace->field_values = g_steal_pointer(&builder->field_values.items);
+    return g_steal_pointer(&builder->trace);
+}

@@ -1,0 +1,87 @@
+/* What every reader feeds. Records may come in any order, with times on the file's own clock; the
+ * builder sorts each lane, nests its states, counts what it had to repair and yields a trace.
+ * One thread feeds a builder. */
+#pragma once
+
+#include "base/mg-progress.h"
+#include "trace/mg-trace.h"
+
+#define MG_MAX_RESOURCES 10000000
+#define MG_MAX_RESOURCE_DEPTH 256
+#define MG_MAX_STATE_DEPTH 60000
+#define MG_KIND_BITS 24
+
+typedef struct MgBuilder MgBuilder;
+typedef uint32_t MgLaneId;
+
+typedef struct {
+    MgTime start;
+    MgTime end;
+    MgResourceId source;
+    MgResourceId target;
+    MgKindId kind;
+    MgStringId track;
+    MgFieldsId fields;
+} MgLink;
+
+/* `name` is the file's, for people. */
+MgBuilder *mg_builder_new(const char *name);
+void mg_builder_free(MgBuilder *builder);
+/* False once a limit has been passed. Readers ask now and then, so as to give up early. */
+bool mg_builder_check(const MgBuilder *builder, GError **error);
+/* Call it once, and then only free the builder. `format` is a static string. */
+MgTrace *mg_builder_finish(MgBuilder *builder, const char *format, MgProgress *progress,
+                           GError **error);
+
+void mg_builder_repair(MgBuilder *builder, const MgRepairSort *sort, uint64_t count, MgPlace place);
+/* Empties `repairs`, which another thread has counted. */
+void mg_builder_take_repairs(MgBuilder *builder, MgRepairs *repairs);
+void mg_builder_count_records(MgBuilder *builder, uint64_t count);
+void mg_builder_suspect_milliseconds(MgBuilder *builder);
+/* Makes the trace span `time`, for what has a time but leaves no record. */
+void mg_builder_cover(MgBuilder *builder, MgTime time);
+
+/* Names may be in any encoding: they are kept as UTF-8. */
+MgStringId mg_builder_intern(MgBuilder *builder, MgSpan text);
+MgKindId mg_builder_intern_kind(MgBuilder *builder, MgSpan name);
+/* The first colour given to a kind holds. */
+void mg_builder_set_colour(MgBuilder *builder, MgKindId kind, MgColour colour);
+
+MgResourceId mg_builder_add_resource(MgBuilder *builder, MgResourceId parent, MgSpan name,
+                                     MgSpan type);
+/* The resource that this function made before for the same parent and name, or a new one. */
+MgResourceId mg_builder_ensure_resource(MgBuilder *builder, MgResourceId parent, MgSpan name,
+                                        MgSpan type);
+void mg_builder_rename_resource(MgBuilder *builder, MgResourceId resource, MgSpan name,
+                                MgSpan type);
+/* False, and nothing changes, if `parent` lies below `resource`. */
+bool mg_builder_move_resource(MgBuilder *builder, MgResourceId resource, MgResourceId parent);
+/* What is still open on the resource, or below it, ends at `time`. */
+void mg_builder_end_resource(MgBuilder *builder, MgResourceId resource, MgTime time);
+
+/* Add a record's fields one by one, then take their id. */
+void mg_builder_add_field(MgBuilder *builder, MgStringId name, MgFieldType type,
+                          MgFieldValue value);
+MgFieldsId mg_builder_take_fields(MgBuilder *builder);
+
+MgLaneId mg_builder_get_lane(MgBuilder *builder, MgRecordType type, MgResourceId resource,
+                             MgStringId track);
+void mg_builder_push_state(MgBuilder *builder, MgLaneId lane, MgTime time, MgKindId kind,
+                           MgFieldsId fields);
+void mg_builder_pop_state(MgBuilder *builder, MgLaneId lane, MgTime time);
+/* Ends every open state of the lane. */
+void mg_builder_reset_states(MgBuilder *builder, MgLaneId lane, MgTime time);
+/* Ends every open state, and begins one that lasts until further notice. */
+void mg_builder_set_state(MgBuilder *builder, MgLaneId lane, MgTime time, MgKindId kind,
+                          MgFieldsId fields);
+void mg_builder_add_event(MgBuilder *builder, MgLaneId lane, MgTime time, MgKindId kind,
+                          MgFieldsId fields);
+/* A variable's lane holds one variable, named by the lane's track. It starts from 0. */
+void mg_builder_set_variable(MgBuilder *builder, MgLaneId lane, MgTime time, double value);
+void mg_builder_add_to_variable(MgBuilder *builder, MgLaneId lane, MgTime time, double change);
+void mg_builder_add_link(MgBuilder *builder, const MgLink *link);
+
+/* Takes the table's memory. */
+void mg_builder_take_table(MgBuilder *builder, MgTable table);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgBuilder, mg_builder_free)

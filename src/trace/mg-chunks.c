@@ -1,0 +1,57 @@
+#include "trace/mg-chunks.h"
+
+#include "base/mg-memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A small trace stays off huge pages. */
+#define FIRST_SLAB_BYTES ((size_t)256 << 10)
+#define SLAB_BYTES ((size_t)4 << 20)
+#define MIN_CHUNK_ITEMS 4
+#define MAX_CHUNK_ITEMS 1024
+
+struct MgChunk {
+    MgChunk *next;
+    size_t size;
+    char items[];
+};
+
+void mg_arena_clear(MgArena *arena)
+{
+    for (size_t i = 0; i < arena->slabs.length; i++)
+        free(arena->slabs.items[i]);
+    g_free(arena->slabs.items);
+    *arena = (MgArena){0};
+}
+
+static void *arena_take(MgArena *arena, size_t size)
+{
+    if (size > arena->room) {
+        arena->room = arena->slabs.length == 0 ? FIRST_SLAB_BYTES : SLAB_BYTES;
+        mg_vector_push(&arena->slabs, mg_alloc_large(arena->room, 1));
+    }
+    arena->room -= size;
+    return mg_vector_last(&arena->slabs) + arena->room;
+}
+
+void mg_chunk_list_grow(MgChunkList *list, MgArena *arena, size_t item_size)
+{
+    const size_t size = item_size * CLAMP(list->length / 2, MIN_CHUNK_ITEMS, MAX_CHUNK_ITEMS);
+    MgChunk *chunk = arena_take(arena, sizeof(MgChunk) + size);
+    *chunk = (MgChunk){NULL, size};
+    *(list->last != NULL ? &list->last->next : &list->first) = chunk;
+    list->last = chunk;
+    list->next = chunk->items;
+    list->end = chunk->items + size;
+}
+
+void mg_chunk_list_gather(const MgChunkList *list, void *out)
+{
+    char *to = out;
+    for (const MgChunk *chunk = list->first; chunk != NULL; chunk = chunk->next) {
+        const size_t size = chunk == list->last ? (size_t)(list->next - chunk->items) : chunk->size;
+        memcpy(to, chunk->items, size);
+        to += size;
+    }
+}

@@ -1,0 +1,39 @@
+/* Many lists that only grow, in chunks cut from shared slabs: nothing is ever copied to make
+ * room, a short list costs little, and all of them are freed at once. */
+#pragma once
+
+#include "base/mg-vector.h"
+
+#include <stdint.h>
+
+typedef struct MgChunk MgChunk;
+
+/* A zeroed arena or list is empty. */
+typedef struct {
+    MG_VECTOR(char *) slabs;
+    size_t room; /* bytes left in the last slab */
+} MgArena;
+
+typedef struct {
+    MgChunk *first;
+    MgChunk *last;
+    char *next; /* the free room of the last chunk */
+    char *end;
+    uint64_t length;
+} MgChunkList;
+
+void mg_arena_clear(MgArena *arena);
+
+void mg_chunk_list_grow(MgChunkList *list, MgArena *arena, size_t item_size);
+/* Copies all items to `out`, in order. */
+void mg_chunk_list_gather(const MgChunkList *list, void *out);
+
+/* Room for one more item. All items of a list have one size, a multiple of 8. */
+static inline void *mg_chunk_list_append(MgChunkList *list, MgArena *arena, size_t item_size)
+{
+    if (G_UNLIKELY(list->next == list->end))
+        mg_chunk_list_grow(list, arena, item_size);
+    list->length++;
+    list->next += item_size;
+    return list->next - item_size;
+}

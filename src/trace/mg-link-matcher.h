@@ -1,0 +1,29 @@
+/* Joins the two halves of links, which traces record apart and in either order. Halves match when
+ * their scope and key are equal; those that share both are matched first come, first served. */
+#pragma once
+
+#include "trace/mg-builder.h"
+
+typedef struct MgLinkMatcher MgLinkMatcher;
+
+typedef struct {
+    bool is_start;
+    MgTime time;
+    MgResourceId resource;
+    MgKindId kind; /* the link takes its kind and track from its start */
+    MgStringId track;
+    MgFieldsId fields; /* and its fields too, if the start has any */
+    MgPlace place;
+    /* Counted once for the link, if either half has it. */
+    const MgRepairSort *repair;
+} MgLinkHalf;
+
+MgLinkMatcher *mg_link_matcher_new(MgBuilder *builder);
+void mg_link_matcher_free(MgLinkMatcher *matcher);
+
+void mg_link_matcher_add(MgLinkMatcher *matcher, uint64_t scope, MgSpan key,
+                         const MgLinkHalf *half);
+/* Counts the halves that are still alone as repairs. */
+void mg_link_matcher_finish(MgLinkMatcher *matcher);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgLinkMatcher, mg_link_matcher_free)

@@ -1,0 +1,66 @@
+#include "trace/mg-repairs.h"
+
+#include "base/mg-i18n.h"
+#include "base/mg-text.h"
+
+void mg_repairs_clear(MgRepairs *repairs)
+{
+    for (size_t i = 0; i < repairs->length; i++)
+        g_free(repairs->items[i].first_place);
+    g_free(repairs->items);
+    *repairs = (MgRepairs){0};
+}
+
+static char *describe_place(MgPlace place)
+{
+    if (place.line == 0)
+        return g_strdup(place.file);
+    g_autofree char *line = g_strdup_printf("%" G_GUINT64_FORMAT, place.line);
+    return place.file != NULL ? g_strdup_printf(_("line %s of %s"), line, place.file)
+                              : g_strdup_printf(_("line %s"), line);
+}
+
+static bool add_to_known(MgRepairs *repairs, const MgRepairSort *sort, uint64_t count)
+{
+    for (size_t i = 0; i < repairs->length; i++) {
+        if (repairs->items[i].sort == sort) {
+            repairs->items[i].count += count;
+            return true;
+        }
+    }
+    return false;
+}
+
+void mg_repairs_add(MgRepairs *repairs, const MgRepairSort *sort, uint64_t count, MgPlace place)
+{
+    if (count > 0 && !add_to_known(repairs, sort, count))
+        mg_vector_push(repairs, (MgRepair){sort, count, describe_place(place)});
+}
+
+void mg_repairs_merge(MgRepairs *repairs, MgRepairs *others)
+{
+    for (size_t i = 0; i < others->length; i++) {
+        MgRepair *other = &others->items[i];
+        if (!add_to_known(repairs, other->sort, other->count))
+            mg_vector_push(repairs, (MgRepair){other->sort, other->count,
+                                               g_steal_pointer(&other->first_place)});
+    }
+    mg_repairs_clear(others);
+}
+
+uint64_t mg_repairs_get_total(const MgRepairs *repairs)
+{
+    uint64_t total = 0;
+    for (size_t i = 0; i < repairs->length; i++)
+        total += repairs->items[i].count;
+    return total;
+}
+
+char *mg_repair_dup_extent(const MgRepair *repair)
+{
+    g_autofree char *count = mg_text_format_count(repair->count);
+    if (repair->first_place == NULL)
+        return g_strdup_printf(ngettext("%s time", "%s times", repair->count), count);
+    return g_strdup_printf(ngettext("%s time, at %s", "%s times, first at %s", repair->count),
+                           count, repair->first_place);
+}

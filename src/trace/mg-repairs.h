@@ -1,0 +1,37 @@
+/* The oddities that a reader survived, each named and counted. */
+#pragma once
+
+#include "base/mg-vector.h"
+
+#include <stdint.h>
+
+/* Readers define these as static constants. */
+typedef struct {
+    const char *id;      /* stable, for scripts */
+    const char *message; /* what was wrong and what was done; translated when shown */
+} MgRepairSort;
+
+/* A line of a file. `file` is NULL for the trace's own, and `line` is 0 where there is none. */
+typedef struct {
+    const char *file;
+    uint64_t line;
+} MgPlace;
+
+#define MG_NOWHERE ((MgPlace){0})
+
+typedef struct {
+    const MgRepairSort *sort;
+    uint64_t count;
+    char *first_place; /* for people, or NULL */
+} MgRepair;
+
+typedef MG_VECTOR(MgRepair) MgRepairs;
+
+void mg_repairs_clear(MgRepairs *repairs);
+void mg_repairs_add(MgRepairs *repairs, const MgRepairSort *sort, uint64_t count, MgPlace place);
+/* Moves all of `others` into `repairs`. */
+void mg_repairs_merge(MgRepairs *repairs, MgRepairs *others);
+uint64_t mg_repairs_get_total(const MgRepairs *repairs);
+
+/* "12 times, first at line 811". */
+char *mg_repair_dup_extent(const MgRepair *repair);

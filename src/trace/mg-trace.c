@@ -1,0 +1,71 @@
+#include "trace/mg-trace.h"
+
+#include "trace/mg-path.h"
+
+#include <stdlib.h>
+
+static void records_clear(MgRecords *records)
+{
+    g_free(records->lanes);
+    if (records->end != records->start)
+        free(records->end);
+    free(records->start);
+    free(records->kind);
+    free(records->depth);
+    free(records->value);
+    free(records->fields);
+}
+
+static void links_clear(MgLinks *links)
+{
+    free(links->start);
+    free(links->end);
+    free(links->source);
+    free(links->target);
+    free(links->kind);
+    free(links->track);
+    free(links->fields);
+}
+
+static void trace_clear(void *data)
+{
+    MgTrace *trace = data;
+    g_free(trace->name);
+    mg_repairs_clear(&trace->repairs);
+    mg_strings_clear(&trace->strings);
+    mg_strings_clear(&trace->kinds);
+    g_free(trace->kind_colours);
+    g_free(trace->resources);
+    for (int type = 0; type < MG_N_LANE_RECORDS; type++)
+        records_clear(&trace->records[type]);
+    links_clear(&trace->links);
+    g_free(trace->field_keys);
+    g_free(trace->field_values);
+    g_strfreev(trace->table.labels);
+    g_free(trace->table.cells);
+}
+
+MgTrace *mg_trace_ref(MgTrace *trace)
+{
+    return g_atomic_rc_box_acquire(trace);
+}
+
+void mg_trace_unref(MgTrace *trace)
+{
+    g_atomic_rc_box_release_full(trace, trace_clear);
+}
+
+static void append_path(GString *path, const MgTrace *trace, MgResourceId resource)
+{
+    if (resource == MG_ROOT)
+        return;
+    append_path(path, trace, trace->resources[resource].parent);
+    mg_path_append(path, mg_trace_get_resource_name(trace, resource));
+}
+
+char *mg_trace_dup_path(const MgTrace *trace, MgResourceId resource)
+{
+    GString *path = g_string_new(resource == MG_ROOT ? "/" : "");
+    append_path(path, trace, resource);
+    return g_string_free(path, FALSE);
+}

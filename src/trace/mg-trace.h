@@ -1,0 +1,143 @@
+/* A loaded trace: immutable, reference-counted, and safe to read from any thread.
+ *
+ * Records are rows in columns. A lane is a run of rows that belong to one resource and one track,
+ * sorted by start. All times count from the trace's origin. */
+#pragma once
+
+#include "base/mg-strings.h"
+#include "base/mg-time.h"
+#include "trace/mg-repairs.h"
+
+typedef uint32_t MgResourceId;
+typedef uint32_t MgKindId;
+typedef uint64_t MgRow;
+/* The first row of a record's fields. */
+typedef uint64_t MgFieldsId;
+/* 0xRRGGBB, or MG_NONE. */
+typedef uint32_t MgColour;
+
+#define MG_ROOT ((MgResourceId)0)
+#define MG_NO_FIELDS ((MgFieldsId)0)
+
+typedef struct {
+    MgStringId name;     /* unique among its siblings */
+    MgStringId type;     /* "host", "thread": the trace's own word, perhaps empty */
+    MgResourceId parent; /* these three are MG_NONE where there is none */
+    MgResourceId first_child;
+    MgResourceId next_sibling;
+} MgResource;
+
+typedef enum {
+    MG_RECORD_STATE,
+    MG_RECORD_EVENT,
+    MG_RECORD_VARIABLE,
+    MG_N_LANE_RECORDS,
+} MgRecordType;
+
+typedef struct {
+    MgResourceId resource;
+    MgStringId track;
+    MgRow first_row;
+    MgRow end_row;
+} MgLane;
+
+/* The columns of one type of record. Those that the type does not use are NULL. */
+typedef struct {
+    uint32_t n_lanes;
+    MgLane *lanes;
+    MgRow n_rows;
+    MgTime *start;
+    MgTime *end; /* the same column as `start` for events */
+    MgKindId *kind;
+    uint16_t *depth;    /* states; an outer state precedes those inside it */
+    double *value;      /* variables */
+    MgFieldsId *fields; /* NULL when no row has any */
+} MgRecords;
+
+typedef struct {
+    MgRow n_rows;
+    MgTime *start;
+    MgTime *end;
+    MgResourceId *source;
+    MgResourceId *target;
+    MgKindId *kind;
+    MgStringId *track;
+    MgFieldsId *fields;
+} MgLinks;
+
+typedef enum {
+    MG_FIELD_TEXT,
+    MG_FIELD_INTEGER,
+    MG_FIELD_REAL,
+} MgFieldType;
+
+typedef struct {
+    MgStringId name;
+    uint8_t type;
+    bool is_last; /* of its record */
+} MgFieldKey;
+
+typedef union {
+    MgStringId text;
+    int64_t integer;
+    double real;
+} MgFieldValue;
+
+typedef struct {
+    MgResourceId resource;
+    MgKindId kind;
+    uint32_t slice;
+    double value;
+} MgTableCell;
+
+/* The most slices in a model, whether it is read from a table or cut from a trace. */
+#define MG_MAX_SLICES 10000
+
+/* A model table: data that arrives already cut into slices, and has no clock. */
+typedef struct {
+    uint32_t n_slices; /* 0 in a trace of records */
+    GStrv labels;      /* one per slice, or NULL where slices are just numbered */
+    size_t n_cells;
+    MgTableCell *cells;
+} MgTable;
+
+typedef struct {
+    char *name; /* the file's, for people */
+    const char *format;
+    MgTime origin; /* on the file's own clock */
+    MgTime duration;
+    uint64_t n_records_read;
+    MgRepairs repairs;
+    /* Set when the writer is known to count in another unit than the one that was assumed. */
+    bool may_be_milliseconds;
+
+    MgStrings strings;
+    MgStrings kinds;
+    MgColour *kind_colours;
+    uint32_t n_resources;
+    MgResource *resources;
+
+    MgRecords records[MG_N_LANE_RECORDS];
+    MgLinks links;
+    MgFieldKey *field_keys;
+    MgFieldValue *field_values;
+    MgTable table;
+} MgTrace;
+
+MgTrace *mg_trace_ref(MgTrace *trace);
+void mg_trace_unref(MgTrace *trace);
+
+static inline bool mg_trace_is_table(const MgTrace *trace)
+{
+    return trace->table.n_slices > 0;
+}
+
+static inline const char *mg_trace_get_resource_name(const MgTrace *trace, MgResourceId resource)
+{
+    return mg_strings_get(&trace->strings, trace->resources[resource].name);
+}
+
+/* "/alpha/alpha-3/rank-12"; the root is "/". */
+char *mg_trace_dup_path(const MgTrace *trace, MgResourceId resource);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgTrace, mg_trace_unref)
