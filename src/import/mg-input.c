@@ -1,0 +1,247 @@
+#include "import/mg-input.h"
+
+#include "base/mg-i18n.h"
+#include "base/mg-scan.h"
+#include "import/mg-source.h"
+
+/* Small enough that a block is still in the cache when it is parsed. */
+#define BLOCK_BYTES ((size_t)128 << 10)
+/* Past the text: room for a final line feed, and for a scan that starts there. */
+#define SLACK_BYTES (1 + MG_SCAN_BYTES)
+#define HEAD_BYTES ((size_t)256 << 10)
+
+const MgRepairSort mg_repair_cut_record = {
+    "cut-record", N_("The file stops in the middle of a record; that record was left out.")};
+static const MgRepairSort cut_compression = {
+    "cut-compression", N_("The compressed file is cut short; all that precedes the cut was read.")};
+
+typedef enum {
+    BYTES,
+    UTF16_LITTLE,
+    UTF16_BIG,
+} Encoding;
+
+typedef MG_VECTOR(char) Buffer;
+
+struct MgInput {
+    char *path;
+    char *name;
+    MgBuilder *builder;
+    MgSource *source;
+    GError *failure;
+    bool ended;
+
+    Encoding encoding;
+    Buffer wide; /* UTF-16 that is not yet converted */
+    Buffer text;
+    size_t taken; /* the bytes of `text` before the next line */
+    char line_ending;
+    uint64_t line_number;
+    bool line_is_open;
+};
+
+static gunichar get_unit(const MgInput *input, size_t at)
+{
+    const uint8_t *bytes = (const uint8_t *)input->wide.items + at;
+    return input->encoding == UTF16_LITTLE ? bytes[0] | bytes[1] << 8 : bytes[0] << 8 | bytes[1];
+}
+
+/* Unlike iconv, this carries on past an unpaired surrogate. */
+static void convert_wide(MgInput *input)
+{
+    Buffer *wide = &input->wide;
+    mg_vector_reserve(&input->text, input->text.length + 2 * wide->length + SLACK_BYTES);
+    size_t at = 0;
+    for (; at + 2 <= wide->length; at += 2) {
+        gunichar c = get_unit(input, at);
+        const bool opens_pair = (c & 0xFC00) == 0xD800;
+        if (opens_pair && at + 4 > wide->length)
+            break;
+        if (opens_pair && (get_unit(input, at + 2) & 0xFC00) == 0xDC00) {
+            at += 2;
+            c = 0x10000 + ((c & 0x3FF) << 10) + (get_unit(input, at) & 0x3FF);
+        }
+        char *out = input->text.items + input->text.length;
+        input->text.length += (size_t)g_unichar_to_utf8(g_unichar_validate(c) ? c : 0xFFFD, out);
+    }
+    wide->length -= at;
+    memmove(wide->items, wide->items + at, wide->length);
+}
+
+static void read_block(MgInput *input)
+{
+    Buffer *buffer = input->encoding == BYTES ? &input->text : &input->wide;
+    mg_vector_reserve(buffer, buffer->length + BLOCK_BYTES + SLACK_BYTES);
+    size_t size = BLOCK_BYTES;
+    if (!mg_source_read(input->source, buffer->items + buffer->length, &size, &input->failure))
+        size = 0;
+    buffer->length += size;
+    input->ended = size == 0;
+    if (input->encoding != BYTES)
+        convert_wide(input);
+}
+
+/* Without a mark, UTF-16 shows by the zero beside each ASCII character. */
+static Encoding detect_encoding(MgSpan head)
+{
+    if (mg_span_starts_with(head, "\xFF\xFE"))
+        return UTF16_LITTLE;
+    if (mg_span_starts_with(head, "\xFE\xFF"))
+        return UTF16_BIG;
+    const size_t pairs = MIN(head.length / 2, 16);
+    size_t little = 0;
+    size_t big = 0;
+    for (const char *pair = head.data; pair < head.data + 2 * pairs; pair += 2) {
+        little += pair[1] == '\0' && (g_ascii_isprint(pair[0]) || g_ascii_isspace(pair[0]));
+        big += pair[0] == '\0' && (g_ascii_isprint(pair[1]) || g_ascii_isspace(pair[1]));
+    }
+    return pairs < 2 ? BYTES : little == pairs ? UTF16_LITTLE : big == pairs ? UTF16_BIG : BYTES;
+}
+
+MgInput *mg_input_open(const char *path, MgBuilder *builder, MgProgress *progress, GError **error)
+{
+    g_autoptr(MgInput) input = g_new0(MgInput, 1);
+    input->path = g_strdup(path);
+    input->name = mg_source_dup_name(path);
+    input->builder = builder;
+    input->source = mg_source_open(path, progress, error);
+    if (input->source == NULL)
+        return NULL;
+    do
+        read_block(input);
+    while (!input->ended && input->text.length < HEAD_BYTES);
+    if (input->failure != NULL) {
+        g_propagate_error(error, g_steal_pointer(&input->failure));
+        return NULL;
+    }
+
+    input->encoding = detect_encoding(mg_input_get_head(input));
+    if (input->encoding != BYTES) {
+        input->wide = input->text;
+        input->text = (Buffer){0};
+        convert_wide(input);
+    }
+    while (mg_span_starts_with(mg_input_get_head(input), "\uFEFF"))
+        input->taken += strlen("\uFEFF");
+    const MgSpan head = mg_input_get_head(input);
+    input->line_ending =
+        mg_span_contains(head, "\r") && !mg_span_contains(head, "\n") ? '\r' : '\n';
+    return g_steal_pointer(&input);
+}
+
+void mg_input_free(MgInput *input)
+{
+    g_clear_pointer(&input->source, mg_source_free);
+    g_clear_error(&input->failure);
+    g_free(input->wide.items);
+    g_free(input->text.items);
+    g_free(input->name);
+    g_free(input->path);
+    g_free(input);
+}
+
+const char *mg_input_get_path(const MgInput *input)
+{
+    return input->path;
+}
+
+const char *mg_input_get_name(const MgInput *input)
+{
+    return input->name;
+}
+
+MgSpan mg_input_get_head(const MgInput *input)
+{
+    return (MgSpan){input->text.items + input->taken, input->text.length - input->taken};
+}
+
+/* Reads until the untaken text holds a line ending, and returns it. NULL at the end. */
+static char *read_to_line_ending(MgInput *input)
+{
+    Buffer *text = &input->text;
+    text->length -= input->taken;
+    memmove(text->items, text->items + input->taken, text->length);
+    input->taken = 0;
+    while (!input->ended) {
+        const size_t searched = text->length;
+        if (searched > MG_MAX_LINE_BYTES) {
+            input->ended = true;
+            mg_input_fail(input, input->line_number + 1, &input->failure,
+                          _("the line is longer than %d MB, which is Margay’s limit. Check that "
+                            "the file is intact."),
+                          MG_MAX_LINE_BYTES / 1000 / 1000);
+            break;
+        }
+        read_block(input);
+        char *ending = memchr(text->items + searched, input->line_ending, text->length - searched);
+        if (ending != NULL)
+            return ending;
+    }
+    /* Half a line from a cut archive could parse, and be wrong. */
+    if (input->failure != NULL || text->length == 0 || mg_source_was_cut(input->source))
+        return NULL;
+    input->line_is_open = true;
+    return text->items + text->length++;
+}
+
+/* Most lines end within one scan, which saves a call. */
+static inline char *find_line_ending(const MgInput *input)
+{
+    char *start = input->text.items + input->taken;
+    const size_t length = input->text.length - input->taken;
+    const uint64_t endings = length >= MG_SCAN_BYTES ? mg_scan_for(start, input->line_ending) : 0;
+    return endings != 0 ? start + __builtin_ctzll(endings)
+                        : memchr(start, input->line_ending, length);
+}
+
+bool mg_input_next_line(MgInput *input, MgSpan *line)
+{
+    Buffer *text = &input->text;
+    char *ending = find_line_ending(input);
+    if (G_UNLIKELY(ending == NULL))
+        ending = read_to_line_ending(input);
+    if (ending == NULL)
+        return false;
+
+    const char *start = text->items + input->taken;
+    input->taken = (size_t)(ending + 1 - text->items);
+    input->line_number++;
+    while (ending > start && ending[-1] == '\r')
+        ending--;
+    if (G_UNLIKELY(input->line_is_open || *ending != '\n'))
+        *ending = '\n';
+    *line = mg_span_between(start, ending);
+    return true;
+}
+
+uint64_t mg_input_get_line_number(const MgInput *input)
+{
+    return input->line_number;
+}
+
+bool mg_input_line_is_open(const MgInput *input)
+{
+    return input->line_is_open;
+}
+
+bool mg_input_finish(MgInput *input, GError **error)
+{
+    if (input->failure != NULL) {
+        g_propagate_error(error, g_error_copy(input->failure));
+        return false;
+    }
+    if (mg_source_was_cut(input->source))
+        mg_builder_repair(input->builder, &cut_compression, 1,
+                          (MgPlace){NULL, input->line_number + 1});
+    return true;
+}
+
+bool mg_input_fail(const MgInput *input, uint64_t line, GError **error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *problem = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *number = g_strdup_printf("%" G_GUINT64_FORMAT, line);
+    return mg_fail(error, MG_ERROR_INPUT, _("%s, line %s: %s"), input->name, number, problem);
+}
