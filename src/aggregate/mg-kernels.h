@@ -1,0 +1,42 @@
+/* The engine's inner loops. mg-kernels-body.c is compiled once per instruction set. Every variant
+ * performs the same IEEE operations on each number, with no fused multiply-add and no call to the
+ * maths library, so all give the same bits. Tables are aligned to 64 bytes. */
+#pragma once
+
+#include "aggregate/mg-triangle.h"
+
+/* What scoring needs for one node at one value of p. */
+typedef struct {
+    const double *entropy;     /* table: the sum over kinds of V log2 V */
+    const double *mass;        /* per slot, and one more: the total before it */
+    const double *length_cost; /* table: mu log2(slices) */
+    double size_cost;          /* mu log2(leaves) */
+    double rounder;            /* adding it, and taking it away, rounds a score to the grid */
+    double penalty;            /* per part */
+    const double *children;    /* table: the sum of the children's best scores, or NULL */
+} MgScoring;
+
+typedef struct {
+    const char *name;
+    /* Replaces each number with its logarithm to base 2; that of 0 is finite. */
+    void (*log2)(double *numbers, size_t count);
+    /* Adds V log2 V to rows of a panel, where V = ends[column] - starts[row] if that is above 0.
+     * `errors` carries the rounding errors from one call to the next. */
+    void (*add_entropy)(double *sums, double *errors, const double *starts, const double *ends,
+                        uint32_t n_rows);
+    /* For the runs between two slots: the better of the whole area and its children. */
+    void (*score)(const MgTriangle *triangle, const MgScoring *scoring, uint32_t first_slot,
+                  uint32_t last_slot, double *uncut);
+    /* For the runs that end in `panel` and start from `first_slot` on: the best score over all ways
+     * to cut them in time. Row r of the result is at best + 8r. */
+    void (*cut)(const MgTriangle *triangle, const double *uncut, uint32_t panel,
+                uint32_t first_slot, double *best);
+    /* `count` is a multiple of 8. */
+    void (*add)(double *sums, const double *terms, size_t count);
+} MgKernels;
+
+extern const MgKernels mg_kernels_portable;
+extern const MgKernels mg_kernels_avx2;
+
+/* The fastest variant that this processor runs; the portable one if MARGAY_SIMD is "portable". */
+const MgKernels *mg_kernels_get(void);

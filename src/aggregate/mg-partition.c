@@ -1,0 +1,53 @@
+#include "aggregate/mg-partition.h"
+
+#include "aggregate/mg-sum.h"
+
+/* Rounding can leave a hair either side of none or all. */
+static double tidy(const MgQuality *quality, double amount, double full)
+{
+    if (amount <= quality->penalty)
+        return 0;
+    return amount >= full - quality->penalty ? full : amount;
+}
+
+MgPartition *mg_partition_new(const MgQuality *quality, double p, const MgPart *parts,
+                              size_t n_parts)
+{
+    MgPartition *partition = g_atomic_rc_box_alloc(sizeof(MgPartition) + n_parts * sizeof(MgPart));
+    MgSum entropy = {0};
+    MgSum weight = {0};
+    for (size_t i = 0; i < n_parts; i++) {
+        const MgPart part = parts[i];
+        mg_sum_add(&entropy,
+                   mg_quality_get_entropy(quality, part.node, part.first_slice, part.last_slice));
+        mg_sum_add(&weight,
+                   mg_quality_get_weight(quality, part.node, part.first_slice, part.last_slice));
+        partition->parts[i] =
+            (MgPart){quality->units[part.node].node, part.first_slice, part.last_slice};
+    }
+
+    const double exact_gain = mg_sum_get(entropy) - quality->base;
+    const double gain = tidy(quality, exact_gain, quality->full_gain);
+    const double loss = tidy(quality, mg_sum_get(weight) - exact_gain, quality->full_loss);
+    partition->p = p;
+    partition->merit = (MgMerit){
+        .n_parts = n_parts,
+        .gain = gain / (quality->is_raw ? quality->scale : quality->full_gain),
+        .loss = loss / (quality->is_raw ? quality->scale : quality->full_loss),
+        .complexity = 1 - gain / quality->full_gain,
+        .information = 1 - loss / quality->full_loss,
+        .entropy = mg_sum_get(entropy),
+        .weight = mg_sum_get(weight),
+    };
+    return partition;
+}
+
+MgPartition *mg_partition_ref(MgPartition *partition)
+{
+    return g_atomic_rc_box_acquire(partition);
+}
+
+void mg_partition_unref(MgPartition *partition)
+{
+    g_atomic_rc_box_release(partition);
+}

@@ -1,0 +1,69 @@
+/* The quality tables of a model: computed once, immutable, and good for every value of p.
+ *
+ * For an area A whose kinds sum to V each, let its entropy be the sum of V log2 V, and its weight
+ * the sum of V log2 |A|. Then gain = entropy - base and loss = weight - gain, where base, the sum
+ * of v log2 v over the cells, is the same for every partition. So maximising p gain - (1 - p) loss
+ * is maximising entropy - mu weight, for one number mu in [0, 1].
+ *
+ * Scores are rounded to a grid on which their sums are exact. Additions may then happen in any
+ * order, on any number of threads, with the same result. Each part costs a few steps of that grid,
+ * which outweighs rounding errors and so gives a tie to the partition with fewer parts. */
+#pragma once
+
+#include "aggregate/mg-kernels.h"
+#include "aggregate/mg-model.h"
+
+typedef enum {
+    MG_MODE_SPACETIME,
+    MG_MODE_TIME,
+    MG_MODE_SPACE,
+} MgMode;
+
+/* A node that can be a part. An only child has the cells of its parent, and is no unit. Units are
+ * in preorder; in time mode there is just the root. */
+typedef struct {
+    MgNodeId node;
+    uint32_t parent; /* a unit, or MG_NONE */
+    uint32_t n_children;
+    double log_size; /* log2 of the leaves that a part merges */
+} MgUnit;
+
+typedef struct {
+    MgModel *model;
+    MgMode mode;
+    bool is_raw;
+    const MgKernels *kernels;
+
+    uint32_t n_units;
+    MgUnit *units;
+    /* In space mode there are no runs: a unit has one entropy and one mass, its total. */
+    MgTriangle triangle;
+    double *entropy;     /* a table per unit */
+    double *mass;        /* n_slots + 1 per unit */
+    double *log_lengths; /* a table of log2(slices) */
+
+    double scale; /* the power of two by which all amounts here were multiplied */
+    double base;
+    double rounder;
+    double penalty;
+    double full_gain; /* of the single part; `scale` where that is 0 */
+    double full_loss;
+} MgQuality;
+
+MgQuality *mg_quality_new(MgModel *model, MgMode mode, bool is_raw, MgProgress *progress,
+                          GError **error);
+MgQuality *mg_quality_ref(MgQuality *quality);
+void mg_quality_unref(MgQuality *quality);
+
+const char *mg_mode_get_name(MgMode mode);
+bool mg_mode_parse(const char *name, MgMode *mode);
+
+double mg_quality_get_mu(const MgQuality *quality, double p);
+double mg_quality_get_p(const MgQuality *quality, double mu);
+/* Of one part. In space mode the slices are ignored. */
+double mg_quality_get_entropy(const MgQuality *quality, uint32_t unit, uint32_t first_slice,
+                              uint32_t last_slice);
+double mg_quality_get_weight(const MgQuality *quality, uint32_t unit, uint32_t first_slice,
+                             uint32_t last_slice);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgQuality, mg_quality_unref)

@@ -1,0 +1,197 @@
+#include "aggregate/mg-slicer.h"
+
+#include <math.h>
+
+/* Keeps the sums of a variable with absurd values finite. */
+#define MAX_MAGNITUDE 1e200
+
+struct MgSlicer {
+    const MgModel *model;
+    const MgRecords *records;
+    size_t max_series;
+    bool is_full;
+    MgSeriesSet set;
+    uint32_t *series_of_key; /* MG_NONE outside the set */
+    uint32_t slice;          /* the last one found: the next is seldom far */
+    MG_VECTOR(MgRow) open;
+};
+
+MgRecordType mg_measure_get_record_type(MgMeasure measure)
+{
+    return measure == MG_MEASURE_EVENTS     ? MG_RECORD_EVENT
+           : measure == MG_MEASURE_VARIABLE ? MG_RECORD_VARIABLE
+                                            : MG_RECORD_STATE;
+}
+
+MgSlicer *mg_slicer_new(const MgModel *model, size_t max_series)
+{
+    MgSlicer *slicer = g_new0(MgSlicer, 1);
+    const size_t n_keys = 2 * (size_t)mg_strings_count(&model->trace->kinds);
+    slicer->model = model;
+    slicer->records = &model->trace->records[mg_measure_get_record_type(model->measure)];
+    slicer->max_series = MAX(max_series, 1);
+    slicer->series_of_key = g_new(uint32_t, n_keys + 1);
+    memset(slicer->series_of_key, 0xFF, n_keys * sizeof(uint32_t));
+    return slicer;
+}
+
+void mg_slicer_free(MgSlicer *slicer)
+{
+    g_free(slicer->series_of_key);
+    g_free(slicer->open.items);
+    g_free(slicer);
+}
+
+bool mg_slicer_is_full(const MgSlicer *slicer)
+{
+    return slicer->is_full;
+}
+
+MgSeriesSet mg_slicer_steal(MgSlicer *slicer)
+{
+    const MgSeriesSet set = slicer->set;
+    for (size_t i = 0; i < set.keys.length; i++)
+        slicer->series_of_key[set.keys.items[i]] = MG_NONE;
+    slicer->set = (MgSeriesSet){0};
+    return set;
+}
+
+static inline double *get_series(MgSlicer *slicer, uint32_t key)
+{
+    MgSeriesSet *set = &slicer->set;
+    const size_t n_slices = slicer->model->n_slices;
+    if (G_UNLIKELY(slicer->series_of_key[key] == MG_NONE)) {
+        if (set->keys.length == slicer->max_series) {
+            slicer->is_full = true;
+            return set->values.items;
+        }
+        slicer->series_of_key[key] = (uint32_t)set->keys.length;
+        mg_vector_push(&set->keys, key);
+        mg_vector_cover(&set->values, set->keys.length * n_slices - 1, 0);
+    }
+    return set->values.items + slicer->series_of_key[key] * n_slices;
+}
+
+/* The last slice also holds the instant at which it ends. */
+static inline uint32_t find_slice(MgSlicer *slicer, MgTime time)
+{
+    const MgTime *bounds = slicer->model->bounds;
+    uint32_t slice = slicer->slice;
+    while (slice > 0 && time < bounds[slice])
+        slice--;
+    while (slice + 1 < slicer->model->n_slices && time >= bounds[slice + 1])
+        slice++;
+    return slicer->slice = slice;
+}
+
+/* Adds `rate` for each nanosecond from `start` to `end`. */
+static inline void spread(MgSlicer *slicer, uint32_t key, MgTime start, MgTime end, double rate)
+{
+    const MgTime *bounds = slicer->model->bounds;
+    start = MAX(start, bounds[0]);
+    end = MIN(end, bounds[slicer->model->n_slices]);
+    if (start >= end)
+        return;
+    double *series = get_series(slicer, key);
+    for (uint32_t slice = find_slice(slicer, start); start < end; start = bounds[++slice])
+        series[slice] += rate * (double)(MIN(end, bounds[slice + 1]) - start);
+}
+
+static bool holds_instant(const MgModel *model, MgTime time)
+{
+    const MgTime to = model->bounds[model->n_slices];
+    return time >= model->bounds[0] && (time < to || (time == to && to == model->trace->duration));
+}
+
+/* At each instant the innermost state is the open one that began last. That also gives one answer
+ * where states overlap without nesting. */
+static void add_innermost_time(MgSlicer *slicer, const MgLane *lane)
+{
+    const MgRecords *states = slicer->records;
+    const MgTime to = slicer->model->bounds[slicer->model->n_slices];
+    MgTime now = 0;
+    slicer->open.length = 0;
+    for (MgRow row = lane->first_row; row <= lane->end_row && now < to; row++) {
+        const MgTime next = row < lane->end_row ? states->start[row] : to;
+        while (slicer->open.length > 0) {
+            const MgRow top = mg_vector_last(&slicer->open);
+            const MgTime end = MIN(states->end[top], next);
+            spread(slicer, states->kind[top], now, end, 1);
+            now = MAX(now, end);
+            if (states->end[top] > next)
+                break;
+            slicer->open.length--;
+        }
+        now = next;
+        mg_vector_push(&slicer->open, row);
+    }
+}
+
+static void divide_by_state_counts(MgSlicer *slicer, const MgLane *lane)
+{
+    const MgModel *model = slicer->model;
+    const MgRecords *states = slicer->records;
+    g_autofree double *counts = g_new0(double, slicer->set.values.length + 1);
+    for (MgRow row = lane->first_row; row < lane->end_row; row++) {
+        const uint32_t series = slicer->series_of_key[states->kind[row]];
+        const MgTime start = MAX(states->start[row], model->bounds[0]);
+        const MgTime last = MAX(states->start[row], states->end[row] - 1);
+        if (series == MG_NONE || last < start || !holds_instant(model, start))
+            continue;
+        const uint32_t first_slice = find_slice(slicer, start);
+        const uint32_t last_slice = find_slice(slicer, last);
+        for (uint32_t slice = first_slice; slice <= last_slice; slice++)
+            counts[(size_t)series * model->n_slices + slice]++;
+    }
+    for (size_t i = 0; i < slicer->set.values.length; i++)
+        slicer->set.values.items[i] /= MAX(counts[i], 1);
+}
+
+static void count_events(MgSlicer *slicer, const MgLane *lane)
+{
+    const MgRecords *events = slicer->records;
+    for (MgRow row = lane->first_row; row < lane->end_row; row++) {
+        if (holds_instant(slicer->model, events->start[row]))
+            get_series(slicer, events->kind[row])[find_slice(slicer, events->start[row])]++;
+    }
+}
+
+static void average_variable(MgSlicer *slicer, const MgLane *lane)
+{
+    const MgModel *model = slicer->model;
+    const MgRecords *variables = slicer->records;
+    const size_t first_value = slicer->set.values.length;
+    for (MgRow row = lane->first_row; row < lane->end_row; row++) {
+        const double value = variables->value[row];
+        const double magnitude = MIN(fabs(value), MAX_MAGNITUDE);
+        const uint32_t key =
+            variables->kind[row] + (value < 0 ? mg_strings_count(&model->trace->kinds) : 0);
+        if (value != 0 && model->trace->duration == 0)
+            get_series(slicer, key)[0] = magnitude;
+        else if (value != 0)
+            spread(slicer, key, variables->start[row], variables->end[row], magnitude);
+    }
+    for (size_t i = first_value; i < slicer->set.values.length; i++) {
+        const MgTime *bounds = model->bounds + i % model->n_slices;
+        slicer->set.values.items[i] /= (double)MAX(bounds[1] - bounds[0], 1);
+    }
+}
+
+void mg_slicer_add_lane(MgSlicer *slicer, const MgLane *lane)
+{
+    const MgMeasure measure = slicer->model->measure;
+    if (measure == MG_MEASURE_EVENTS)
+        count_events(slicer, lane);
+    else if (measure == MG_MEASURE_VARIABLE)
+        average_variable(slicer, lane);
+    else
+        add_innermost_time(slicer, lane);
+    if (measure == MG_MEASURE_MEAN_STATE)
+        divide_by_state_counts(slicer, lane);
+}
+
+void mg_slicer_add_cell(MgSlicer *slicer, const MgTableCell *cell)
+{
+    if (cell->value > 0)
+        get_series(slicer, cell->kind)[cell->slice] += cell->value;
+}

@@ -1,0 +1,16 @@
+/* Finds the best partition for a value of p, exactly, on all cores. A solver holds working memory:
+ * keep it between solves, and use it from one thread at a time. */
+#pragma once
+
+#include "aggregate/mg-partition.h"
+
+typedef struct MgSolver MgSolver;
+
+MgSolver *mg_solver_new(MgQuality *quality);
+void mg_solver_free(MgSolver *solver);
+
+MgQuality *mg_solver_get_quality(const MgSolver *solver);
+/* `p` is in [0, 1]. NULL if `progress` is cancelled meanwhile. */
+MgPartition *mg_solver_solve(MgSolver *solver, double p, const MgProgress *progress);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgSolver, mg_solver_free)
