@@ -1,0 +1,16 @@
+/* The words for what the pictures show. All results are plain text, newly allocated. */
+#pragma once
+
+#include "aggregate/mg-partition.h"
+#include "draw/mg-draw-list.h"
+
+/* "rank-12", or "rank-12 … 19" for a run of siblings. */
+char *mg_describe_siblings(const MgModel *model, MgNodeId first, MgNodeId last);
+/* "/alpha/alpha-3", with the run of siblings at its end if there are several. */
+char *mg_describe_resources(const MgModel *model, MgArea area);
+/* "150 – 188 ms", or the slices of a table. */
+char *mg_describe_interval(const MgModel *model, MgArea area);
+/* "297 aggregates · keeps 95 % of the information". */
+char *mg_describe_merit(const MgMerit *merit);
+/* What a hatched area stands for. */
+const char *mg_describe_hatch(MgHatch hatch);

@@ -1,0 +1,145 @@
+#include "draw/mg-rows.h"
+
+#include "draw/mg-describe.h"
+
+#include <math.h>
+
+#define MAX_COLUMNS 8
+#define PADDING 6
+#define GAP 2
+
+MgRowGroup mg_rows_get_group(const MgRows *rows, MgNodeId first, double thin, double wanted)
+{
+    const MgNode *nodes = rows->model->nodes;
+    const MgNode *parent = &nodes[first > 0 ? nodes[first].parent : 0];
+    MgRowGroup group = {first, first, nodes[first].end, nodes[first].n_leaves,
+                        rows->top + nodes[first].first_leaf * rows->row_height};
+    const bool is_thin = group.n_leaves * rows->row_height < thin;
+    while (is_thin && group.end < parent->end &&
+           nodes[group.end].n_leaves * rows->row_height < thin) {
+        /* A remainder too short to stand alone joins this group. */
+        const uint32_t n_left = parent->first_leaf + parent->n_leaves - nodes[group.end].first_leaf;
+        if (MIN(group.n_leaves, n_left) * rows->row_height >= wanted)
+            break;
+        group.last = group.end;
+        group.n_leaves += nodes[group.last].n_leaves;
+        group.end = nodes[group.last].end;
+    }
+    group.height = group.n_leaves * rows->row_height;
+    return group;
+}
+
+typedef struct {
+    MgRowGroup group;
+    uint32_t column;
+    bool reaches_plot; /* nothing is drawn to its right */
+    char *label;
+} Cell;
+
+typedef struct {
+    const MgRows *rows;
+    const MgTheme *theme;
+    MG_VECTOR(Cell) cells;
+    uint32_t n_columns;
+} Axis;
+
+static void list_children(Axis *axis, MgNodeId parent, uint32_t column)
+{
+    const MgModel *model = axis->rows->model;
+    const double line = axis->theme->font_size + 1;
+    axis->n_columns = MAX(axis->n_columns, column + 1);
+    for (MgNodeId child = parent + 1; child < model->nodes[parent].end;) {
+        const MgRowGroup group = mg_rows_get_group(axis->rows, child, line, 2 * line);
+        /* A chain of only children is one cell, named after its two ends. */
+        MgNodeId lowest = group.last;
+        while (group.first == group.last && mg_model_has_one_child(model, lowest))
+            lowest++;
+        const bool is_last = group.first != group.last || mg_model_is_leaf(model, lowest) ||
+                             group.height < line || column + 1 == MAX_COLUMNS;
+        char *label = lowest == group.last
+                          ? mg_describe_siblings(model, group.first, group.last)
+                          : g_strconcat(mg_model_get_node_name(model, group.first), " › ",
+                                        mg_model_get_node_name(model, lowest), NULL);
+        mg_vector_push(&axis->cells, (Cell){group, column, is_last, label});
+        if (!is_last)
+            list_children(axis, lowest, column + 1);
+        child = group.end;
+    }
+}
+
+static void list_cells(Axis *axis)
+{
+    const MgModel *model = axis->rows->model;
+    /* What all rows have in common says nothing about any of them. */
+    MgNodeId top = 0;
+    while (mg_model_has_one_child(model, top))
+        top++;
+    if (!mg_model_is_leaf(model, top)) {
+        list_children(axis, top, 0);
+        return;
+    }
+    axis->n_columns = 1;
+    mg_vector_push(&axis->cells, (Cell){mg_rows_get_group(axis->rows, 0, 0, 0), 0, true,
+                                        mg_describe_siblings(model, top, top)});
+}
+
+/* A column whose labels all fit upwards is one line wide. A cell that reaches the plot may use the
+ * columns to its right, so widths are settled from the right. */
+static void size_columns(const Axis *axis, double max_width, double *widths, bool *is_upwards)
+{
+    const double narrow = mg_theme_get_line_height(axis->theme) + PADDING;
+    double total = 0;
+    double flexible = 0;
+    for (uint32_t column = axis->n_columns; column-- > 0;) {
+        widths[column] = narrow;
+        is_upwards[column] = column + 1 < axis->n_columns;
+        for (size_t i = 0; i < axis->cells.length; i++) {
+            const Cell *cell = &axis->cells.items[i];
+            const double wanted = mg_theme_guess_width(axis->theme, cell->label) + 2 * PADDING;
+            const double borrowed = cell->reaches_plot ? total : 0;
+            if (cell->column != column || cell->group.height < axis->theme->font_size)
+                continue;
+            widths[column] = MAX(widths[column], wanted - borrowed);
+            is_upwards[column] &=
+                cell->reaches_plot ? wanted <= borrowed + narrow : wanted <= cell->group.height;
+        }
+        widths[column] = is_upwards[column] ? narrow : widths[column];
+        total += widths[column];
+        flexible += widths[column] - narrow;
+    }
+    const double kept = total > max_width ? MAX(1 - (total - max_width) / MAX(flexible, 1), 0) : 1;
+    for (uint32_t column = 0; column < axis->n_columns; column++)
+        widths[column] = floor(narrow + (widths[column] - narrow) * kept);
+}
+
+double mg_rows_draw_axis(const MgRows *rows, MgDrawList *list, const MgTheme *theme, double left,
+                         double max_width)
+{
+    Axis axis = {rows, theme};
+    list_cells(&axis);
+    double widths[MAX_COLUMNS];
+    bool is_upwards[MAX_COLUMNS];
+    size_columns(&axis, max_width, widths, is_upwards);
+    double edges[MAX_COLUMNS + 1] = {left};
+    for (uint32_t column = 0; column < axis.n_columns; column++)
+        edges[column + 1] = edges[column] + widths[column];
+
+    for (size_t i = 0; i < axis.cells.length; i++) {
+        const Cell *cell = &axis.cells.items[i];
+        const double right = edges[cell->reaches_plot ? axis.n_columns : cell->column + 1];
+        const MgRect rect = {edges[cell->column], cell->group.top,
+                             right - edges[cell->column] - GAP, cell->group.height - 1};
+        const bool upwards = is_upwards[cell->column] && !cell->reaches_plot;
+        mg_draw_box(list, rect, theme->panel, MG_HATCH_NONE);
+        if (cell->group.height >= theme->font_size)
+            mg_draw_label(list,
+                          upwards ? rect
+                                  : (MgRect){rect.x + PADDING, rect.y, rect.width - PADDING - GAP,
+                                             rect.height},
+                          theme->text, upwards ? MG_TEXT_CENTRE | MG_TEXT_UPWARDS : MG_TEXT_LEFT,
+                          cell->label);
+        g_free(cell->label);
+    }
+    g_free(axis.cells.items);
+    return edges[axis.n_columns] - left;
+}
