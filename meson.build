@@ -1,0 +1,63 @@
+project(
+  'margay',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0.0',
+  default_options: ['c_std=gnu11', 'buildtype=release', 'warning_level=2'],
+)
+
+application_id = 'org.margay.Margay'
+resource_prefix = '/' + application_id.replace('.', '/')
+
+gnome = import('gnome')
+i18n = import('i18n')
+cc = meson.get_compiler('c')
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DG_LOG_DOMAIN="Margay"',
+  # The oldest supported versions: newer calls are errors, and later deprecations are not.
+  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
+  '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
+  # A fused multiply-add rounds differently, and results must not depend on the processor.
+  '-ffp-contract=off',
+  cc.get_supported_arguments(
+    '-Wdouble-promotion',
+    '-Wduplicated-cond',
+    '-Wfloat-conversion',
+    '-Wformat=2',
+    '-Wlogical-op',
+    '-Wmissing-prototypes',
+    '-Wold-style-definition',
+    '-Wpointer-arith',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wundef',
+    '-Wvla',
+    '-Wwrite-strings',
+    # Callbacks have the signatures that their libraries give them, and C zeroes omitted fields.
+    '-Wno-unused-parameter',
+    '-Wno-missing-field-initializers',
+  ),
+  language: 'c',
+)
+
+gio = dependency('gio-2.0', version: '>= 2.74')
+maths = cc.find_library('m', required: false)
+have_avx2 = host_machine.cpu_family() == 'x86_64' and cc.has_argument('-mavx2')
+
+config = configuration_data()
+config.set_quoted('MG_APPLICATION_ID', application_id)
+config.set_quoted('MG_RESOURCE_PREFIX', resource_prefix)
+config.set_quoted('MG_VERSION', meson.project_version())
+config.set_quoted('MG_LOCALE_DIR', get_option('prefix') / get_option('localedir'))
+config.set_quoted('GETTEXT_PACKAGE', meson.project_name())
+config.set10('MG_HAVE_AVX2', have_avx2)
+configure_file(output: 'config.h', configuration: config)
+includes = include_directories('.', 'src')
+
+subdir('src')
+
+# Declared here so that both programs sit at the top of the build folder.
+margay_cli = executable('margay-cli', cli_sources, dependencies: margay_core, install: true)

@@ -1,0 +1,86 @@
+#include "base/mg-i18n.h"
+#include "base/mg-text.h"
+#include "cli/mg-command.h"
+#include "cli/mg-terminal.h"
+
+#include <locale.h>
+#include <stdio.h>
+
+#define PROGRAM "margay-cli"
+
+typedef enum {
+    EXIT_DONE = 0,
+    EXIT_BAD_INPUT = 1,
+    EXIT_BAD_USAGE = 2,
+} ExitStatus;
+
+static const MgCommand *const commands[] = {&mg_info_command,   &mg_dump_command,
+                                            &mg_model_command,  &mg_aggregate_command,
+                                            &mg_levels_command, &mg_render_command};
+
+static void print_help(FILE *stream)
+{
+    fprintf(stream, _("Usage: %s COMMAND TRACE [OPTION…]\n\n"), PROGRAM);
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        fprintf(stream, "  %-11s %s\n", commands[i]->name, _(commands[i]->summary));
+    fprintf(stream, _("\n“%s COMMAND --help” lists a command’s options.\n"), PROGRAM);
+}
+
+static const MgCommand *find_command(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        if (strcmp(name, commands[i]->name) == 0)
+            return commands[i];
+    }
+    return NULL;
+}
+
+static ExitStatus run_command(const MgCommand *command, char **argv)
+{
+    g_autofree char *name = g_strconcat(PROGRAM " ", command->name, NULL);
+    g_set_prgname(name);
+    g_autoptr(GError) error = NULL;
+    g_auto(MgRun) run = {.progress = mg_progress_new()};
+    if (mg_arguments_parse(&run.arguments, command, argv, &error)) {
+        mg_terminal_watch(run.arguments.is_quiet ? NULL : run.progress);
+        if (command->run(&run, &error) && run.writer != NULL)
+            mg_writer_finish(run.writer, &error);
+        mg_terminal_watch(NULL);
+    }
+    if (error == NULL)
+        return EXIT_DONE;
+    if (!g_error_matches(error, MG_ERROR, MG_ERROR_USAGE)) {
+        mg_terminal_say("%s: %s", PROGRAM, error->message);
+        return EXIT_BAD_INPUT;
+    }
+    mg_terminal_say(_("%s: %s See “%s --help”."), PROGRAM, error->message, name);
+    return EXIT_BAD_USAGE;
+}
+
+int main(int argc, char **argv)
+{
+    mg_i18n_init();
+    /* Everything that Margay prints is UTF-8, in the C locale of a cluster node too. */
+    if (!g_get_charset(NULL))
+        setlocale(LC_CTYPE, "C.UTF-8");
+
+    if (argc < 2) {
+        print_help(stderr);
+        return EXIT_BAD_USAGE;
+    }
+    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 ||
+        strcmp(argv[1], "help") == 0) {
+        print_help(stdout);
+        return EXIT_DONE;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        printf("%s %s\n", PROGRAM, MG_VERSION);
+        return EXIT_DONE;
+    }
+    const MgCommand *command = find_command(argv[1]);
+    if (command != NULL)
+        return run_command(command, argv + 1);
+    g_autofree char *name = mg_text_dup_excerpt(mg_span(argv[1]));
+    mg_terminal_say(_("%s: “%s” is not a command. See “%s --help”."), PROGRAM, name, PROGRAM);
+    return EXIT_BAD_USAGE;
+}

@@ -1,0 +1,50 @@
+# A folder includes only the folders above it in this list.
+subdir('base')
+subdir('trace')
+subdir('import')
+subdir('aggregate')
+subdir('report')
+subdir('draw')
+subdir('cli')
+
+kernel_variants = {'portable': []}
+if have_avx2
+  kernel_variants += {'avx2': ['-mavx2', '-DMG_KERNELS_AVX2']}
+endif
+kernels = []
+foreach name, flags : kernel_variants
+  kernels += static_library(
+    'kernels-' + name,
+    'aggregate/mg-kernels-body.c',
+    c_args: flags,
+    include_directories: includes,
+    override_options: ['optimization=3'],
+  )
+endforeach
+
+core_dependencies = [
+  gio,
+  maths,
+  dependency('cairo'),
+  dependency('pangocairo'),
+  dependency('liblzma'),
+  dependency('libzstd'),
+  dependency('zlib'),
+]
+core_library = static_library(
+  'margay',
+  base_sources,
+  trace_sources,
+  import_sources,
+  aggregate_sources,
+  report_sources,
+  draw_sources,
+  dependencies: core_dependencies,
+  include_directories: includes,
+  link_with: kernels,
+)
+margay_core = declare_dependency(
+  dependencies: core_dependencies,
+  include_directories: includes,
+  link_with: core_library,
+)

@@ -1,0 +1,5 @@
+report_sources = files(
+  'mg-model-report.c',
+  'mg-trace-report.c',
+  'mg-writer.c',
+)

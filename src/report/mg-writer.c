@@ -1,0 +1,276 @@
+#include "report/mg-writer.h"
+
+#include "base/mg-i18n.h"
+#include "base/mg-text.h"
+#include "base/mg-vector.h"
+
+#include <math.h>
+
+#define FLUSH_BYTES ((size_t)64 << 10)
+
+typedef struct {
+    char *text;
+    bool is_right_aligned;
+} Cell;
+
+struct MgWriter {
+    MgOutput *output;
+    MgWriteFormat format;
+    size_t max_text_rows;
+    GString *pending;
+    bool has_failed;
+    bool has_content;
+
+    const MgName *columns;
+    size_t n_columns;
+    size_t n_rows;
+    /* Text waits here until the width of its columns is known. */
+    MG_VECTOR(Cell) cells;
+};
+
+MgWriter *mg_writer_new(MgOutput *output, MgWriteFormat format, size_t max_text_rows)
+{
+    MgWriter *writer = g_new(MgWriter, 1);
+    *writer = (MgWriter){output, format, max_text_rows > 0 ? max_text_rows : SIZE_MAX,
+                         g_string_new(format == MG_WRITE_JSON ? "{" : "")};
+    return writer;
+}
+
+void mg_writer_free(MgWriter *writer)
+{
+    for (size_t i = 0; i < writer->cells.length; i++)
+        g_free(writer->cells.items[i].text);
+    g_free(writer->cells.items);
+    g_string_free(writer->pending, TRUE);
+    g_free(writer);
+}
+
+static void flush(MgWriter *writer)
+{
+    writer->has_failed =
+        !mg_output_write(writer->output, (MgSpan){writer->pending->str, writer->pending->len});
+    g_string_truncate(writer->pending, 0);
+}
+
+static void append_integer(GString *out, int64_t value)
+{
+    char digits[24];
+    g_string_append_len(out, digits, g_snprintf(digits, sizeof digits, "%" G_GINT64_FORMAT, value));
+}
+
+static void append_json_text(GString *out, const char *text)
+{
+    g_string_append_c(out, '"');
+    for (; *text != '\0'; text = g_utf8_next_char(text)) {
+        const gunichar c = g_utf8_get_char(text);
+        if (c == '"' || c == '\\')
+            g_string_append_c(out, '\\');
+        if (c >= ' ' && c <= '~')
+            g_string_append_c(out, (char)c);
+        else if (g_unichar_iscntrl(c) || (c >= 0x2028 && c <= 0x202E))
+            g_string_append_printf(out, "\\u%04x", c);
+        else
+            g_string_append_unichar(out, c);
+    }
+    g_string_append_c(out, '"');
+}
+
+void mg_value_append_json(GString *out, MgValue value)
+{
+    const bool is_real = value.type == MG_VALUE_REAL || value.type == MG_VALUE_SHARE;
+    if (value.type == MG_VALUE_NONE || (is_real && !isfinite(value.real)))
+        g_string_append(out, "null");
+    else if (is_real)
+        mg_text_append_double(out, value.real);
+    else if (value.type == MG_VALUE_TEXT)
+        append_json_text(out, value.text);
+    else if (value.type == MG_VALUE_JSON)
+        g_string_append(out, value.text);
+    else if (value.type == MG_VALUE_TRUTH)
+        g_string_append(out, value.integer ? "true" : "false");
+    else
+        append_integer(out, value.integer);
+}
+
+static void append_csv(GString *out, MgValue value)
+{
+    if (value.type == MG_VALUE_NONE)
+        return;
+    if (value.type != MG_VALUE_TEXT && value.type != MG_VALUE_JSON) {
+        mg_value_append_json(out, value);
+        return;
+    }
+    const MgSpan text = mg_span(value.text);
+    const bool needs_quotes =
+        strpbrk(value.text, ",\"\n\t;#") != NULL || mg_span_trim(text).length != text.length;
+    if (needs_quotes)
+        g_string_append_c(out, '"');
+    if (mg_text_is_formula(text))
+        g_string_append_c(out, '\'');
+    size_t at = out->len;
+    mg_text_append_printable(out, value.text, "\n\t");
+    for (; needs_quotes && at < out->len; at++) {
+        if (out->str[at] == '"')
+            g_string_insert_c(out, (gssize)at++, '"');
+    }
+    if (needs_quotes)
+        g_string_append_c(out, '"');
+}
+
+static char *format_for_people(MgValue value)
+{
+    switch (value.type) {
+    case MG_VALUE_TEXT:
+    case MG_VALUE_JSON:
+        return mg_text_dup_printable(value.text);
+    case MG_VALUE_INTEGER:
+        return value.integer >= 0 ? mg_text_format_count((uint64_t)value.integer)
+                                  : g_strdup_printf("%" G_GINT64_FORMAT, value.integer);
+    case MG_VALUE_REAL:
+        return g_strdup_printf("%.6g", value.real);
+    case MG_VALUE_SHARE:
+        return mg_text_format_percent(value.real);
+    case MG_VALUE_TIME:
+        return mg_time_format(value.integer);
+    case MG_VALUE_TRUTH:
+        return g_strdup(value.integer ? _("yes") : _("no"));
+    default:
+        return g_strdup("–");
+    }
+}
+
+static size_t measure_width(const char *text)
+{
+    size_t width = 0;
+    for (; *text != '\0'; text = g_utf8_next_char(text)) {
+        const gunichar c = g_utf8_get_char(text);
+        width += g_unichar_iszerowidth(c) ? 0 : g_unichar_iswide(c) ? 2 : 1;
+    }
+    return width;
+}
+
+/* Prints the waiting cells as a block of aligned columns. */
+static void align_cells(MgWriter *writer, size_t n_columns)
+{
+    if (writer->cells.length == 0)
+        return;
+    g_autofree size_t *widths = g_new0(size_t, n_columns);
+    g_autofree bool *is_right_aligned = g_new0(bool, n_columns);
+    for (size_t i = 0; i < writer->cells.length; i++) {
+        widths[i % n_columns] =
+            MAX(widths[i % n_columns], measure_width(writer->cells.items[i].text));
+        is_right_aligned[i % n_columns] |= writer->cells.items[i].is_right_aligned;
+    }
+    if (writer->has_content)
+        g_string_append_c(writer->pending, '\n');
+    for (size_t i = 0; i < writer->cells.length; i++) {
+        g_autofree char *text = writer->cells.items[i].text;
+        const size_t column = i % n_columns;
+        const bool is_last = column + 1 == n_columns;
+        const int padding = (int)(widths[column] - measure_width(text));
+        g_string_append_printf(
+            writer->pending, "%*s%s%*s%s", is_right_aligned[column] ? padding : 0, "", text,
+            is_right_aligned[column] || is_last ? 0 : padding, "", is_last ? "\n" : "  ");
+    }
+    writer->cells.length = 0;
+    writer->has_content = true;
+}
+
+static void begin_json_member(MgWriter *writer, const char *key)
+{
+    g_string_append_printf(writer->pending, "%s\n  \"%s\": ", writer->has_content ? "," : "", key);
+    writer->has_content = true;
+}
+
+void mg_writer_put(MgWriter *writer, MgName name, MgValue value)
+{
+    if (writer->format == MG_WRITE_JSON) {
+        begin_json_member(writer, name.key);
+        mg_value_append_json(writer->pending, value);
+    } else if (writer->format == MG_WRITE_TEXT && name.label != NULL) {
+        mg_vector_push(&writer->cells, (Cell){g_strdup(_(name.label)), false});
+        mg_vector_push(&writer->cells, (Cell){format_for_people(value), false});
+    }
+}
+
+void mg_writer_begin_table(MgWriter *writer, const char *key, const MgName *columns,
+                           size_t n_columns)
+{
+    align_cells(writer, 2);
+    writer->columns = columns;
+    writer->n_columns = n_columns;
+    writer->n_rows = 0;
+    if (writer->format == MG_WRITE_JSON) {
+        begin_json_member(writer, key);
+        g_string_append_c(writer->pending, '[');
+    }
+    for (size_t i = 0; i < n_columns && writer->format == MG_WRITE_CSV; i++)
+        g_string_append_printf(writer->pending, "%s%c", columns[i].key,
+                               i + 1 < n_columns ? ',' : '\n');
+}
+
+static void add_text_row(MgWriter *writer, const MgValue *values)
+{
+    for (size_t i = 0; i < writer->n_columns && writer->n_rows == 0; i++) {
+        if (writer->columns[i].label != NULL)
+            mg_vector_push(&writer->cells, (Cell){g_strdup(_(writer->columns[i].label)), false});
+    }
+    for (size_t i = 0; i < writer->n_columns && writer->n_rows < writer->max_text_rows; i++) {
+        const bool is_number =
+            values[i].type >= MG_VALUE_INTEGER && values[i].type <= MG_VALUE_TIME;
+        if (writer->columns[i].label != NULL)
+            mg_vector_push(&writer->cells, (Cell){format_for_people(values[i]), is_number});
+    }
+}
+
+bool mg_writer_add_row(MgWriter *writer, const MgValue *values)
+{
+    GString *out = writer->pending;
+    if (writer->format == MG_WRITE_TEXT)
+        add_text_row(writer, values);
+    for (size_t i = 0; i < writer->n_columns && writer->format == MG_WRITE_CSV; i++) {
+        append_csv(out, values[i]);
+        g_string_append_c(out, i + 1 < writer->n_columns ? ',' : '\n');
+    }
+    for (size_t i = 0; i < writer->n_columns && writer->format == MG_WRITE_JSON; i++) {
+        g_string_append(out, i > 0 ? ", \"" : writer->n_rows > 0 ? ",\n    {\"" : "\n    {\"");
+        g_string_append(g_string_append(out, writer->columns[i].key), "\": ");
+        mg_value_append_json(out, values[i]);
+        if (i + 1 == writer->n_columns)
+            g_string_append_c(out, '}');
+    }
+    writer->n_rows++;
+    if (out->len >= FLUSH_BYTES)
+        flush(writer);
+    return !writer->has_failed;
+}
+
+void mg_writer_end_table(MgWriter *writer)
+{
+    if (writer->format == MG_WRITE_JSON)
+        g_string_append(writer->pending, writer->n_rows > 0 ? "\n  ]" : "]");
+    if (writer->format != MG_WRITE_TEXT)
+        return;
+    size_t n_shown = 0;
+    for (size_t i = 0; i < writer->n_columns; i++)
+        n_shown += writer->columns[i].label != NULL;
+    align_cells(writer, MAX(n_shown, 1));
+    if (writer->n_rows > writer->max_text_rows) {
+        const size_t hidden = writer->n_rows - writer->max_text_rows;
+        g_autofree char *count = mg_text_format_count(hidden);
+        g_string_append_printf(writer->pending,
+                               ngettext("… and %s more row; --all, --csv or --json shows it.\n",
+                                        "… and %s more rows; --all, --csv or --json shows them.\n",
+                                        hidden),
+                               count);
+    }
+}
+
+bool mg_writer_finish(MgWriter *writer, GError **error)
+{
+    align_cells(writer, 2);
+    if (writer->format == MG_WRITE_JSON)
+        g_string_append(writer->pending, "\n}\n");
+    flush(writer);
+    return mg_output_commit(writer->output, error);
+}

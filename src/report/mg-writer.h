@@ -1,0 +1,67 @@
+/* Writes one result as aligned text, CSV or JSON. A report says what it holds once, as named values
+ * and tables, and the writer escapes it for its format. CSV and JSON are streamed, so a table may
+ * have any number of rows. */
+#pragma once
+
+#include "base/mg-output.h"
+#include "base/mg-time.h"
+
+typedef enum {
+    MG_WRITE_TEXT,
+    MG_WRITE_CSV, /* the tables alone */
+    MG_WRITE_JSON,
+} MgWriteFormat;
+
+typedef enum {
+    MG_VALUE_NONE,
+    MG_VALUE_TEXT,
+    MG_VALUE_INTEGER,
+    MG_VALUE_REAL,
+    MG_VALUE_SHARE, /* a real in [0, 1], which people see as a percentage */
+    MG_VALUE_TIME,
+    MG_VALUE_TRUTH,
+    MG_VALUE_JSON, /* text that is JSON already */
+} MgValueType;
+
+typedef struct {
+    MgValueType type;
+    union {
+        const char *text;
+        int64_t integer;
+        double real;
+    };
+} MgValue;
+
+#define MG_NOTHING ((MgValue){MG_VALUE_NONE})
+#define MG_TEXT(value) ((MgValue){MG_VALUE_TEXT, .text = (value)})
+#define MG_INTEGER(value) ((MgValue){MG_VALUE_INTEGER, .integer = (int64_t)(value)})
+#define MG_REAL(value) ((MgValue){MG_VALUE_REAL, .real = (value)})
+#define MG_SHARE(value) ((MgValue){MG_VALUE_SHARE, .real = (value)})
+#define MG_TIME(value) ((MgValue){MG_VALUE_TIME, .integer = (value)})
+#define MG_TRUTH(value) ((MgValue){MG_VALUE_TRUTH, .integer = (value)})
+#define MG_JSON(value) ((MgValue){MG_VALUE_JSON, .text = (value)})
+
+typedef struct {
+    const char *key;   /* for scripts */
+    const char *label; /* for people, not yet translated; NULL leaves it out of text */
+} MgName;
+
+typedef struct MgWriter MgWriter;
+
+/* Text shows at most `max_text_rows` of each table, or all for 0. */
+MgWriter *mg_writer_new(MgOutput *output, MgWriteFormat format, size_t max_text_rows);
+void mg_writer_free(MgWriter *writer);
+bool mg_writer_finish(MgWriter *writer, GError **error);
+
+void mg_writer_put(MgWriter *writer, MgName name, MgValue value);
+/* `columns` must last until the table ends. */
+void mg_writer_begin_table(MgWriter *writer, const char *key, const MgName *columns,
+                           size_t n_columns);
+/* One value per column. False once the output has failed, so that a long report can stop. */
+bool mg_writer_add_row(MgWriter *writer, const MgValue *values);
+void mg_writer_end_table(MgWriter *writer);
+
+/* Appends `value` as JSON. */
+void mg_value_append_json(GString *out, MgValue value);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgWriter, mg_writer_free)
