@@ -23,7 +23,6 @@ add_project_arguments(
   # A fused multiply-add rounds differently, and results must not depend on the processor.
   '-ffp-contract=off',
   cc.get_supported_arguments(
-    '-Wdouble-promotion',
     '-Wduplicated-cond',
     '-Wfloat-conversion',
     '-Wformat=2',
@@ -58,6 +57,27 @@ configure_file(output: 'config.h', configuration: config)
 includes = include_directories('.', 'src')
 
 subdir('src')
+subdir('data')
+subdir('po')
 
 # Declared here so that both programs sit at the top of the build folder.
 margay_cli = executable('margay-cli', cli_sources, dependencies: margay_core, install: true)
+margay = executable(
+  'margay',
+  app_sources,
+  resources,
+  c_args: [
+    '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
+    '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
+    '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2',
+    '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
+  ],
+  dependencies: [
+    margay_core,
+    dependency('gtk4', version: '>= 4.8'),
+    dependency('libadwaita-1', version: '>= 1.2'),
+  ],
+  install: true,
+)
+
+subdir('tests')

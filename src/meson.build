@@ -3,9 +3,11 @@ subdir('base')
 subdir('trace')
 subdir('import')
 subdir('aggregate')
+subdir('workspace')
 subdir('report')
 subdir('draw')
 subdir('cli')
+subdir('app')
 
 kernel_variants = {'portable': []}
 if have_avx2
@@ -37,6 +39,7 @@ core_library = static_library(
   trace_sources,
   import_sources,
   aggregate_sources,
+  workspace_sources,
   report_sources,
   draw_sources,
   dependencies: core_dependencies,

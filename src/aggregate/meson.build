@@ -1,5 +1,6 @@
 aggregate_sources = files(
   'mg-area.c',
+  'mg-detail-axis.c',
   'mg-explorer.c',
   'mg-kernels.c',
   'mg-levels.c',

@@ -1,5 +1,6 @@
 #include "aggregate/mg-explorer.h"
 
+#include "aggregate/mg-detail-axis.h"
 #include "base/mg-i18n.h"
 
 #include <math.h>
@@ -36,6 +37,7 @@ typedef struct {
 
 struct MgExplorer {
     MgSolver *solver;
+    MgDetailAxis axis;
     GThread *thread;
     MgExplorerFunc changed;
     void *data;
@@ -50,6 +52,11 @@ struct MgExplorer {
     bool should_stop;
     guint notice;
 };
+
+static double get_detail(const MgExplorer *explorer, size_t index)
+{
+    return mg_detail_axis_locate(&explorer->axis, &explorer->levels->list.items[index].merit);
+}
 
 static Answer answer_p(const MgLevels *levels, double p)
 {
@@ -66,16 +73,17 @@ static Answer answer_p(const MgLevels *levels, double p)
     return (Answer){index, false, NO_GAP};
 }
 
-static Answer answer_detail(const MgLevels *levels, double detail)
+static Answer answer_detail(const MgExplorer *explorer, double detail)
 {
+    const MgLevels *levels = explorer->levels;
     const size_t last = levels->list.length - 1;
     size_t fine = detail >= 1 ? last : 0;
-    while (fine < last && mg_levels_get_detail(levels, fine) < detail)
+    while (fine < last && get_detail(explorer, fine) < detail)
         fine++;
     if (fine == 0 || detail >= 1)
         return (Answer){fine, true, NO_GAP};
-    const bool fine_is_nearer = mg_levels_get_detail(levels, fine) - detail <
-                                detail - mg_levels_get_detail(levels, fine - 1);
+    const bool fine_is_nearer =
+        get_detail(explorer, fine) - detail < detail - get_detail(explorer, fine - 1);
     const bool is_exact = levels->list.items[fine - 1].touches_next;
     return (Answer){fine_is_nearer ? fine : fine - 1, is_exact, is_exact ? NO_GAP : fine - 1};
 }
@@ -114,23 +122,24 @@ static Answer answer(const MgExplorer *explorer)
     if (request->seek == SEEK_P)
         return answer_p(explorer->levels, request->value);
     if (request->seek == SEEK_DETAIL)
-        return answer_detail(explorer->levels, request->value);
+        return answer_detail(explorer, request->value);
     return answer_steps(explorer->levels, request->value, request->steps);
 }
 
-static double measure_gap(const MgLevels *levels, size_t coarse, size_t fine)
+static double measure_gap(const MgExplorer *explorer, size_t coarse, size_t fine)
 {
+    const MgLevels *levels = explorer->levels;
     const MgMerit *a = &levels->list.items[coarse].merit;
     const MgMerit *b = &levels->list.items[fine].merit;
     const double height = MAX(b->information - a->information, b->complexity - a->complexity);
     /* The curves are far wider than they are tall. */
-    return MAX(fabs(mg_levels_get_detail(levels, fine) - mg_levels_get_detail(levels, coarse)),
-               height / 4);
+    return MAX(fabs(get_detail(explorer, fine) - get_detail(explorer, coarse)), height / 4);
 }
 
 /* The gaps beside the shown level come first, since they give its range of p. */
-static size_t choose_idle_gap(const MgLevels *levels, size_t shown)
+static size_t choose_idle_gap(const MgExplorer *explorer, size_t shown)
 {
+    const MgLevels *levels = explorer->levels;
     const MgLevel *list = levels->list.items;
     if (shown > 0 && !list[shown - 1].touches_next)
         return shown - 1;
@@ -140,7 +149,7 @@ static size_t choose_idle_gap(const MgLevels *levels, size_t shown)
     double width = FINEST_GAP;
     for (size_t i = 0; i + 1 < levels->list.length && levels->n_kept_parts < MAX_KEPT_PARTS / 2;
          i++) {
-        const double gap = list[i].touches_next ? 0 : measure_gap(levels, i, i + 1);
+        const double gap = list[i].touches_next ? 0 : measure_gap(explorer, i, i + 1);
         widest = gap > width ? i : widest;
         width = MAX(width, gap);
     }
@@ -157,7 +166,7 @@ static void trim_levels(MgExplorer *explorer)
         double least = INFINITY;
         for (size_t i = 1; i + 1 < levels->list.length; i++) {
             const double cost =
-                measure_gap(levels, i - 1, i + 1) / (double)levels->list.items[i].merit.n_parts;
+                measure_gap(explorer, i - 1, i + 1) / (double)levels->list.items[i].merit.n_parts;
             if (cost < least && MAX(i, shown) - MIN(i, shown) > PROTECTED_LEVELS) {
                 least = cost;
                 victim = i;
@@ -198,8 +207,7 @@ static void record_requested_p(MgExplorer *explorer, MgPartition *partition)
 static bool work(MgExplorer *explorer)
 {
     const Answer current = answer(explorer);
-    const size_t gap =
-        current.is_exact ? choose_idle_gap(explorer->levels, current.index) : current.gap;
+    const size_t gap = current.is_exact ? choose_idle_gap(explorer, current.index) : current.gap;
     if (current.is_exact && gap == NO_GAP)
         return false;
     const double p =
@@ -249,7 +257,8 @@ MgExplorer *mg_explorer_new(MgQuality *quality, double p, MgProgress *progress, 
     explorer->request = (Request){SEEK_P, p, 0, p};
     explorer->is_busy = true;
     record_requested_p(explorer, partition);
-    return g_steal_pointer(&explorer);
+    mg_detail_axis_init(&explorer->axis, explorer->levels, explorer->solver, progress);
+    return mg_progress_check(progress, error) ? g_steal_pointer(&explorer) : NULL;
 }
 
 void mg_explorer_start(MgExplorer *explorer, MgExplorerFunc changed, void *data)
@@ -282,14 +291,10 @@ void mg_explorer_free(MgExplorer *explorer)
     g_clear_handle_id(&explorer->notice, g_source_remove);
     g_clear_pointer(&explorer->levels, mg_levels_free);
     mg_solver_free(explorer->solver);
+    g_free(explorer->axis.items);
     g_cond_clear(&explorer->wake);
     g_mutex_clear(&explorer->lock);
     g_free(explorer);
-}
-
-MgQuality *mg_explorer_get_quality(const MgExplorer *explorer)
-{
-    return mg_solver_get_quality(explorer->solver);
 }
 
 /* An awaited solve is left to finish even when superseded: during a drag every one would be, and
@@ -338,13 +343,13 @@ void mg_explorer_look(MgExplorer *explorer, MgExploration *exploration)
     exploration->partition = mg_partition_ref(level->partition);
     exploration->p =
         isnan(explorer->request.typed_p) ? mg_level_get_round_p(level) : explorer->request.typed_p;
-    exploration->detail = mg_levels_get_detail(levels, current.index);
+    exploration->detail = get_detail(explorer, current.index);
     exploration->is_exact = current.is_exact;
     exploration->is_busy = explorer->is_busy;
     exploration->curve.length = 0;
     for (size_t i = 0; i < levels->list.length; i++)
-        mg_vector_push(&exploration->curve, (MgCurvePoint){mg_levels_get_detail(levels, i),
-                                                           levels->list.items[i].merit});
+        mg_vector_push(&exploration->curve,
+                       (MgCurvePoint){get_detail(explorer, i), levels->list.items[i].merit});
 }
 
 void mg_exploration_clear(MgExploration *exploration)

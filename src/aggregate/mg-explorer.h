@@ -11,7 +11,7 @@ typedef struct MgExplorer MgExplorer;
 
 /* One known level, as the curves show it. */
 typedef struct {
-    double detail; /* see mg_levels_get_detail() */
+    double detail; /* see mg-detail-axis.h */
     MgMerit merit;
 } MgCurvePoint;
 
@@ -34,8 +34,6 @@ void mg_explorer_start(MgExplorer *explorer, MgExplorerFunc changed, void *data)
 /* Does on the calling thread, and to the end, what the thread would. */
 bool mg_explorer_settle(MgExplorer *explorer, MgProgress *progress, GError **error);
 void mg_explorer_free(MgExplorer *explorer);
-
-MgQuality *mg_explorer_get_quality(const MgExplorer *explorer);
 
 void mg_explorer_seek_p(MgExplorer *explorer, double p);
 /* Seeks the level nearest to a point on the axis of detail. */

@@ -107,10 +107,13 @@ void mg_levels_add_crossing(MgLevels *levels, size_t index, MgPartition *partiti
     coarse->p_from = fine->p_to = partition->p;
 }
 
-double mg_levels_get_detail(const MgLevels *levels, size_t index)
+bool mg_levels_probe(MgLevels *levels, size_t index, MgSolver *solver, const MgProgress *progress)
 {
-    const double most = (double)mg_vector_last(&levels->list).merit.n_parts;
-    return most > 1 ? MIN(log((double)levels->list.items[index].merit.n_parts) / log(most), 1) : 0;
+    g_autoptr(MgPartition) partition =
+        mg_solver_solve(solver, mg_levels_get_crossing(levels, index), progress);
+    if (partition != NULL)
+        mg_levels_add_crossing(levels, index, partition);
+    return partition != NULL;
 }
 
 bool mg_levels_complete(MgLevels *levels, MgSolver *solver, size_t count, MgProgress *progress,
@@ -125,11 +128,8 @@ bool mg_levels_complete(MgLevels *levels, MgSolver *solver, size_t count, MgProg
             index++;
             continue;
         }
-        g_autoptr(MgPartition) partition =
-            mg_solver_solve(solver, mg_levels_get_crossing(levels, index), progress);
-        if (partition == NULL)
+        if (!mg_levels_probe(levels, index, solver, progress))
             break;
-        mg_levels_add_crossing(levels, index, partition);
     }
     return mg_progress_check(progress, error);
 }

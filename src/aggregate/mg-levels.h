@@ -31,6 +31,8 @@ size_t mg_levels_add(MgLevels *levels, MgPartition *partition);
 double mg_levels_get_crossing(const MgLevels *levels, size_t index);
 /* Records the solution at that p: the gap gains a level, or closes. */
 void mg_levels_add_crossing(MgLevels *levels, size_t index, MgPartition *partition);
+/* Both of the above, with the solve between them. False if cancelled. */
+bool mg_levels_probe(MgLevels *levels, size_t index, MgSolver *solver, const MgProgress *progress);
 /* Forgets a level between the two ends, to save its memory. */
 void mg_levels_remove(MgLevels *levels, size_t index);
 
@@ -38,9 +40,6 @@ void mg_levels_remove(MgLevels *levels, size_t index);
 bool mg_levels_complete(MgLevels *levels, MgSolver *solver, size_t count, MgProgress *progress,
                         GError **error);
 
-/* Where a level lies on the axis of detail, which is the logarithm of its parts: 0 for a single
- * part, 1 for the finest level. It does not move as other levels are found. */
-double mg_levels_get_detail(const MgLevels *levels, size_t index);
 /* The p with the fewest digits that is known to give the level. */
 double mg_level_get_round_p(const MgLevel *level);
 

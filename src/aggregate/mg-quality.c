@@ -79,6 +79,14 @@ static void list_units(MgQuality *quality)
     }
 }
 
+double mg_quality_count_steps(const MgQuality *quality)
+{
+    /* Scoring a run costs about as much as ten steps of the recurrence. */
+    const double slices = quality->mode == MG_MODE_SPACE ? 4 : quality->model->n_slices;
+    return (quality->n_units - 1) * pow(slices, 3) / 6 +
+           10.0 * quality->n_units * slices * slices / 2;
+}
+
 static bool check_size(const MgQuality *quality, GError **error)
 {
     if (quality->mode == MG_MODE_SPACE)
@@ -99,7 +107,7 @@ static bool check_size(const MgQuality *quality, GError **error)
                        model->trace->name, model->nodes[0].n_leaves, model->n_slices, needed,
                        budget);
     }
-    return (quality->n_units - 1) * pow(model->n_slices, 3) / 6 <= MAX_SOLVE_STEPS ||
+    return mg_quality_count_steps(quality) <= MAX_SOLVE_STEPS ||
            mg_fail(error, MG_ERROR_LIMIT,
                    _("%s: with %u resources and %u slices, each picture would take minutes. Choose "
                      "fewer slices (--slices) or the time mode (--mode time)."),

@@ -58,6 +58,8 @@ void mg_quality_unref(MgQuality *quality);
 const char *mg_mode_get_name(MgMode mode);
 bool mg_mode_parse(const char *name, MgMode *mode);
 
+/* About how many additions one solve takes. */
+double mg_quality_count_steps(const MgQuality *quality);
 double mg_quality_get_mu(const MgQuality *quality, double p);
 double mg_quality_get_p(const MgQuality *quality, double mu);
 /* Of one part. In space mode the slices are ignored. */

@@ -4,6 +4,9 @@
 
 #include "aggregate/mg-partition.h"
 
+/* Gives gain and loss the same weight. */
+#define MG_DEFAULT_P 0.5
+
 typedef struct MgSolver MgSolver;
 
 MgSolver *mg_solver_new(MgQuality *quality);

@@ -143,7 +143,7 @@ static bool read_model_options(const Typed *typed, MgArguments *arguments, GErro
     char *const *texts = typed->texts;
     arguments->model.track = texts[TRACK];
     arguments->is_raw = typed->switches[RAW];
-    arguments->p = 0.5;
+    arguments->p = MG_DEFAULT_P;
     if (texts[MODE] != NULL && !mg_mode_parse(texts[MODE], &arguments->mode))
         return reject(typed, MODE, _("spacetime, time or space"), error);
     if (texts[MEASURE] != NULL && !mg_measure_parse(texts[MEASURE], &arguments->model.measure))

@@ -11,7 +11,8 @@ static bool draw_overview(MgRun *run, MgFigure *figure, GError **error)
     if (partition == NULL)
         return false;
     g_autofree MgColour *colours = mg_palette_new(run->model, !run->arguments.uses_own_colours);
-    mg_figure_draw_overview(figure, &(MgScene){run->quality, partition, colours, figure->theme});
+    mg_figure_draw_overview(figure, &(MgScene){run->quality, partition, colours, figure->theme},
+                            partition->p);
     return true;
 }
 

@@ -2,7 +2,7 @@
  * main.c. */
 #pragma once
 
-#include "aggregate/mg-partition.h"
+#include "aggregate/mg-solver.h"
 #include "import/mg-import.h"
 #include "report/mg-writer.h"
 

@@ -11,4 +11,5 @@ draw_sources = files(
   'mg-paint.c',
   'mg-palette.c',
   'mg-rows.c',
+  'mg-theme.c',
 )

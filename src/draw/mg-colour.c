@@ -8,11 +8,6 @@
 #define MAX_CHROMA 0.16
 #define CHROMA_KEPT 0.85
 
-const MgTheme mg_light_theme = {0xFFFFFF, 0x2E2E32, 0x68686E,          0xF1F1F3, 0xDEDEE2,
-                                0x1C71D8, 0xC64600, "Cantarell, Sans", 12};
-const MgTheme mg_dark_theme = {0x1E1E1E, 0xF2F2F2, 0xA8A8AC,          0x2F2F31, 0x3E3E42,
-                               0x78AEED, 0xFFA348, "Cantarell, Sans", 12};
-
 MgColour mg_colour_blend(MgColour from, MgColour to, double amount)
 {
     const uint32_t weight = (uint32_t)(amount * 256 + 0.5);

@@ -2,22 +2,6 @@
 
 #include "trace/mg-trace.h"
 
-/* The colours and type of everything but the data. */
-typedef struct {
-    MgColour background;
-    MgColour text;
-    MgColour dim_text;
-    MgColour panel; /* behind labels, and for areas that hold nothing */
-    MgColour grid;
-    MgColour information;
-    MgColour complexity;
-    const char *font_family;
-    double font_size; /* pixels */
-} MgTheme;
-
-extern const MgTheme mg_light_theme;
-extern const MgTheme mg_dark_theme;
-
 /* From `from` at 0 to `to` at 1. */
 MgColour mg_colour_blend(MgColour from, MgColour to, double amount);
 /* Keeps the hue, but brings glaring and near-black colours into a range that reads well over large

@@ -66,6 +66,19 @@ static void draw_curve(MgDrawList *list, const MgTheme *theme, const MgExplorati
     draw_dot(list, shown, colour, 9);
 }
 
+/* The detail at which the curve first reaches a number of parts, which it must reach. */
+static double find_parts(const MgExploration *exploration, size_t parts)
+{
+    const MgCurvePoint *fine = exploration->curve.items;
+    while (fine->merit.n_parts < parts)
+        fine++;
+    if (fine == exploration->curve.items)
+        return fine->detail;
+    const double fewer = (double)fine[-1].merit.n_parts;
+    const double share = log((double)parts / fewer) / log((double)fine->merit.n_parts / fewer);
+    return fine[-1].detail + share * (fine->detail - fine[-1].detail);
+}
+
 static void draw_grid(MgDrawList *list, const MgTheme *theme, const MgExploration *exploration,
                       MgRect plot)
 {
@@ -78,9 +91,9 @@ static void draw_grid(MgDrawList *list, const MgTheme *theme, const MgExploratio
     /* 1, 3, 10, 30, ... are about evenly spaced on a logarithmic axis. */
     for (size_t parts = 1, i = 0; parts <= most;
          parts = ++i % 2 == 1 ? parts * 3 : parts / 3 * 10) {
-        const double x = locate(plot, most > 1 ? log((double)parts) / log((double)most) : 0, 0).x;
+        const double x = locate(plot, find_parts(exploration, parts), 0).x;
         g_autofree char *text = mg_text_format_count(parts);
-        const double width = mg_theme_guess_width(theme, text) + 8;
+        const double width = mg_theme_guess_width(theme, text) + 14;
         if (x + width / 2 > taken)
             continue;
         taken = x - width / 2;

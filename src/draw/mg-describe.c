@@ -15,7 +15,12 @@ char *mg_describe_siblings(const MgModel *model, MgNodeId first, MgNodeId last)
         shared--;
     const bool is_numbered =
         shared < stem && strncmp(from, to, shared) == 0 && g_ascii_isdigit(to[shared]);
-    return g_strconcat(from, " … ", to + (is_numbered ? shared : 0), NULL);
+    if (is_numbered)
+        return g_strconcat(from, " … ", to + shared, NULL);
+    uint32_t n_others = 0;
+    for (MgNodeId node = first; node < last; node = model->nodes[node].end)
+        n_others++;
+    return g_strdup_printf("%s +%u", from, n_others);
 }
 
 char *mg_describe_resources(const MgModel *model, MgArea area)
@@ -54,6 +59,12 @@ char *mg_describe_merit(const MgMerit *merit)
     return g_strdup_printf(ngettext("%s aggregate · keeps %s of the information",
                                     "%s aggregates · keeps %s of the information", merit->n_parts),
                            count, kept);
+}
+
+char *mg_describe_more(size_t n_more)
+{
+    g_autofree char *count = mg_text_format_count(n_more);
+    return g_strdup_printf(ngettext("and %s more", "and %s more", n_more), count);
 }
 
 const char *mg_describe_hatch(MgHatch hatch)

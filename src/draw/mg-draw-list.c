@@ -2,8 +2,6 @@
 
 #include "base/mg-text.h"
 
-#include <math.h>
-
 /* No label is wide enough for more, and a name can be megabytes long. */
 #define MAX_LABEL_CHARACTERS 300
 
@@ -59,18 +57,4 @@ void mg_draw_label(MgDrawList *list, MgRect rect, MgColour colour, uint32_t styl
     mg_vector_push(&list->labels, (MgLabel){rect, list->text->len, colour, style});
     g_autofree char *shortened = mg_text_dup_shortened(text, MAX_LABEL_CHARACTERS);
     g_string_append_len(list->text, shortened, (gssize)strlen(shortened) + 1);
-}
-
-double mg_theme_guess_width(const MgTheme *theme, const char *text)
-{
-    double ems = 0;
-    for (int i = 0; *text != '\0' && i < MAX_LABEL_CHARACTERS; text = g_utf8_next_char(text), i++) {
-        if (strchr(" .,:;!|'ijlt-()[]", *text) != NULL)
-            ems += 0.36;
-        else if (strchr("mwMW%@", *text) != NULL || g_unichar_iswide(g_utf8_get_char(text)))
-            ems += 1;
-        else
-            ems += g_ascii_isupper(*text) ? 0.72 : 0.62;
-    }
-    return ceil(ems * theme->font_size);
 }

@@ -2,7 +2,7 @@
  * lie under lines, and lines under text. A zeroed MgDrawList is empty. */
 #pragma once
 
-#include "draw/mg-colour.h"
+#include "draw/mg-theme.h"
 
 typedef struct {
     double x;
@@ -75,14 +75,6 @@ void mg_draw_line(MgDrawList *list, MgColour colour, double width);
 void mg_draw_point(MgDrawList *list, double x, double y);
 void mg_draw_label(MgDrawList *list, MgRect rect, MgColour colour, uint32_t style,
                    const char *text);
-
-/* A generous guess, which keeps layouts free of fonts. */
-double mg_theme_guess_width(const MgTheme *theme, const char *text);
-
-static inline double mg_theme_get_line_height(const MgTheme *theme)
-{
-    return theme->font_size + 4;
-}
 
 static inline bool mg_rect_contains(MgRect rect, double x, double y)
 {

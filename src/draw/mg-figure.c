@@ -2,7 +2,7 @@
 
 #include "base/mg-i18n.h"
 #include "base/mg-output.h"
-#include "base/mg-text.h"
+
 #include "draw/mg-curves.h"
 #include "draw/mg-describe.h"
 #include "draw/mg-paint.h"
@@ -87,10 +87,7 @@ static void draw_legend(MgFigure *figure, const MgScene *scene, const MgOverview
                                               model->kinds[kind].name, reserve))
         kind++;
     if (kind < model->n_kinds) {
-        const uint32_t n_left = model->n_kinds - kind;
-        g_autofree char *count = mg_text_format_count(n_left);
-        g_autofree char *text =
-            g_strdup_printf(ngettext("and %s more", "and %s more", n_left), count);
+        g_autofree char *text = mg_describe_more(model->n_kinds - kind);
         add_entry(&legend, MG_NONE, MG_HATCH_NONE, text, 0);
     }
     for (MgHatch hatch = MG_HATCH_SINGLE; hatch <= MG_HATCH_CROSS; hatch++) {
@@ -99,10 +96,9 @@ static void draw_legend(MgFigure *figure, const MgScene *scene, const MgOverview
     }
 }
 
-void mg_figure_draw_overview(MgFigure *figure, const MgScene *scene)
+void mg_figure_draw_overview(MgFigure *figure, const MgScene *scene, double p)
 {
-    MgRect room =
-        draw_heading(figure, scene->quality->model, &scene->partition->merit, scene->partition->p);
+    MgRect room = draw_heading(figure, scene->quality->model, &scene->partition->merit, p);
     const double legend_height = LEGEND_ROWS * (mg_theme_get_line_height(figure->theme) + 2);
     room.height -= legend_height;
     g_auto(MgOverview) overview = {0};

@@ -15,7 +15,7 @@ typedef struct {
 } MgFigure;
 
 /* These fill the list of a figure whose theme and size are set. */
-void mg_figure_draw_overview(MgFigure *figure, const MgScene *scene);
+void mg_figure_draw_overview(MgFigure *figure, const MgScene *scene, double p);
 void mg_figure_draw_curves(MgFigure *figure, const MgModel *model,
                            const MgExploration *exploration);
 

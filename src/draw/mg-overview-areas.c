@@ -96,8 +96,8 @@ static MgColour get_colour(const MgScene *scene, const MgOverviewCell *cell,
 {
     if (cell->dominant.kind == MG_NONE)
         return scene->theme->panel;
-    const double strength =
-        (0.2 + 0.8 * cell->share) * (0.25 + 0.75 * sqrt(cell->density / greatest_density));
+    const double strength = (0.18 + 0.82 * cell->share * sqrt(cell->share)) *
+                            (0.25 + 0.75 * sqrt(cell->density / greatest_density));
     return mg_colour_blend(scene->theme->panel, scene->colours[cell->dominant.kind], strength);
 }
 

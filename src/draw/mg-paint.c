@@ -1,7 +1,6 @@
 #include "draw/mg-paint.h"
 
 #include <math.h>
-#include <pango/pangocairo.h>
 
 /* Pixels from one hatch line to the next, along a row. */
 #define HATCH_PERIOD 6
@@ -150,18 +149,10 @@ static void show_label(cairo_t *cr, PangoLayout *layout, const MgLabel *label, c
 
 static void show_labels(cairo_t *cr, const MgDrawList *list, const MgTheme *theme)
 {
-    g_autoptr(PangoLayout) layout = pango_cairo_create_layout(cr);
-    cairo_font_options_t *options = cairo_font_options_create();
-    cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
-    cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_SLIGHT);
-    pango_cairo_context_set_font_options(pango_layout_get_context(layout), options);
-    cairo_font_options_destroy(options);
+    g_autoptr(PangoLayout) layout = mg_theme_layout_new(theme, cr);
     pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_MIDDLE);
-    pango_layout_set_auto_dir(layout, FALSE);
-
-    PangoFontDescription *font = pango_font_description_new();
-    pango_font_description_set_family(font, theme->font_family);
-    pango_font_description_set_absolute_size(font, theme->font_size * PANGO_SCALE);
+    PangoFontDescription *font =
+        pango_font_description_copy(pango_layout_get_font_description(layout));
     for (size_t i = 0; i < list->labels.length; i++) {
         const MgLabel *label = &list->labels.items[i];
         pango_font_description_set_weight(

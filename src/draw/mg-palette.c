@@ -24,14 +24,25 @@ static MgColour take_colour(const MgColour *colours, size_t count, bool *is_take
     return MG_NONE;
 }
 
+/* StarPU gives all its tasks one green. Kinds that share a colour get lighter and darker shades. */
+static MgColour take_shade(MgColour given, MgIntMap *n_uses)
+{
+    static const double lightenings[] = {0, 0.45, -0.38, 0.22, -0.2, 0.65, -0.55};
+    const uint32_t use = mg_int_map_get(n_uses, given) + 1; /* MG_NONE wraps to 0 */
+    mg_int_map_set(n_uses, given, use);
+    const double lightening = lightenings[use % G_N_ELEMENTS(lightenings)];
+    return mg_colour_blend(mg_colour_temper(given), lightening > 0 ? 0xFFFFFF : 0, ABS(lightening));
+}
+
 MgColour *mg_palette_new(const MgModel *model, bool honours_trace)
 {
     MgColour *colours = g_new0(MgColour, model->n_kinds + 1);
+    g_auto(MgIntMap) n_uses = {0};
     bool main_taken[G_N_ELEMENTS(main_colours)] = {false};
     bool other_taken[G_N_ELEMENTS(other_colours)] = {false};
     for (uint32_t kind = 0; kind < model->n_kinds; kind++) {
         if (honours_trace && model->kinds[kind].colour != MG_NONE) {
-            colours[kind] = mg_colour_temper(model->kinds[kind].colour);
+            colours[kind] = take_shade(model->kinds[kind].colour, &n_uses);
             continue;
         }
         const uint64_t hash = mg_hash_bytes(mg_span(model->kinds[kind].name)) >> 8;

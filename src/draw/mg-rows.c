@@ -89,7 +89,7 @@ static void size_columns(const Axis *axis, double max_width, double *widths, boo
 {
     const double narrow = mg_theme_get_line_height(axis->theme) + PADDING;
     double total = 0;
-    double flexible = 0;
+
     for (uint32_t column = axis->n_columns; column-- > 0;) {
         widths[column] = narrow;
         is_upwards[column] = column + 1 < axis->n_columns;
@@ -105,11 +105,15 @@ static void size_columns(const Axis *axis, double max_width, double *widths, boo
         }
         widths[column] = is_upwards[column] ? narrow : widths[column];
         total += widths[column];
-        flexible += widths[column] - narrow;
     }
-    const double kept = total > max_width ? MAX(1 - (total - max_width) / MAX(flexible, 1), 0) : 1;
-    for (uint32_t column = 0; column < axis->n_columns; column++)
-        widths[column] = floor(narrow + (widths[column] - narrow) * kept);
+    /* The widest columns give way first, so that short names stay whole. */
+    for (int cap = (int)max_width; total > max_width && cap >= narrow; cap--) {
+        total = 0;
+        for (uint32_t column = 0; column < axis->n_columns; column++) {
+            widths[column] = MIN(widths[column], cap);
+            total += widths[column];
+        }
+    }
 }
 
 double mg_rows_draw_axis(const MgRows *rows, MgDrawList *list, const MgTheme *theme, double left,

@@ -48,14 +48,6 @@ void mg_repairs_merge(MgRepairs *repairs, MgRepairs *others)
     mg_repairs_clear(others);
 }
 
-uint64_t mg_repairs_get_total(const MgRepairs *repairs)
-{
-    uint64_t total = 0;
-    for (size_t i = 0; i < repairs->length; i++)
-        total += repairs->items[i].count;
-    return total;
-}
-
 char *mg_repair_dup_extent(const MgRepair *repair)
 {
     g_autofree char *count = mg_text_format_count(repair->count);

@@ -31,7 +31,6 @@ void mg_repairs_clear(MgRepairs *repairs);
 void mg_repairs_add(MgRepairs *repairs, const MgRepairSort *sort, uint64_t count, MgPlace place);
 /* Moves all of `others` into `repairs`. */
 void mg_repairs_merge(MgRepairs *repairs, MgRepairs *others);
-uint64_t mg_repairs_get_total(const MgRepairs *repairs);
 
 /* "12 times, first at line 811". */
 char *mg_repair_dup_extent(const MgRepair *repair);

@@ -1,0 +1,16 @@
+app_sources = files(
+  'main.c',
+  'mg-canvas.c',
+  'mg-job.c',
+  'mg-legend.c',
+  'mg-level-control.c',
+  'mg-model-controls.c',
+  'mg-overview-page.c',
+  'mg-overview-view.c',
+  'mg-recent.c',
+  'mg-repairs-button.c',
+  'mg-start-page.c',
+  'mg-window-actions.c',
+  'mg-window-files.c',
+  'mg-window.c',
+)

@@ -1,0 +1,143 @@
+#include "app/mg-canvas.h"
+
+#include "draw/mg-paint.h"
+
+#include <math.h>
+
+/* Labels are a little smaller than the desktop's text. */
+#define FONT_SCALE 0.82
+#define HIGHLIGHT_WIDTH 2
+
+struct _MgCanvas {
+    GtkWidget parent_instance;
+    MgLayoutFunc lay_out;
+    void *data;
+    MgDrawList list;
+    MgTheme theme;
+    char *font_family;
+    GdkTexture *texture; /* NULL when out of date */
+    MgRect highlight;
+};
+
+G_DEFINE_FINAL_TYPE(MgCanvas, mg_canvas, GTK_TYPE_WIDGET)
+
+const MgTheme *mg_canvas_get_theme(MgCanvas *self)
+{
+    self->theme = adw_style_manager_get_dark(adw_style_manager_get_default()) ? mg_dark_theme
+                                                                              : mg_light_theme;
+    const PangoFontDescription *font =
+        pango_context_get_font_description(gtk_widget_get_pango_context(GTK_WIDGET(self)));
+    const double size = pango_units_to_double(pango_font_description_get_size(font));
+    const double pixels = pango_font_description_get_size_is_absolute(font) ? size : size * 96 / 72;
+    g_free(self->font_family);
+    self->theme.font_family = self->font_family = g_strdup(pango_font_description_get_family(font));
+    self->theme.font_size = MAX(self->theme.font_size, round(FONT_SCALE * pixels));
+    return &self->theme;
+}
+
+static GdkTexture *paint_texture(MgCanvas *self, int width, int height, int scale)
+{
+    const MgTheme *theme = mg_canvas_get_theme(self);
+    mg_draw_list_reset(&self->list);
+    self->lay_out(&self->list, theme, (MgRect){0, 0, width, height}, self->data);
+
+    const int stride = cairo_format_stride_for_width(CAIRO_FORMAT_ARGB32, width * scale);
+    const size_t size = (size_t)stride * (size_t)height * (size_t)scale;
+    unsigned char *pixels = g_malloc(size);
+    cairo_surface_t *surface = cairo_image_surface_create_for_data(
+        pixels, CAIRO_FORMAT_ARGB32, width * scale, height * scale, stride);
+    cairo_surface_set_device_scale(surface, scale, scale);
+    mg_paint(surface, &self->list, theme);
+    cairo_surface_destroy(surface);
+    g_autoptr(GBytes) bytes = g_bytes_new_take(pixels, size);
+    return gdk_memory_texture_new(width * scale, height * scale, GDK_MEMORY_DEFAULT, bytes,
+                                  (size_t)stride);
+}
+
+static void append_highlight(const MgCanvas *self, GtkSnapshot *snapshot)
+{
+    const MgRect rect = self->highlight;
+    const MgColour ink = self->theme.text;
+    const GdkRGBA colour = {(float)mg_colour_get_channel(ink, 0),
+                            (float)mg_colour_get_channel(ink, 1),
+                            (float)mg_colour_get_channel(ink, 2), 1};
+    const graphene_rect_t bounds = GRAPHENE_RECT_INIT(
+        (float)round(rect.x) - HIGHLIGHT_WIDTH, (float)round(rect.y) - HIGHLIGHT_WIDTH,
+        (float)round(rect.width) + 2 * HIGHLIGHT_WIDTH - 1,
+        (float)round(rect.height) + 2 * HIGHLIGHT_WIDTH - 1);
+    GskRoundedRect outline;
+    gsk_rounded_rect_init_from_rect(&outline, &bounds, HIGHLIGHT_WIDTH);
+    gtk_snapshot_append_border(
+        snapshot, &outline,
+        (float[]){HIGHLIGHT_WIDTH, HIGHLIGHT_WIDTH, HIGHLIGHT_WIDTH, HIGHLIGHT_WIDTH},
+        (GdkRGBA[]){colour, colour, colour, colour});
+}
+
+static void mg_canvas_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
+{
+    MgCanvas *self = MG_CANVAS(widget);
+    const int width = gtk_widget_get_width(widget);
+    const int height = gtk_widget_get_height(widget);
+    const int scale = gtk_widget_get_scale_factor(widget);
+    if (self->lay_out == NULL || width <= 0 || height <= 0)
+        return;
+    if (self->texture != NULL && (gdk_texture_get_width(self->texture) != width * scale ||
+                                  gdk_texture_get_height(self->texture) != height * scale))
+        g_clear_object(&self->texture);
+    if (self->texture == NULL)
+        self->texture = paint_texture(self, width, height, scale);
+    gtk_snapshot_append_texture(snapshot, self->texture,
+                                &GRAPHENE_RECT_INIT(0, 0, (float)width, (float)height));
+    if (self->highlight.width > 0)
+        append_highlight(self, snapshot);
+}
+
+static void mg_canvas_system_setting_changed(GtkWidget *widget, GtkSystemSetting setting)
+{
+    GTK_WIDGET_CLASS(mg_canvas_parent_class)->system_setting_changed(widget, setting);
+    mg_canvas_invalidate(MG_CANVAS(widget));
+}
+
+void mg_canvas_set_layout(MgCanvas *self, MgLayoutFunc lay_out, void *data)
+{
+    self->lay_out = lay_out;
+    self->data = data;
+    mg_canvas_invalidate(self);
+}
+
+void mg_canvas_invalidate(MgCanvas *self)
+{
+    g_clear_object(&self->texture);
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+void mg_canvas_set_highlight(MgCanvas *self, MgRect rect)
+{
+    self->highlight = rect;
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+static void mg_canvas_finalize(GObject *object)
+{
+    MgCanvas *self = MG_CANVAS(object);
+    g_clear_object(&self->texture);
+    mg_draw_list_clear(&self->list);
+    g_free(self->font_family);
+    G_OBJECT_CLASS(mg_canvas_parent_class)->finalize(object);
+}
+
+static void mg_canvas_class_init(MgCanvasClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    G_OBJECT_CLASS(klass)->finalize = mg_canvas_finalize;
+    widget_class->snapshot = mg_canvas_snapshot;
+    widget_class->system_setting_changed = mg_canvas_system_setting_changed;
+    gtk_widget_class_set_css_name(widget_class, "canvas");
+    gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_IMG);
+}
+
+static void mg_canvas_init(MgCanvas *self)
+{
+    g_signal_connect_object(adw_style_manager_get_default(), "notify::dark",
+                            G_CALLBACK(mg_canvas_invalidate), self, G_CONNECT_SWAPPED);
+}

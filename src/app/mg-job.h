@@ -1,0 +1,23 @@
+/* Slow work, off the main thread. The work touches no widget, and a dropped job says nothing more.
+ */
+#pragma once
+
+#include "base/mg-progress.h"
+
+typedef struct MgJob MgJob;
+
+typedef struct {
+    /* On another thread. */
+    bool (*work)(void *subject, MgProgress *progress, GError **error);
+    GDestroyNotify free_subject;
+    /* On the main thread: several times a second, if not NULL. */
+    void (*progressed)(void *owner, const MgProgress *progress);
+    /* On the main thread: once, with `error` NULL on success. The owner gets the subject, and must
+     * forget the job. */
+    void (*finished)(void *owner, void *subject, const GError *error);
+} MgJobType;
+
+/* Takes `subject`. `type` is static. */
+MgJob *mg_job_start(const MgJobType *type, void *subject, void *owner);
+/* Cancels a job that has not finished. */
+void mg_job_drop(MgJob *job);

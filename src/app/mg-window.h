@@ -1,0 +1,14 @@
+/* A window shows one trace. It runs the jobs that load and reshape it, and owns the actions. */
+#pragma once
+
+#include "workspace/mg-analysis.h"
+
+#include <adwaita.h>
+
+#define MG_SAMPLE_PATH "resource://" MG_RESOURCE_PREFIX "/samples/cg-64-perturbed.paje.zst"
+
+#define MG_TYPE_WINDOW (mg_window_get_type())
+G_DECLARE_FINAL_TYPE(MgWindow, mg_window, MG, WINDOW, AdwApplicationWindow)
+
+MgWindow *mg_window_new(GtkApplication *application);
+void mg_window_open(MgWindow *self, const MgChoices *choices);
