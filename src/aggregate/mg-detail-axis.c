@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/* These three are shares of the logarithmic axis. */
+/* These three are shares of the part of the axis that has levels in it. */
 #define WIDEST_UNPROBED 0.04
 #define WIDEST_EMPTY 0.02
 #define NARROWEST 0.004
@@ -21,13 +21,22 @@ static double measure_gap(const MgLevels *levels, size_t index)
            MAX(get_log_parts(levels, levels->list.length - 1), 1);
 }
 
+static double measure_live_length(const MgLevels *levels)
+{
+    double length = 0;
+    for (size_t gap = 0; gap + 1 < levels->list.length; gap++)
+        length += CLAMP(measure_gap(levels, gap), NARROWEST / 4,
+                        levels->list.items[gap].touches_next ? WIDEST_EMPTY / 4 : 1);
+    return length;
+}
+
 static void probe(MgLevels *levels, MgSolver *solver, const MgProgress *progress)
 {
     const size_t n_probes =
         (size_t)MIN(PROBE_STEPS / mg_quality_count_steps(levels->quality), MAX_PROBES);
     for (size_t i = 0; i < n_probes; i++) {
         size_t widest = SIZE_MAX;
-        double width = WIDEST_UNPROBED;
+        double width = WIDEST_UNPROBED * measure_live_length(levels);
         for (size_t gap = 0; gap + 1 < levels->list.length; gap++) {
             if (!levels->list.items[gap].touches_next && measure_gap(levels, gap) > width) {
                 width = measure_gap(levels, gap);
@@ -43,11 +52,12 @@ void mg_detail_axis_init(MgDetailAxis *axis, MgLevels *levels, MgSolver *solver,
                          const MgProgress *progress)
 {
     probe(levels, solver, progress);
+    const double live = measure_live_length(levels);
     double length = 0;
     for (size_t i = 0; i < levels->list.length; i++) {
         if (i > 0)
-            length += CLAMP(measure_gap(levels, i - 1), NARROWEST,
-                            levels->list.items[i - 1].touches_next ? WIDEST_EMPTY : 1);
+            length += CLAMP(measure_gap(levels, i - 1), NARROWEST * live,
+                            levels->list.items[i - 1].touches_next ? WIDEST_EMPTY * live : 1);
         mg_vector_push(
             axis, (MgKnot){levels->list.items[i].merit.weight, get_log_parts(levels, i), length});
     }

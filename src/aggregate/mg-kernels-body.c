@@ -144,8 +144,10 @@ static inline void try_piece(Block *block, const double *pieces, const double *r
 
 /* best(i, j) = max over k of uncut(i, k) + best(k + 1, j), for rows `top` to top + 3. The rows
  * below are done; taking the farthest first gives the nearest time to be stored. */
-static inline void cut_block(const MgTriangle *triangle, const double *restrict uncut,
-                             uint32_t panel, uint32_t top, size_t column, double *restrict best)
+__attribute__((always_inline)) static inline void cut_block(const MgTriangle *triangle,
+                                                            const double *restrict uncut,
+                                                            uint32_t panel, uint32_t top,
+                                                            size_t column, double *restrict best)
 {
     const double *whole = uncut + mg_triangle_row(triangle, panel, top) + column;
     Block block;

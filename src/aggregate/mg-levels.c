@@ -9,7 +9,7 @@ static void insert_level(MgLevels *levels, size_t index, MgPartition *partition)
     mg_vector_push(&levels->list, (MgLevel){0});
     MgLevel *level = &levels->list.items[index];
     memmove(level + 1, level, (levels->list.length - 1 - index) * sizeof *level);
-    *level = (MgLevel){partition->merit, partition->p, partition->p, false, NULL};
+    *level = (MgLevel){partition->merit, partition->p, partition->p, partition->p, false, NULL};
     if (levels->keeps_partitions) {
         level->partition = mg_partition_ref(partition);
         levels->n_kept_parts += partition->merit.n_parts;
@@ -136,8 +136,8 @@ bool mg_levels_complete(MgLevels *levels, MgSolver *solver, size_t count, MgProg
 
 double mg_level_get_round_p(const MgLevel *level)
 {
-    if (level->p_to == 1 || level->p_from == 0)
-        return level->p_to == 1 ? 1 : 0;
+    if (level->found_at == 0 || level->found_at == 1)
+        return level->found_at;
     const double middle = (level->p_from + level->p_to) / 2;
     double scale = 1;
     for (int digits = 1; digits <= 15; digits++) {
@@ -146,5 +146,5 @@ double mg_level_get_round_p(const MgLevel *level)
         if (p > level->p_from && p < level->p_to)
             return p;
     }
-    return middle;
+    return level->found_at;
 }

@@ -10,6 +10,7 @@ typedef struct {
     MgMerit merit;
     double p_from; /* it is known to be best from here to p_to */
     double p_to;
+    double found_at;
     bool touches_next;      /* proven to have no level between it and the next finer one */
     MgPartition *partition; /* NULL in a list that does not keep them */
 } MgLevel;

@@ -178,8 +178,8 @@ static bool cut_slices(MgModel *model, const MgModelOptions *options, GError **e
     const uint32_t wanted =
         options->n_slices > 0 ? options->n_slices : choose_slices(model->n_nodes);
     /* No slice is shorter than a nanosecond. A table has as many slices as nanoseconds. */
-    const MgTime count =
-        mg_trace_is_table(trace) ? length : CLAMP(length, 1, MIN(wanted, MG_MAX_SLICES));
+    const MgTime most = mg_trace_is_table(trace) ? MG_MAX_SLICES : MIN(wanted, MG_MAX_SLICES);
+    const MgTime count = MAX(MIN(length, most), 1);
     model->n_slices = (uint32_t)count;
     model->bounds = g_new(MgTime, model->n_slices + 1);
     for (MgTime i = 0; i <= count; i++)

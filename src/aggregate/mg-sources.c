@@ -24,13 +24,12 @@ static int compare_tracks(const void *first, const void *second)
  * resource by resource, keeps like resources on like tracks. */
 static Tracks rank_tracks(const MgRecords *records)
 {
-    Tracks tracks = {0};
+    Tracks tracks = {g_new0(Track, records->n_lanes + 1), 0, records->n_lanes + 1};
     g_auto(MgIntMap) index = {0};
-    mg_vector_reserve(&tracks, 1);
     for (const MgLane *lane = records->lanes; lane < records->lanes + records->n_lanes; lane++) {
         if (mg_int_map_get(&index, lane->track) == MG_NONE) {
             mg_int_map_set(&index, lane->track, (uint32_t)tracks.length);
-            mg_vector_push(&tracks, (Track){lane->track, 0});
+            tracks.items[tracks.length++].name = lane->track;
         }
         tracks.items[mg_int_map_get(&index, lane->track)].n_rows += lane->end_row - lane->first_row;
     }

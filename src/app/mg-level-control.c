@@ -162,9 +162,9 @@ void mg_level_control_step(MgLevelControl *self, int direction)
     refresh(self);
 }
 
-static gboolean mg_level_control_grab_focus(GtkWidget *widget)
+void mg_level_control_focus_slider(MgLevelControl *self)
 {
-    return gtk_widget_grab_focus(GTK_WIDGET(MG_LEVEL_CONTROL(widget)->slider));
+    gtk_widget_grab_focus(GTK_WIDGET(self->slider));
 }
 
 static void mg_level_control_finalize(GObject *object)
@@ -177,7 +177,7 @@ static void mg_level_control_class_init(MgLevelControlClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->finalize = mg_level_control_finalize;
-    widget_class->grab_focus = mg_level_control_grab_focus;
+
     changed_signal = g_signal_new("changed", MG_TYPE_LEVEL_CONTROL, G_SIGNAL_RUN_LAST, 0, NULL,
                                   NULL, NULL, G_TYPE_NONE, 0);
     g_type_ensure(MG_TYPE_CANVAS);

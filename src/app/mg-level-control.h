@@ -16,3 +16,4 @@ const MgExploration *mg_level_control_get_exploration(const MgLevelControl *self
 void mg_level_control_set_p(MgLevelControl *self, double p);
 /* Finer for 1, coarser for -1. */
 void mg_level_control_step(MgLevelControl *self, int direction);
+void mg_level_control_focus_slider(MgLevelControl *self);

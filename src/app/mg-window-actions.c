@@ -142,6 +142,14 @@ void mg_window_add_actions(MgWindow *self)
                                     G_N_ELEMENTS(picture_actions), self);
 }
 
+void mg_window_remove_actions(MgWindow *self)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(general_actions); i++)
+        g_action_map_remove_action(G_ACTION_MAP(self), general_actions[i].name);
+    for (size_t i = 0; i < G_N_ELEMENTS(picture_actions); i++)
+        g_action_map_remove_action(G_ACTION_MAP(self), picture_actions[i].name);
+}
+
 static GSimpleAction *get_action(MgWindow *self, const char *name)
 {
     return G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self), name));

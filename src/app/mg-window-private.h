@@ -31,6 +31,7 @@ void mg_window_open_file(MgWindow *self, GFile *file);
 void mg_window_say(MgWindow *self, const char *text);
 
 void mg_window_add_actions(MgWindow *self);
+void mg_window_remove_actions(MgWindow *self);
 /* Enables the actions that make sense on the visible page. */
 void mg_window_update_actions(MgWindow *self);
 

@@ -36,7 +36,7 @@ static void show_page(MgWindow *self, const char *name)
     mg_overview_page_show_progress(self->overview, NULL);
     mg_window_update_actions(self);
     if (is_overview && is_new)
-        gtk_widget_grab_focus(GTK_WIDGET(mg_overview_page_get_level_control(self->overview)));
+        mg_level_control_focus_slider(mg_overview_page_get_level_control(self->overview));
 }
 
 static void describe_status(AdwStatusPage *page, const char *text)
@@ -179,6 +179,8 @@ MgWindow *mg_window_new(GtkApplication *application)
 static void mg_window_dispose(GObject *object)
 {
     MgWindow *self = MG_WINDOW(object);
+    /* A field that loses the focus on the way out would still submit its value. */
+    mg_window_remove_actions(self);
     g_clear_pointer(&self->job, mg_job_drop);
     g_clear_pointer(&self->export_job, mg_job_drop);
     g_clear_pointer(&self->wanted, mg_choices_free);

@@ -2,9 +2,16 @@
  * be readable, whatever the length of the text. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #define MG_SCAN_BYTES 32
+
+/* What separates words: white space, and the control characters below it, such as NUL. */
+static inline bool mg_is_blank(char c)
+{
+    return (uint8_t)c <= '\r' || c == ' ';
+}
 
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -26,12 +33,17 @@ static inline uint64_t mg_scan_for(const char *bytes, char wanted)
                         _mm_cmpeq_epi8(mg_scan_load(bytes + 16), all));
 }
 
-/* Spaces and control characters. */
+static inline __m128i mg_scan_match_blanks(__m128i bytes)
+{
+    const __m128i last_control = _mm_set1_epi8('\r');
+    return _mm_or_si128(_mm_cmpeq_epi8(_mm_max_epu8(bytes, last_control), last_control),
+                        _mm_cmpeq_epi8(bytes, _mm_set1_epi8(' ')));
+}
+
 static inline uint64_t mg_scan_blanks(const char *bytes)
 {
-    const __m128i space = _mm_set1_epi8(' ');
-    return mg_scan_join(_mm_cmpeq_epi8(_mm_max_epu8(mg_scan_load(bytes), space), space),
-                        _mm_cmpeq_epi8(_mm_max_epu8(mg_scan_load(bytes + 16), space), space));
+    return mg_scan_join(mg_scan_match_blanks(mg_scan_load(bytes)),
+                        mg_scan_match_blanks(mg_scan_load(bytes + 16)));
 }
 
 #else
@@ -48,7 +60,7 @@ static inline uint64_t mg_scan_blanks(const char *bytes)
 {
     uint64_t mask = 0;
     for (int i = 0; i < MG_SCAN_BYTES; i++)
-        mask |= (uint64_t)((uint8_t)bytes[i] <= ' ') << i;
+        mask |= (uint64_t)mg_is_blank(bytes[i]) << i;
     return mask;
 }
 

@@ -71,7 +71,7 @@ static bool take_digits(MgSpan whole, MgSpan fraction, int64_t count, uint64_t *
     return *value <= MG_TIME_MAX;
 }
 
-MgTimeStatus mg_time_parse(MgSpan text, MgTimeUnit unit, MgTime *time)
+G_GNUC_NO_INLINE static MgTimeStatus parse_any(MgSpan text, MgTimeUnit unit, MgTime *time)
 {
     const char *at = text.data;
     const char *end = at + text.length;
@@ -97,6 +97,39 @@ MgTimeStatus mg_time_parse(MgSpan text, MgTimeUnit unit, MgTime *time)
     else if (!take_digits(whole, fraction, digits, &value))
         return MG_TIME_OUT_OF_RANGE;
     *time = negative ? -(MgTime)value : (MgTime)value;
+    return MG_TIME_OK;
+}
+
+/* Reads the `count` digits, up to 8, that precede `end`, all at once. The 8 bytes before `end` must
+ * be readable. */
+static inline bool read_last_digits(const char *end, size_t count, uint64_t *value)
+{
+    const uint64_t each_byte = UINT64_C(0x0101010101010101);
+    uint64_t word;
+    memcpy(&word, end - sizeof word, sizeof word);
+    word = (GUINT64_FROM_LE(word) ^ '0' * each_byte) & UINT64_MAX << 8 * (8 - count);
+    const bool are_digits = ((word | (word + (0x80 - 10) * each_byte)) & 0x80 * each_byte) == 0;
+    word = (word * 10 + (word >> 8)) & UINT64_C(0x00FF00FF00FF00FF);
+    word = (word * 100 + (word >> 16)) & UINT64_C(0x0000FFFF0000FFFF);
+    *value = (word * 10000 + (word >> 32)) & UINT32_MAX;
+    return are_digits;
+}
+
+/* Tracers print millions of times as plain digits, a point and up to nine more. */
+MgTimeStatus mg_time_parse(MgSpan text, MgTimeUnit unit, MgTime *time)
+{
+    const char *end = text.data + text.length;
+    uint64_t whole = 0;
+    const char *point = skip_digits(text.data, end, &whole);
+    const size_t n_decimals = (size_t)(end - point) - 1;
+    uint64_t fraction = 0;
+    if (text.length < 8 || n_decimals - 1 >= unit || *point != '.' || !is_digit(point[1]) ||
+        point - text.data + unit > MAX_POWER ||
+        !read_last_digits(end, MIN(n_decimals, 8), &fraction))
+        return parse_any(text, unit, time);
+    fraction += n_decimals > 8 ? (uint64_t)(point[1] - '0') * 100000000 : 0;
+    *time =
+        (MgTime)whole * powers_of_ten[unit] + (MgTime)fraction * powers_of_ten[unit - n_decimals];
     return MG_TIME_OK;
 }
 

@@ -4,7 +4,7 @@
 
 #include "trace/mg-builder.h"
 
-#define MG_MAX_LINE_BYTES (16 * 1000 * 1000)
+#define MG_MAX_LINE_BYTES 16000000
 
 typedef struct MgInput MgInput;
 

@@ -8,8 +8,8 @@
 
 /* The event's id, its fields, and one more to notice a surplus. */
 #define MAX_WORDS (MG_PAJE_MAX_FIELDS + 2)
-#define BATCH_LINES 4096
-#define BATCH_WORDS (8 * BATCH_LINES)
+#define BATCH_LINES 16384
+#define BATCH_WORDS ((size_t)8 * BATCH_LINES)
 #define BATCH_BYTES ((size_t)40 * BATCH_LINES)
 #define SHORT_LINE 64
 
@@ -58,15 +58,10 @@ static void repair(MgPajeLines *lines, const MgRepairSort *sort)
                    (MgPlace){lines->label, mg_input_get_line_number(lines->input)});
 }
 
-static inline bool is_blank(char c)
-{
-    return (uint8_t)c <= ' ';
-}
-
 /* A closing quote is one that a blank follows, so a name may hold quotes of its own. */
 static const char *find_closing_quote(const char *at, const char *end)
 {
-    while (at < end && !(at[0] == '"' && is_blank(at[1])))
+    while (at < end && !(at[0] == '"' && mg_is_blank(at[1])))
         at++;
     return at;
 }
@@ -77,7 +72,7 @@ static uint32_t split_words(MgPajeLines *lines, MgSpan text, MgPajeWord *words)
     const char *end = text.data + text.length;
     uint32_t count = 0;
     for (const char *at = text.data; at < end && count < MAX_WORDS; at++) {
-        if (is_blank(*at))
+        if (mg_is_blank(*at))
             continue;
         const char *start = at;
         if (*at == '"') {
@@ -85,7 +80,7 @@ static uint32_t split_words(MgPajeLines *lines, MgSpan text, MgPajeWord *words)
             if (at == end)
                 repair(lines, &open_quote);
         } else {
-            while (!is_blank(*at))
+            while (!mg_is_blank(*at))
                 at++;
         }
         words[count++] = (MgPajeWord){(uint32_t)(start - text.data), (uint32_t)(at - start)};
@@ -182,7 +177,7 @@ static inline bool read_record(MgPajeLines *lines, MgSpan text, MgPajeLine *line
 /* Handles what is no record, and returns whether `text` is one. */
 static inline bool is_record(MgPajeLines *lines, MgSpan *text)
 {
-    while (text->length > 0 && is_blank(text->data[0]))
+    while (text->length > 0 && mg_is_blank(text->data[0]))
         *text = mg_span_skip(*text, 1);
     if (text->length == 0 || text->data[0] == '#')
         return false;

@@ -6,7 +6,7 @@
 /* Once it has yielded MG_EXPANSION_GRACE bytes, a file may not expand more than this. Real traces
  * stay under 100. */
 #define MG_MAX_EXPANSION 500
-#define MG_EXPANSION_GRACE (256 * 1000 * 1000)
+#define MG_EXPANSION_GRACE 256000000
 
 typedef struct MgSource MgSource;
 

@@ -20,7 +20,7 @@ static const MgRepairSort repeated_cell = {
 static const MgRepairSort missing_value = {"missing-value",
                                            N_("A row has no value; it counts as 0.")};
 static const MgRepairSort note_row = {
-    "note-row", N_("A row has no slice, as a note or a total would; it was skipped.")};
+    "note-row", N_("A row is a note or a total, not a cell; it was skipped.")};
 
 typedef enum {
     RESOURCE,
@@ -204,6 +204,15 @@ static bool check_width(const Reader *reader, GError **error)
     return true;
 }
 
+/* A spreadsheet's total row sums every column of numbers, the slices too. */
+static bool is_total_row(const Reader *reader)
+{
+    const MgSpan name = get_cell(reader, RESOURCE);
+    return get_cell(reader, KIND).length == 0 &&
+           (mg_span_is_caseless(name, "total") || mg_span_is_caseless(name, "grand total") ||
+            mg_span_is_caseless(name, "sum"));
+}
+
 static bool read_row(Reader *reader, GError **error)
 {
     const MgSpan slice = get_cell(reader, SLICE);
@@ -219,7 +228,7 @@ static bool read_row(Reader *reader, GError **error)
         mg_builder_repair(reader->builder, &mg_repair_cut_record, 1, place);
         return true;
     }
-    if (slice.length == 0) {
+    if (slice.length == 0 || is_total_row(reader)) {
         mg_builder_repair(reader->builder, &note_row, 1, place);
         return true;
     }
