@@ -1,0 +1,96 @@
+"""The benchmark: bench.py BUILD [SECTION...]. docs/performance.md explains each figure."""
+
+import os
+import pathlib
+import subprocess
+import sys
+import tempfile
+
+import generate
+from measure import race, read_figures, show
+
+SAMPLE = pathlib.Path(__file__).resolve().parents[2] / "data/samples/cg-64-perturbed.paje.zst"
+FRAME_MS = 1000 / 60
+
+
+def paje(build: pathlib.Path, folder: pathlib.Path) -> None:
+    text = subprocess.check_output(["zstd", "-dc", SAMPLE])
+    (folder / "ours.paje").write_bytes(text)
+    # pj_dump refuses the file until its link type is declared between the ranks' real type.
+    (folder / "theirs.paje").write_bytes(
+        text.replace(b"4 2 0 1 1 MPI_LINK\n", b"", 1).replace(
+            b"2 10 9 MPI_STATE\n", b"2 10 9 MPI_STATE\n4 2 0 9 9 MPI_LINK\n", 1
+        )
+    )
+    ours, theirs = race(
+        [build / "margay-cli", "info", "-q", folder / "ours.paje"],
+        ["pj_dump", "-q", folder / "theirs.paje"],
+    )
+    show("Load 37 MB of Pajé", ours.milliseconds, "pj_dump -q", theirs.milliseconds, 10)
+    show("  its peak memory", ours.megabytes, "pj_dump -q", theirs.megabytes, 1, "MB")
+
+
+def engine(build: pathlib.Path, folder: pathlib.Path) -> None:
+    figures = read_figures(build / "tests/bench/bench-engine")
+    for work, variant in (
+        ("{} 720 x 100 x 6", ""),
+        ("  on one core", "-one-core"),
+        ("  on one core, portable kernels", "-portable"),
+    ):
+        show(
+            work.format("Solve"),
+            figures["solve" + variant],
+            "plain recurrence",
+            figures["plain"],
+            None if variant else 3,
+        )
+    show(
+        "Its quality tables",
+        figures["tables"],
+        "the same, portable, 1 core",
+        figures["tables-portable"],
+    )
+
+
+def kinds(build: pathlib.Path, folder: pathlib.Path) -> None:
+    generate.write_kinds_table(folder / "many.csv", 1500, 100, 15)
+    generate.write_kinds_table(folder / "few.csv", 15, 100, 15)
+    many, few = race(
+        [build / "margay-cli", "aggregate", folder / "many.csv"],
+        [build / "margay-cli", "aggregate", folder / "few.csv"],
+    )
+    show(
+        "Aggregate 1,500 series of 1,500 kinds",
+        many.milliseconds,
+        "as many, of 15 kinds",
+        few.milliseconds,
+    )
+
+
+def picture(build: pathlib.Path, folder: pathlib.Path) -> None:
+    trace = folder / "profile.paje"
+    generate.write_profile(trace)
+    (ours,) = race([build / "margay-cli", "render", "-q", trace, "-o", folder / "out.png"])
+    show(
+        f"1 M events, {trace.stat().st_size / 1e6:.0f} MB, to a PNG",
+        ours.milliseconds,
+        "one second",
+        1000,
+        1,
+    )
+
+
+def frame(build: pathlib.Path, folder: pathlib.Path) -> None:
+    subprocess.run([build / "tests/bench/bench-engine", folder / "720-ranks.csv"], check=True)
+    large = pathlib.Path(os.environ.get("MARGAY_TRACES", folder)).glob("recorded/paje/lu-384*")
+    for trace in (SAMPLE, *large, folder / "720-ranks.csv"):
+        figures = read_figures(build / "tests/bench/bench-frame", trace)
+        show(f"Slider step, {trace.name.split('.')[0]}", figures["mean"], "a 60 Hz frame", FRAME_MS)
+        show("  at the slowest level", figures["worst"], "a 60 Hz frame", FRAME_MS, 1)
+
+
+if __name__ == "__main__":
+    sections = {section.__name__: section for section in (paje, engine, kinds, picture, frame)}
+    for name in sys.argv[2:] or sections:
+        with tempfile.TemporaryDirectory() as scratch:
+            sections[name](pathlib.Path(sys.argv[1]), pathlib.Path(scratch))

@@ -1,0 +1,52 @@
+"""Seeded inputs for the benchmark."""
+
+import math
+import pathlib
+import random
+
+PAJE_HEADER = "".join(
+    f"%EventDef Paje{name} {number}\n"
+    + "".join(f"% {field} string\n" for field in fields.split())
+    + "%EndEventDef\n"
+    for number, (name, fields) in enumerate(
+        [
+            ("DefineContainerType", "Alias Type Name"),
+            ("DefineStateType", "Alias Type Name"),
+            ("CreateContainer", "Time Alias Type Container Name"),
+            ("PushState", "Time Type Container Value"),
+            ("PopState", "Time Type Container"),
+        ]
+    )
+)
+
+
+def write_profile(path: pathlib.Path, n_events: int = 1_000_000, n_functions: int = 1500) -> None:
+    """Entries and exits of functions with long C++ names, on 4 threads: 100 bytes an event."""
+    chance = random.Random(1)
+    arguments = "std::vector<Frame>, " * 5 + "Clock, void"
+    names = [
+        f'"pipeline::stage_{i % 40}::Worker<{arguments}>::step_{i}(int)"'
+        for i in range(n_functions)
+    ]
+    depths = [0] * 4
+    with path.open("w") as out:
+        out.write(PAJE_HEADER + "0 T 0 Thread\n1 S T Function\n")
+        out.writelines(f"2 0 thread-{i} T 0 thread-{i}\n" for i in range(4))
+        for event in range(n_events):
+            thread = chance.randrange(4)
+            enters = chance.random() > depths[thread] / 12
+            depths[thread] += 1 if enters else -1
+            head = f"{event * 2e-5:.9f} S thread-{thread}"
+            name = names[chance.randrange(n_functions)]
+            out.write(f"3 {head} {name}\n" if enters else f"4 {head}\n")
+
+
+def write_kinds_table(path: pathlib.Path, n_kinds: int, n_leaves: int, kinds_per_leaf: int) -> None:
+    with path.open("w") as out:
+        out.write("resource,kind,slice,value\n")
+        for series in range(n_leaves * kinds_per_leaf):
+            out.writelines(
+                f"t{series // kinds_per_leaf},f{series % n_kinds},{at},"
+                f"{2 + math.sin(series + at * at):.3f}\n"
+                for at in range(100)
+            )
