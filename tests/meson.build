@@ -1,0 +1,42 @@
+support = declare_dependency(
+  link_with: static_library(
+    'test-support',
+    'support/mg-test-support.c',
+    'support/mg-reference.c',
+    dependencies: margay_core,
+  ),
+  dependencies: margay_core,
+  include_directories: include_directories('.'),
+)
+
+test_environment = {'G_SLICE': 'always-malloc', 'LC_ALL': 'C.UTF-8'}
+
+foreach name : ['base', 'builder', 'model', 'solver', 'levels', 'explorer', 'draw']
+  test(
+    name,
+    executable('test-' + name, 'unit/test-' + name + '.c', dependencies: support),
+    env: test_environment,
+    protocol: 'tap',
+    timeout: 300,
+  )
+endforeach
+
+# The system's Python comes first: it is the one that Debian's modules are installed for.
+python = find_program('/usr/bin/python3', 'python3', required: false)
+if python.found()
+  foreach name : ['paje', 'table', 'input', 'commands', 'traces', 'project', 'window']
+    test(
+      name,
+      python,
+      args: ['-B', '-m', 'pytest', '-p', 'no:terminal', '-p', 'no:cacheprovider',
+             files('scenarios/test_' + name + '.py')],
+      env: test_environment + {'MARGAY_BUILD': meson.project_build_root()},
+      depends: [margay, margay_cli],
+      protocol: 'tap',
+      is_parallel: name != 'window',
+      timeout: 900,
+    )
+  endforeach
+endif
+
+subdir('bench')

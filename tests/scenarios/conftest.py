@@ -1,0 +1,51 @@
+"""Shared fixtures, and a report in TAP, which meson counts test by test."""
+
+import subprocess
+import sys
+
+import pytest
+
+pytest.register_assert_rewrite("margay", "desktop")
+results = []
+
+
+@pytest.fixture(scope="session")
+def comma_locale(tmp_path_factory):
+    """The environment of a user whose numbers have a decimal comma."""
+    folder = tmp_path_factory.mktemp("locale")
+    subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", folder / "de_DE.UTF-8"], check=True)
+    return {"LOCPATH": str(folder), "LC_ALL": "de_DE.UTF-8"}
+
+
+def pytest_configure(config):
+    config.option.verbose = 0  # assertions ask for it, and the terminal plugin is off
+
+
+def emit(line):
+    print(line, file=sys.__stdout__, flush=True)
+
+
+def record(report):
+    results.append(report)
+    head = f"{len(results)} {report.nodeid.split('::')[-1].replace('#', '')}"
+    if report.skipped:
+        emit(f"ok {head} # SKIP {report.longrepr[2]}")
+    elif report.passed:
+        emit(f"ok {head}")
+    else:
+        emit(f"not ok {head}")
+        print(report.longreprtext, file=sys.__stderr__, flush=True)
+
+
+def pytest_runtest_logreport(report):
+    if report.when == "call" or not report.passed:
+        record(report)
+
+
+def pytest_collectreport(report):
+    if report.failed:
+        record(report)
+
+
+def pytest_sessionfinish():
+    emit(f"1..{len(results)}")

@@ -1,0 +1,177 @@
+"""A private X server and session bus, and a real Margay window on them: driven by xdotool, and read
+through its accessibility tree and its pixels."""
+
+import contextlib
+import io
+import os
+import signal
+import subprocess
+import time
+
+from PIL import Image
+
+from margay import BUILD
+
+PATIENCE = 40
+
+
+def wait_for(condition, what="the condition"):
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.03)
+    return result
+
+
+@contextlib.contextmanager
+def service(*command):
+    """Runs a server, and yields the first line that it prints."""
+    with subprocess.Popen(
+        command,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        text=True,
+        start_new_session=True,
+    ) as server:
+        try:
+            yield server.stdout.readline().strip()
+        finally:
+            os.killpg(server.pid, signal.SIGTERM)
+
+
+@contextlib.contextmanager
+def desktop(home):
+    home.chmod(0o700)
+    for name in ("WAYLAND_DISPLAY", "AT_SPI_BUS_ADDRESS", "GTK_A11Y", "XDG_CURRENT_DESKTOP"):
+        os.environ.pop(name, None)
+    os.environ.update(
+        GSK_RENDERER="cairo",
+        GSETTINGS_BACKEND="memory",
+        GDK_BACKEND="x11",
+        GIO_USE_VFS="local",
+        GDK_DEBUG="no-portals",
+        ADW_DISABLE_PORTAL="1",
+    )
+    for name in ("RUNTIME_DIR", "DATA_HOME", "CONFIG_HOME", "CACHE_HOME"):
+        os.environ[f"XDG_{name}"] = str(home)
+    (home / "gtk-4.0").mkdir()
+    (home / "gtk-4.0" / "settings.ini").write_text(
+        "[Settings]\ngtk-font-name=Cantarell 11\ngtk-enable-animations=0\ngtk-cursor-blink=0\n"
+    )
+    with service(
+        "Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "1600x900x24"
+    ) as display:
+        os.environ["DISPLAY"] = f":{display}"
+        with service("dbus-daemon", "--session", "--print-address") as address:
+            os.environ["DBUS_SESSION_BUS_ADDRESS"] = address
+            yield
+
+
+def xdotool(*arguments):
+    return subprocess.run(["xdotool", *map(str, arguments)], capture_output=True, text=True).stdout
+
+
+class Window:
+    def __init__(self, *arguments, env=None):
+        # The library finds its bus when it is imported, so the desktop must be there first.
+        import pyatspi
+
+        self.atspi = pyatspi
+        xdotool("mousemove", 1590, 890)
+        # GTK keeps memory until the process ends, which LeakSanitizer would report.
+        self.process = subprocess.Popen(
+            [BUILD / "margay", *map(str, arguments)],
+            env={
+                **os.environ,
+                "G_DEBUG": "fatal-warnings",
+                "ASAN_OPTIONS": "detect_leaks=0",
+                **(env or {}),
+            },
+        )
+        self.id = wait_for(
+            lambda: self.alive()
+            and xdotool("search", "--onlyvisible", "--pid", self.process.pid).split(),
+            "the window",
+        )[-1]
+        xdotool("windowfocus", "--sync", self.id)
+
+    def alive(self):
+        assert self.process.poll() is None, "Margay ended"
+        return True
+
+    def close(self):
+        """Quits as a user would; a warning or a crash on the way out fails the test."""
+        try:
+            self.activate("quit", path="")
+            assert self.process.wait(PATIENCE) == 0
+        finally:
+            self.process.kill()
+
+    def activate(self, action, value=None, path="/window/1"):
+        subprocess.run(
+            [
+                "gdbus",
+                "call",
+                "--session",
+                "-d",
+                "org.margay.Margay",
+                "-o",
+                "/org/margay/Margay" + path,
+                "-m",
+                "org.gtk.Actions.Activate",
+                action,
+                "[]" if value is None else f"[<{value!r}>]",
+                "{}",
+            ],
+            capture_output=True,
+        )
+
+    def widgets(self):
+        from gi.repository import GLib
+
+        def walk(node):
+            with contextlib.suppress(GLib.Error):  # it may have gone meanwhile
+                if node is not None:
+                    node.clearCache()
+                    yield node.getRoleName(), node.name, node
+                    for child in node:
+                        yield from walk(child)
+
+        self.alive()
+        while GLib.MainContext.default().iteration(False):
+            pass
+        for application in self.atspi.Registry.getDesktop(0):
+            yield from walk(application)
+
+    def find(self, words, role=None):
+        def look():
+            for its_role, name, node in self.widgets():
+                if words in name and role in (None, its_role):
+                    return [node]  # a node without children is false
+
+        return wait_for(look, f"“{words}”")[0]
+
+    def box(self, words, role=None):
+        """Left, top, right and bottom, on the screen."""
+        node = self.find(words, role).queryComponent()
+        wait_for(
+            lambda: node.getExtents(self.atspi.WINDOW_COORDS).width > 0, f"“{words}” to be laid out"
+        )
+        x, y, width, height = node.getExtents(self.atspi.WINDOW_COORDS)
+        return x, y, x + width, y + height
+
+    def point(self, words, role=None, across=0.5, down=0.5):
+        left, top, right, bottom = self.box(words, role)
+        xdotool(
+            "mousemove", round(left + across * (right - left)), round(top + down * (bottom - top))
+        )
+
+    def click(self, *where, **options):
+        self.point(*where, **options)
+        xdotool("click", 1)
+
+    def screenshot(self, box=None):
+        raw = subprocess.check_output(
+            ["import", "-silent", "-depth", "8", "-window", "root", "ppm:-"]
+        )
+        return Image.open(io.BytesIO(raw)).convert("RGB").crop(box)

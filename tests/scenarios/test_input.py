@@ -1,0 +1,106 @@
+"""However a text file was saved or sent, it reads like the clean one."""
+
+import gzip
+import lzma
+import random
+import subprocess
+
+import pytest
+
+from margay import SITES, refusal, repairs, report, run, write
+from paje import TWO_RANKS
+
+TRACE = TWO_RANKS + "".join(f'set {i}.5 S {"ab"[i % 2]} "café {i % 7}"\n' for i in range(20000))
+
+
+def zstd(data):
+    return subprocess.run(["zstd", "-q"], input=data, capture_output=True, check=True).stdout
+
+
+PACKERS = {"gzip": gzip.compress, "xz": lzma.compress, "zstd": zstd}
+SAVINGS = {
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "cr": lambda text: text.replace("\n", "\r").encode(),
+    "blank-lines": lambda text: text.replace("\n", "\n \n").encode(),
+    "no-final-newline": lambda text: text.rstrip().encode(),
+    "latin-1": lambda text: text.encode("latin-1"),
+    "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "utf-16-be-bare": lambda text: text.encode("utf-16-be"),
+    **{name: lambda text, pack=pack: pack(text.encode()) for name, pack in PACKERS.items()},
+    **{
+        f"two-{name}": lambda text, pack=pack: pack(text.encode()[:999]) + pack(text.encode()[999:])
+        for name, pack in PACKERS.items()
+    },
+}
+
+
+@pytest.mark.parametrize("saving", SAVINGS)
+@pytest.mark.parametrize("text", [TRACE, SITES.read_text()], ids=["paje", "table"])
+def test_reads_like_the_clean_file(tmp_path, text, saving):
+    done = run("dump", write(tmp_path, SAVINGS[saving](text)), "--strict")
+    assert done.stdout == run("dump", "-", stdin=text.encode()).stdout
+    assert done.stdout.count("\n") > 300
+
+
+def test_decimal_commas():
+    assert (
+        run("dump", "-", stdin=TRACE.replace(".5", ",5").encode()).stdout
+        == run("dump", "-", stdin=TRACE.encode()).stdout
+    )
+
+
+@pytest.mark.parametrize("packer", PACKERS)
+def test_cut_archive_yields_what_precedes_the_cut(tmp_path, packer):
+    packed = PACKERS[packer](TRACE.encode())
+    trace = write(tmp_path, packed[: len(packed) * 3 // 4])
+    assert repairs(trace) == {"cut-compression": 1}
+    assert 5000 < report("info", trace)["states"] < 20000
+
+
+@pytest.mark.parametrize("packer", PACKERS)
+def test_damaged_archive_is_refused(tmp_path, packer):
+    packed = bytearray(PACKERS[packer](TRACE.encode()))
+    packed[-3] ^= 0x55
+    assert "damaged" in refusal("info", write(tmp_path, packed))
+
+
+@pytest.mark.parametrize(
+    "content, word",
+    [
+        (b"", "empty"),
+        (b" \n\n", "empty"),
+        (gzip.compress(b""), "empty"),
+        (bytes(range(256)) * 9, "binary"),
+        (b"Dear reader,\n", "none of the formats"),
+        (TWO_RANKS.encode() + b"x" * 17_000_000, "longer than 16 MB"),
+    ],
+    ids=["empty", "blank", "empty-gzip", "binary", "prose", "long-line"],
+)
+def test_unusable_file_gets_one_sentence(tmp_path, content, word):
+    message = refusal("info", write(tmp_path, content, "odd"))
+    assert "odd" in message and word in message
+
+
+def test_missing_file(tmp_path):
+    assert "No such file" in refusal("info", tmp_path / "absent")
+
+
+def test_bomb_is_refused(tmp_path):
+    bomb = zstd(TWO_RANKS.encode()) + zstd((b"#" * 999 + b"\n") * 10000) * 100
+    assert "expands" in refusal("info", write(tmp_path, bomb))
+
+
+@pytest.mark.parametrize("text", [TRACE[:4000], SITES.read_text()[:900]], ids=["paje", "table"])
+def test_mutations_never_crash(text):
+    chance = random.Random(1)
+    statuses = set()
+    for _ in range(60):
+        data = bytearray(text.encode()[: chance.randrange(len(text) // 2, len(text))])
+        for _ in range(chance.randrange(6)):
+            at = chance.randrange(len(data))
+            data[at : at + chance.randrange(3)] = chance.choice(
+                [b"", b'"', b"\n", b"\0", b"\xff", b"%", b"1e300", b"-", b" ", b","]
+            )
+        statuses.add(run("aggregate", "-", "--json", stdin=bytes(data), status=(0, 1)).returncode)
+    assert statuses == {0, 1}

@@ -1,0 +1,58 @@
+"""The large real traces, against the counts of other readers. MARGAY_TRACES names their folder."""
+
+import collections
+import json
+import os
+import pathlib
+
+import pytest
+
+from margay import records, report
+
+FOLDER = pathlib.Path(os.environ.get("MARGAY_TRACES") or "/nonexistent")
+EXPECTED = json.loads((FOLDER / "expected.json").read_text()) if FOLDER.exists() else {}
+pytestmark = pytest.mark.skipif(
+    not os.environ.get("MARGAY_TRACES"), reason="MARGAY_TRACES is not set"
+)
+
+# By default pj_dump prints only up to the time on a file's last line, and so leaves out records of
+# these two. The counts here are its own, with --end past the last record.
+UNCLIPPED = {
+    "public/pajeng/simgrid-fg126.trace": {"links": 6},
+    "recorded/paje/starpu-cholesky.paje": {"states": 9287, "events": 1330, "state_values": {}},
+}
+
+
+def named(*formats):
+    return [name for name, entry in EXPECTED.items() if entry["format"] in formats]
+
+
+@pytest.mark.parametrize("name", named("paje"))
+def test_paje(name):
+    expected = {**EXPECTED[name].get("repaired", EXPECTED[name]), **UNCLIPPED.get(name, {})}
+    info = report("info", FOLDER / name)
+    assert [info[key] for key in ("resources", "states", "links", "events")] == [
+        expected[key] for key in ("containers", "states", "links", "events")
+    ]
+    if "error" in EXPECTED[name]:
+        assert info["warnings"]
+    if not expected.get("state_values"):
+        return
+    lengths = collections.defaultdict(list)
+    for row in records("state", FOLDER / name):
+        lengths[row["name"]].append(int(row["end_ns"]) - int(row["start_ns"]))
+    for state, figures in expected["state_values"].items():
+        assert len(lengths[state]) == figures["count"]
+        # pj_dump rounds each length to a microsecond.
+        assert sum(lengths[state]) / 1e9 == pytest.approx(
+            figures["duration"], abs=5.1e-7 * (1 + figures["count"])
+        )
+
+
+@pytest.mark.parametrize(
+    "name, figures",
+    [("cg-64-perturbed", (297, 0.725, 0.055)), ("lu-384-three-clusters", (787, 0.796, 0.251))],
+)
+def test_reference_partitions(name, figures):
+    result = report("aggregate", FOLDER / "recorded" / "paje" / f"{name}.paje")
+    assert (len(result["parts"]), round(result["gain"], 3), round(result["loss"], 3)) == figures

@@ -1,0 +1,214 @@
+import os
+import re
+
+import pytest
+from PIL import Image
+
+from desktop import PATIENCE, Window, desktop, wait_for, xdotool
+from margay import DATA, SAMPLE, SITES, report, write
+from paje import TWO_RANKS
+
+SLIDER = ("Level of aggregation", "slider")
+PICTURE = ("Overview", "image")
+
+
+@pytest.fixture(scope="module", autouse=True)
+def private_desktop(tmp_path_factory):
+    with desktop(tmp_path_factory.mktemp("home")):
+        yield
+
+
+@pytest.fixture
+def launch():
+    windows = []
+
+    def launch(*arguments, **options):
+        windows.append(Window(*arguments, **options))
+        return windows[-1]
+
+    yield launch
+    for window in windows:
+        if window.process.returncode != 0:
+            window.close()
+
+
+def count_parts(window):
+    return int(
+        re.match(r"[\d,]+", window.find("of the information", "label").name)[0].replace(",", "")
+    )
+
+
+def wait_for_parts(window, expected):
+    wait_for(lambda: count_parts(window) == expected, f"{expected} aggregates")
+
+
+def get_p(window):
+    text = window.find("Value of p").queryText()
+    return text.getText(0, text.characterCount)
+
+
+def test_picture_follows_the_drag(launch):
+    window = launch("--sample")
+    wait_for_parts(window, 297)
+    area = window.box(*PICTURE)
+    window.point(*SLIDER, across=window.find(*SLIDER).queryValue().currentValue)
+    # Held still, the thumb would go into fine adjustment.
+    xdotool("mousedown", 1, "mousemove_relative", "--", -20, 0)
+    counts = []
+    try:
+        for across in (0.45, 0.3, 0.1):
+            count, picture = count_parts(window), window.screenshot(area)
+            window.point(*SLIDER, across=across)
+            wait_for(lambda: window.screenshot(area) != picture, "the picture to change mid-drag")
+            wait_for(lambda: count_parts(window) != count, "the count to change mid-drag")
+            counts.append(count_parts(window))
+        window.point(*SLIDER, across=1.05)
+        wait_for_parts(window, 1)
+    finally:
+        xdotool("mouseup", 1)
+    assert 297 < counts[0] < counts[1] < counts[2]
+
+
+def test_click_on_curves_gives_the_level_of_the_p_shown(launch):
+    window = launch(SITES)
+    wait_for_parts(window, 8)
+    window.click("curves", "image", across=0.35)
+    wait_for(lambda: count_parts(window) > 8)
+    wait_for(
+        lambda: count_parts(window) == len(report("aggregate", SITES, "-p", get_p(window))["parts"])
+    )
+
+
+def test_keys_step_through_the_levels(launch):
+    counts = [level["parts"] for level in report("levels", SITES)["levels"]]
+    at = counts.index(8)
+    window = launch(SITES)
+    wait_for_parts(window, 8)
+    for key, step in (
+        ("bracketleft", 1),
+        ("Left", 1),
+        ("bracketright", -1),
+        ("bracketright", -1),
+        ("Right", -1),
+    ):
+        xdotool("key", key)
+        at += step
+        wait_for_parts(window, counts[at])
+
+
+def test_typed_p_mode_and_slices(launch):
+    window = launch("--sample")
+    wait_for_parts(window, 297)
+    xdotool("key", "alt+p", "ctrl+a", "0", "period", "2", "Return")
+    wait_for_parts(window, len(report("aggregate", SAMPLE, "-p", 0.2)["parts"]))
+    xdotool("key", "alt+s", "ctrl+a", "4", "0", "Return")
+    wait_for_parts(window, len(report("aggregate", SAMPLE, "-p", 0.2, "--slices", 40)["parts"]))
+    window.click("Mode", "combo box")
+    wait_for(
+        lambda: len(xdotool("search", "--onlyvisible", "--pid", window.process.pid).split()) > 1
+    )
+    xdotool("key", "Down", "Return")
+    wait_for_parts(
+        window,
+        len(report("aggregate", SAMPLE, "-p", 0.2, "--slices", 40, "--mode", "time")["parts"]),
+    )
+
+
+def test_quitting_while_typing(launch):
+    window = launch("--sample")
+    wait_for_parts(window, 297)
+    xdotool("key", "alt+s", "ctrl+a", "4", "ctrl+q")
+    assert window.process.wait(PATIENCE) == 0
+
+
+def test_pointing_tells_of_the_aggregate(launch):
+    window = launch("--sample")
+    wait_for_parts(window, 297)
+    window.point(*PICTURE, across=0.63, down=0.22)
+    window.find("/alpha/alpha-3 · 150.4 – 188.8 ms · computing 77 %", "label")
+    wait_for(
+        lambda: len(xdotool("search", "--onlyvisible", "--pid", window.process.pid).split()) > 1,
+        "the tooltip",
+    )
+    xdotool("mousemove", 1590, 890, "key", "shift+Tab", "shift+Tab", "shift+Tab", "Right", "Right")
+    window.find("All resources · 2.9 – 73.7 ms", "label")
+
+
+def test_recent_file_reopens(launch, tmp_path):
+    first = launch(write(tmp_path, SITES.read_bytes(), "a&b <i>.csv"))
+    wait_for_parts(first, 8)
+    first.close()
+    window = launch()
+    window.click("a&b <i>.csv", "label")
+    wait_for_parts(window, 8)
+
+
+def test_repairs_are_explained(launch):
+    window = launch("--sample")
+    window.click("1 repair on import")
+    window.find("117,824 times, first at line 833", "label")
+
+
+def test_failure_is_explained(launch, tmp_path):
+    window = launch(write(tmp_path, "resource,kind,slice,value\na,k,0,<b>\n", "bad.csv"))
+    window.find("bad.csv, line 2: the value “<b>”", "label")
+    window.click("Back", "push button")
+    window.click("Open the Sample", "push button")
+    wait_for_parts(window, 297)
+
+
+def test_loading_can_be_cancelled(launch, tmp_path):
+    pipe = tmp_path / "slow.paje"
+    os.mkfifo(pipe)
+    window = launch(pipe)
+    with open(pipe, "wb", buffering=0) as writer:
+        writer.write(TWO_RANKS.encode())
+        window.find("slow.paje", "label")
+        window.click("Cancel", "push button")
+
+        def reader_has_left():
+            try:
+                return not writer.write(b"\n")
+            except BrokenPipeError:
+                return True
+
+        wait_for(reader_has_left, "the job to stop")
+    window.click("Open the Sample", "push button")
+    wait_for_parts(window, 297)
+
+
+def test_refused_model_keeps_the_picture(launch):
+    window = launch("--sample", env={"MARGAY_MEMORY_MB": "200"})
+    wait_for_parts(window, 297)
+    window.activate("slices", 3000)
+    window.find("Choose fewer slices", "label")
+    assert window.find("Slices", "spin button").queryValue().currentValue == 100
+    assert count_parts(window) == 297
+
+
+def test_starpu_offers_milliseconds(launch):
+    window = launch(DATA / "paje" / "starpu-cholesky.paje.xz")
+    window.click("illiseconds", "push button")
+    window.find("3 resources · 404.9 ms", "label")
+
+
+def test_export_and_dark_style(launch, tmp_path):
+    window = launch(SITES, env={"ADW_DEBUG_COLOR_SCHEME": "prefer-dark"})
+    wait_for_parts(window, 8)
+    area = window.box(*PICTURE)
+    wait_for(lambda: window.screenshot(area).getpixel((8, 8)) == (30, 30, 30))
+    window.activate("export-to", str(tmp_path / "out.png"))
+    window.find("Saved out.png")
+    assert Image.open(tmp_path / "out.png").convert("RGB").getpixel((2, 2)) == (255, 255, 255)
+
+
+def test_every_control_has_a_name(launch):
+    window = launch(SITES)
+    wait_for_parts(window, 8)
+    controls = [
+        (role, name)
+        for role, name, _ in window.widgets()
+        if role in ("slider", "combo box", "spin button", "text", "push button")
+    ]
+    assert len(controls) > 10
+    assert [role for role, name in controls if not name] == []

@@ -1,0 +1,111 @@
+#include "support/mg-test-support.h"
+
+typedef MG_VECTOR(MgTableCell) Cells;
+typedef MG_VECTOR(MgResourceId) Leaves;
+
+MgTrace *mg_test_finish(MgBuilder *builder)
+{
+    g_autoptr(GError) error = NULL;
+    MgTrace *trace = mg_builder_finish(builder, "test", NULL, &error);
+    g_assert_no_error(error);
+    mg_builder_free(builder);
+    return trace;
+}
+
+static MgModel *finish_table(MgBuilder *builder, Cells cells, uint32_t n_slices, uint32_t n_kinds)
+{
+    for (uint32_t kind = 0; kind < n_kinds; kind++) {
+        g_autofree char *name = g_strdup_printf("kind-%u", kind);
+        mg_builder_intern_kind(builder, mg_span(name));
+    }
+    mg_builder_take_table(builder, (MgTable){n_slices, NULL, cells.length, cells.items});
+    g_autoptr(MgTrace) trace = mg_test_finish(builder);
+    g_autoptr(GError) error = NULL;
+    MgModel *model = mg_model_new(trace, &(MgModelOptions){0}, NULL, &error);
+    g_assert_no_error(error);
+    return model;
+}
+
+static MgResourceId add_numbered(MgBuilder *builder, MgResourceId parent, const char *stem,
+                                 uint32_t number)
+{
+    g_autofree char *name = g_strdup_printf("%s-%u", stem, number);
+    return mg_builder_ensure_resource(builder, parent, mg_span(name), mg_span(""));
+}
+
+static void grow_tree(MgBuilder *builder, GRand *rand, MgResourceId resource, uint32_t n_leaves,
+                      Leaves *leaves)
+{
+    if (n_leaves == 1 && g_rand_int_range(rand, 0, 4) > 0) {
+        mg_vector_push(leaves, resource);
+        return;
+    }
+    for (uint32_t child = 0; n_leaves > 0; child++) {
+        const uint32_t share =
+            g_rand_boolean(rand) ? 1 : (uint32_t)g_rand_int_range(rand, 1, (int)n_leaves + 1);
+        grow_tree(builder, rand, add_numbered(builder, resource, "node", child), share, leaves);
+        n_leaves -= share;
+    }
+}
+
+static double draw_value(GRand *rand, MgTestTexture texture, double previous)
+{
+    switch (texture) {
+    case MG_TEST_NOISY:
+        return exp(g_rand_double_range(rand, -3, 3));
+    case MG_TEST_FEW_VALUES:
+        return g_rand_int_range(rand, 0, 3);
+    case MG_TEST_SPARSE:
+        return g_rand_int_range(rand, 0, 4) == 0 ? g_rand_int_range(rand, 1, 4) * 1e6 : 0;
+    default:
+        return g_rand_int_range(rand, 0, 5) == 0 ? g_rand_int_range(rand, 0, 3) / 7.0 : previous;
+    }
+}
+
+MgModel *mg_test_random_model(GRand *rand, uint32_t n_leaves, uint32_t n_slices, uint32_t n_kinds,
+                              MgTestTexture texture)
+{
+    MgBuilder *builder = mg_builder_new("random");
+    Leaves leaves = {0};
+    grow_tree(builder, rand, MG_ROOT, n_leaves, &leaves);
+    Cells cells = {0};
+    double value = 0.1;
+    for (uint32_t kind = 0; kind < n_kinds; kind++) {
+        for (size_t i = 0; i < leaves.length * n_slices; i++) {
+            value = draw_value(rand, texture, value);
+            mg_vector_push(&cells,
+                           (MgTableCell){leaves.items[i / n_slices], kind, i % n_slices, value});
+        }
+    }
+    g_free(leaves.items);
+    return finish_table(builder, cells, n_slices, n_kinds);
+}
+
+MgModel *mg_test_regular_model(uint32_t n_leaves, uint32_t fan_out, uint32_t n_slices,
+                               uint32_t n_kinds, MgTestCellFunc get_cell)
+{
+    MgBuilder *builder = mg_builder_new("regular");
+    Cells cells = {0};
+    for (uint32_t leaf = 0; leaf < n_leaves; leaf++) {
+        const MgResourceId resource = add_numbered(
+            builder, add_numbered(builder, MG_ROOT, "host", leaf / fan_out), "rank", leaf);
+        for (uint32_t i = 0; i < n_kinds * n_slices; i++)
+            mg_vector_push(&cells, (MgTableCell){resource, i / n_slices, i % n_slices,
+                                                 get_cell(leaf, i / n_slices, i % n_slices)});
+    }
+    return finish_table(builder, cells, n_slices, n_kinds);
+}
+
+MgSolver *mg_test_solver_new(MgModel *model, MgMode mode, bool is_raw)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(MgQuality) quality = mg_quality_new(model, mode, is_raw, NULL, &error);
+    g_assert_no_error(error);
+    return mg_solver_new(quality);
+}
+
+void mg_test_assert_same_parts(const MgPartition *a, const MgPartition *b)
+{
+    g_assert_cmpmem(a->parts, a->merit.n_parts * sizeof(MgPart), b->parts,
+                    b->merit.n_parts * sizeof(MgPart));
+}

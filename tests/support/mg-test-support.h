@@ -1,0 +1,31 @@
+#pragma once
+
+#include "aggregate/mg-solver.h"
+#include "trace/mg-builder.h"
+
+#include <math.h>
+
+#define mg_assert_near(actual, expected, tolerance)                                                \
+    g_assert_cmpfloat_with_epsilon((double)(actual), (double)(expected), (tolerance))
+
+typedef enum {
+    MG_TEST_NOISY,      /* any amounts, over several orders of magnitude */
+    MG_TEST_FEW_VALUES, /* 0, 1 and 2, so that ties abound */
+    MG_TEST_SPARSE,     /* mostly zeros */
+    MG_TEST_BLOCKS,     /* runs of one awkward value */
+    MG_TEST_N_TEXTURES,
+} MgTestTexture;
+
+/* A model over a random tree: unbalanced, with chains of only children. */
+MgModel *mg_test_random_model(GRand *rand, uint32_t n_leaves, uint32_t n_slices, uint32_t n_kinds,
+                              MgTestTexture texture);
+
+typedef double (*MgTestCellFunc)(uint32_t leaf, uint32_t kind, uint32_t slice);
+/* A model whose leaves come in groups of `fan_out` under the root. */
+MgModel *mg_test_regular_model(uint32_t n_leaves, uint32_t fan_out, uint32_t n_slices,
+                               uint32_t n_kinds, MgTestCellFunc get_cell);
+
+/* Frees the builder. */
+MgTrace *mg_test_finish(MgBuilder *builder);
+MgSolver *mg_test_solver_new(MgModel *model, MgMode mode, bool is_raw);
+void mg_test_assert_same_parts(const MgPartition *a, const MgPartition *b);
