@@ -194,10 +194,10 @@ MgModel *mg_model_new(MgTrace *trace, const MgModelOptions *options, MgProgress 
     g_autoptr(MgModel) model = g_atomic_rc_box_new0(MgModel);
     model->trace = mg_trace_ref(trace);
     if (mg_trace_is_table(trace) && (options->from != 0 || options->to != 0)) {
-        g_set_error(error, MG_ERROR, MG_ERROR_INPUT,
-                    _("%s is a model table, which has slices but no clock. Give --from and --to "
-                      "when you make the table."),
-                    trace->name);
+        g_set_error(
+            error, MG_ERROR, MG_ERROR_INPUT,
+            _("%s has no clock, so it cannot be cut to a range. Leave out --from and --to."),
+            trace->name);
         return NULL;
     }
     if (!settle_measure(model, options->measure, error))

@@ -6,6 +6,7 @@
 
 typedef struct {
     MgStringId name;
+    MgTrackRole role;
     MgRow n_rows;
 } Track;
 
@@ -15,6 +16,8 @@ static int compare_tracks(const void *first, const void *second)
 {
     const Track *a = first;
     const Track *b = second;
+    if (a->role != b->role)
+        return a->role < b->role ? -1 : 1;
     if (a->n_rows != b->n_rows)
         return a->n_rows > b->n_rows ? -1 : 1;
     return (a->name > b->name) - (a->name < b->name);
@@ -29,7 +32,7 @@ static Tracks rank_tracks(const MgRecords *records)
     for (const MgLane *lane = records->lanes; lane < records->lanes + records->n_lanes; lane++) {
         if (mg_int_map_get(&index, lane->track) == MG_NONE) {
             mg_int_map_set(&index, lane->track, (uint32_t)tracks.length);
-            tracks.items[tracks.length++].name = lane->track;
+            tracks.items[tracks.length++] = (Track){lane->track, lane->role, 0};
         }
         tracks.items[mg_int_map_get(&index, lane->track)].n_rows += lane->end_row - lane->first_row;
     }
@@ -53,6 +56,7 @@ static void keep_best_tracks(const MgTrace *trace, const MgRecords *states, MgRe
     g_auto(MgIntMap) ranks = {0};
     for (size_t i = 0; i < tracks.length; i++)
         mg_int_map_set(&ranks, tracks.items[i].name, (uint32_t)i);
+    const bool uses_asides = tracks.items[0].role == MG_TRACK_ASIDE;
     g_free(tracks.items);
 
     g_autofree uint32_t *best = g_new(uint32_t, trace->n_resources);
@@ -60,7 +64,8 @@ static void keep_best_tracks(const MgTrace *trace, const MgRecords *states, MgRe
     for (const MgLane *lane = states->lanes; lane < states->lanes + states->n_lanes; lane++)
         best[lane->resource] = MIN(best[lane->resource], mg_int_map_get(&ranks, lane->track));
     for (uint32_t i = 0; i < states->n_lanes; i++) {
-        if (mg_int_map_get(&ranks, states->lanes[i].track) != best[states->lanes[i].resource])
+        if (mg_int_map_get(&ranks, states->lanes[i].track) != best[states->lanes[i].resource] ||
+            (states->lanes[i].role == MG_TRACK_ASIDE && !uses_asides))
             owners[i] = MG_NONE;
     }
 }

@@ -12,6 +12,7 @@ struct _MgLegend {
     AdwBin parent_instance;
     GtkStringList *names;
     GtkWidget *hatch_key;
+    GtkWidget *gap_key;
     MgModel *model;
     MgColour *colours;
 };
@@ -27,6 +28,11 @@ static void lay_out_hatch(MgDrawList *list, const MgTheme *theme, MgRect bounds,
 {
     mg_draw_box(list, bounds, mg_colour_blend(theme->grid, theme->dim_text, 0.3),
                 GPOINTER_TO_UINT(hatch));
+}
+
+static void lay_out_gap(MgDrawList *list, const MgTheme *theme, MgRect bounds, void *unused)
+{
+    mg_draw_box(list, bounds, theme->warning, MG_HATCH_NONE);
 }
 
 /* A swatch and a label. */
@@ -77,6 +83,7 @@ void mg_legend_set_model(MgLegend *self, MgModel *model, const MgColour *colours
     g_clear_pointer(&self->model, mg_model_unref);
     g_free(self->colours);
     self->model = model;
+    gtk_widget_set_visible(self->gap_key, model->trace->n_gaps > 0);
     self->colours = g_memdup2(colours, model->n_kinds * sizeof *colours);
 
     g_auto(GStrv) names = g_new0(char *, model->n_kinds + 1);
@@ -105,19 +112,23 @@ static void mg_legend_class_init(MgLegendClass *klass)
     gtk_widget_class_set_template_from_resource(widget_class, MG_RESOURCE_PREFIX "/legend.ui");
     gtk_widget_class_bind_template_child(widget_class, MgLegend, names);
     gtk_widget_class_bind_template_child(widget_class, MgLegend, hatch_key);
+    gtk_widget_class_bind_template_child(widget_class, MgLegend, gap_key);
     gtk_widget_class_bind_template_callback(widget_class, set_up_row);
     gtk_widget_class_bind_template_callback(widget_class, bind_row);
+}
+
+static void add_key(GtkWidget *box, MgLayoutFunc lay_out, void *data, const char *text)
+{
+    GtkWidget *row = row_new();
+    mg_canvas_set_layout(MG_CANVAS(gtk_widget_get_first_child(row)), lay_out, data);
+    g_object_set(gtk_widget_get_last_child(row), "label", text, "wrap", TRUE, NULL);
+    gtk_box_append(GTK_BOX(box), row);
 }
 
 static void mg_legend_init(MgLegend *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-    for (MgHatch hatch = MG_HATCH_SINGLE; hatch <= MG_HATCH_CROSS; hatch++) {
-        GtkWidget *row = row_new();
-        mg_canvas_set_layout(MG_CANVAS(gtk_widget_get_first_child(row)), lay_out_hatch,
-                             GUINT_TO_POINTER(hatch));
-        g_object_set(gtk_widget_get_last_child(row), "label", mg_describe_hatch(hatch), "wrap",
-                     TRUE, NULL);
-        gtk_box_append(GTK_BOX(self->hatch_key), row);
-    }
+    for (MgHatch hatch = MG_HATCH_SINGLE; hatch <= MG_HATCH_CROSS; hatch++)
+        add_key(self->hatch_key, lay_out_hatch, GUINT_TO_POINTER(hatch), mg_describe_hatch(hatch));
+    add_key(self->gap_key, lay_out_gap, NULL, mg_describe_gaps());
 }

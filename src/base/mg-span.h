@@ -31,6 +31,21 @@ static inline bool mg_span_starts_with(MgSpan span, const char *prefix)
     return span.length >= length && memcmp(span.data, prefix, length) == 0;
 }
 
+static inline bool mg_span_ends_with(MgSpan span, const char *suffix)
+{
+    const size_t length = strlen(suffix);
+    return span.length >= length && memcmp(span.data + span.length - length, suffix, length) == 0;
+}
+
+/* Moves `span` past `prefix`, if it starts with it. */
+static inline bool mg_span_take(MgSpan *span, const char *prefix)
+{
+    const bool is_there = mg_span_starts_with(*span, prefix);
+    if (is_there)
+        *span = mg_span_skip(*span, strlen(prefix));
+    return is_there;
+}
+
 static inline bool mg_span_is(MgSpan span, const char *text)
 {
     return span.length == strlen(text) && mg_span_starts_with(span, text);
@@ -41,9 +56,27 @@ static inline bool mg_span_is_caseless(MgSpan span, const char *text)
     return span.length == strlen(text) && g_ascii_strncasecmp(span.data, text, span.length) == 0;
 }
 
+static inline const char *mg_span_end(MgSpan span)
+{
+    return span.data + span.length;
+}
+
+/* NULL if `text` is not in `span`. */
+static inline const char *mg_span_find(MgSpan span, const char *text)
+{
+    return span.length > 0 ? memmem(span.data, span.length, text, strlen(text)) : NULL;
+}
+
+static inline const char *mg_span_find_last(MgSpan span, const char *text)
+{
+    while (span.length > 0 && !mg_span_ends_with(span, text))
+        span.length--;
+    return span.length > 0 ? mg_span_end(span) - strlen(text) : NULL;
+}
+
 static inline bool mg_span_contains(MgSpan span, const char *text)
 {
-    return memmem(span.data, span.length, text, strlen(text)) != NULL;
+    return mg_span_find(span, text) != NULL;
 }
 
 static inline MgSpan mg_span_trim(MgSpan span)
@@ -62,4 +95,15 @@ static inline MgSpan mg_span_cut(MgSpan *rest, char separator)
     const MgSpan head = found != NULL ? mg_span_between(rest->data, found) : *rest;
     *rest = mg_span_skip(*rest, head.length + (found != NULL));
     return head;
+}
+
+/* Returns the next run of characters that are not white space, and moves `rest` past it. */
+static inline MgSpan mg_span_cut_word(MgSpan *rest)
+{
+    *rest = mg_span_trim(*rest);
+    MgSpan word = {rest->data, 0};
+    while (word.length < rest->length && !g_ascii_isspace(word.data[word.length]))
+        word.length++;
+    *rest = mg_span_trim(mg_span_skip(*rest, word.length));
+    return word;
 }

@@ -48,7 +48,7 @@ static inline MgStringSlot *probe(const MgStrings *strings, MgSpan text, uint64_
 
 static void grow(MgStrings *strings)
 {
-    mg_vector_reserve(&strings->ends, 16);
+
     g_autofree MgStringSlot *old = strings->slots;
     const size_t old_capacity = strings->capacity;
     strings->capacity = MAX(64, 2 * old_capacity);

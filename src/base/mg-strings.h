@@ -74,6 +74,7 @@ static inline uint32_t mg_strings_count(const MgStrings *strings)
 /* The text ends in a NUL, and is valid until the next string is interned. */
 static inline MgSpan mg_strings_get_span(const MgStrings *strings, MgStringId id)
 {
+    g_assert(strings->ends.items != NULL);
     const uint64_t start = id > 0 ? strings->ends.items[id - 1] : 0;
     return (MgSpan){strings->text.items + start, strings->ends.items[id] - start - 1};
 }

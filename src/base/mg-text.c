@@ -120,6 +120,35 @@ int mg_text_compare_naturally(const char *a, const char *b)
     return *a == *b ? plain_order : (uint8_t)*a - (uint8_t)*b;
 }
 
+bool mg_text_parse_integer(MgSpan text, int64_t *value)
+{
+    const bool is_negative = text.length > 0 && text.data[0] == '-';
+    uint64_t sum = 0;
+    if (text.length <= is_negative || text.length - is_negative > 19)
+        return false;
+    for (size_t i = is_negative; i < text.length; i++) {
+        const unsigned digit = (unsigned)(text.data[i] - '0');
+        if (digit > 9)
+            return false;
+        sum = sum * 10 + digit;
+    }
+    if (sum > INT64_MAX)
+        return false;
+    *value = is_negative ? -(int64_t)sum : (int64_t)sum;
+    return true;
+}
+
+bool mg_text_parse_hex(MgSpan text, uint64_t *value)
+{
+    *value = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        if (!g_ascii_isxdigit(text.data[i]))
+            return false;
+        *value = *value << 4 | (uint64_t)g_ascii_xdigit_value(text.data[i]);
+    }
+    return text.length > 0 && text.length <= 16;
+}
+
 bool mg_text_parse_double(MgSpan text, double *value)
 {
     char buffer[400]; /* holds the largest double as "%f" prints it */

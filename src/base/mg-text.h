@@ -24,6 +24,10 @@ bool mg_text_is_formula(MgSpan text);
 /* Orders runs of digits by value, so that rank-2 precedes rank-10. */
 int mg_text_compare_naturally(const char *a, const char *b);
 
+/* Digits, perhaps after a minus sign, and nothing else. */
+bool mg_text_parse_integer(MgSpan text, int64_t *value);
+/* Up to 16 hexadecimal digits and nothing else. */
+bool mg_text_parse_hex(MgSpan text, uint64_t *value);
 /* A finite decimal number and nothing else, with a point or a comma, in any locale. */
 bool mg_text_parse_double(MgSpan text, double *value);
 /* The shortest decimal that reads back as `value`, with a point in any locale. */

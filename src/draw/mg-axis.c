@@ -55,6 +55,8 @@ void mg_time_axis_draw_model(MgDrawList *list, const MgTheme *theme, MgRect rect
         mg_time_axis_draw(list, theme, rect, model->bounds[0], model->bounds[model->n_slices]);
         return;
     }
+    if (mg_trace_is_profile(model->trace))
+        return;
     const GStrv labels = model->trace->table.labels;
     double widest = mg_theme_guess_width(theme, "000");
     for (uint32_t slice = 0; labels != NULL && slice < model->n_slices; slice++)

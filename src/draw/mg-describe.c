@@ -39,6 +39,8 @@ char *mg_describe_resources(const MgModel *model, MgArea area)
 char *mg_describe_interval(const MgModel *model, MgArea area)
 {
     const GStrv labels = model->trace->table.labels;
+    if (mg_trace_is_profile(model->trace))
+        return g_strdup(_("The whole run"));
     if (!mg_trace_is_table(model->trace))
         return mg_time_format_range(model->bounds[area.first_slice],
                                     model->bounds[area.last_slice + 1],
@@ -71,4 +73,9 @@ const char *mg_describe_hatch(MgHatch hatch)
 {
     return hatch == MG_HATCH_SINGLE ? _("Rows too thin to draw, cut at the same times")
                                     : _("Rows too thin to draw, cut at different times");
+}
+
+const char *mg_describe_gaps(void)
+{
+    return _("Under the picture: events were lost");
 }

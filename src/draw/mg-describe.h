@@ -14,5 +14,7 @@ char *mg_describe_interval(const MgModel *model, MgArea area);
 char *mg_describe_merit(const MgMerit *merit);
 /* "and 12 more", after a list of kinds. */
 char *mg_describe_more(size_t n_more);
+/* What the marks under the picture stand for. */
+const char *mg_describe_gaps(void);
 /* What a hatched area stands for. */
 const char *mg_describe_hatch(MgHatch hatch);

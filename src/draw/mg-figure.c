@@ -79,6 +79,8 @@ static void draw_legend(MgFigure *figure, const MgScene *scene, const MgOverview
     Legend legend = {figure, bounds};
     const double rest_width = 12 * figure->theme->font_size;
     double reserve = rest_width;
+    if (overview->shows_gaps)
+        add_entry(&legend, figure->theme->warning, MG_HATCH_NONE, mg_describe_gaps(), 0);
     for (MgHatch hatch = MG_HATCH_SINGLE; hatch <= MG_HATCH_CROSS; hatch++)
         reserve += overview->uses_hatch[hatch] ? MAX_ENTRY_WIDTH + SWATCH + 18 : 0;
 

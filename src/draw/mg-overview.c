@@ -6,8 +6,31 @@
 #include <math.h>
 
 #define MIN_SIZE 40
+#define GAP_HEIGHT 5
 /* Text is the dearest thing to paint, and a picture full of it is no overview. */
 #define MAX_LABELS 160
+
+/* A bar along the time axis wherever the tracer lost events. */
+static void mark_gaps(MgOverview *overview, MgDrawList *list, const MgScene *scene)
+{
+    const MgModel *model = scene->quality->model;
+    const MgRect plot = overview->plot;
+    const MgTime from = model->bounds[0];
+    const MgTime to = model->bounds[model->n_slices];
+    const double pixels_per_ns = plot.width / (double)MAX(to - from, 1);
+    for (size_t i = 0; i < model->trace->n_gaps; i++) {
+        const MgGap *gap = &model->trace->gaps[i];
+        if (gap->end < from || gap->start > to)
+            continue;
+        const double left = (double)(MAX(gap->start, from) - from) * pixels_per_ns;
+        const double width = MAX((double)(MIN(gap->end, to) - from) * pixels_per_ns - left, 2);
+        mg_draw_box(list,
+                    (MgRect){plot.x + MIN(left, plot.width - width), plot.y + plot.height, width,
+                             GAP_HEIGHT},
+                    scene->theme->warning, MG_HATCH_NONE);
+        overview->shows_gaps = true;
+    }
+}
 
 void mg_overview_lay_out(MgOverview *overview, MgDrawList *list, const MgScene *scene,
                          MgRect bounds)
@@ -21,6 +44,8 @@ void mg_overview_lay_out(MgOverview *overview, MgDrawList *list, const MgScene *
         mg_overview_lay_out_bars(overview, list, scene);
     else
         mg_overview_lay_out_areas(overview, list, scene);
+    overview->shows_gaps = false;
+    mark_gaps(overview, list, scene);
     const MgRect plot = overview->plot;
     mg_time_axis_draw_model(list, scene->theme,
                             (MgRect){plot.x, plot.y + plot.height, plot.width, axis_height},

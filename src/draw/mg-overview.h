@@ -28,6 +28,7 @@ typedef struct {
     MgRect plot;
     MG_VECTOR(MgOverviewCell) cells;
     bool uses_hatch[MG_HATCH_CROSS + 1];
+    bool shows_gaps;
 } MgOverview;
 
 /* Appends the picture to `list`. */

@@ -13,6 +13,7 @@ typedef struct {
     MgColour grid;
     MgColour information;
     MgColour complexity;
+    MgColour warning;
     const char *font_family;
     double font_size; /* pixels */
 } MgTheme;

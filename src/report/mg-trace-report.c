@@ -67,6 +67,10 @@ void mg_report_info(MgWriter *writer, const MgTrace *trace, MgTime from, MgTime 
     mg_writer_put(
         writer, (MgName){"links", is_table ? NULL : N_("Links")},
         MG_INTEGER(count_in_range(trace, links->start, links->end, links->n_rows, from, to)));
+    mg_writer_put(writer, (MgName){"samples", trace->n_samples > 0 ? N_("Samples") : NULL},
+                  MG_INTEGER(trace->n_samples));
+    mg_writer_put(writer, (MgName){"gaps", trace->n_gaps > 0 ? N_("Gaps") : NULL},
+                  MG_INTEGER(trace->n_gaps));
     report_repairs(writer, &trace->repairs);
 }
 
@@ -77,6 +81,8 @@ typedef struct {
     MgTime to;
     char **paths; /* by resource, made on first use */
     GString *fields;
+    MgStringId sample_track;
+    MgStringId weight;
 } Dump;
 
 static MgValue get_path(const Dump *dump, MgResourceId resource)
@@ -84,6 +90,38 @@ static MgValue get_path(const Dump *dump, MgResourceId resource)
     if (dump->paths[resource] == NULL)
         dump->paths[resource] = mg_trace_dup_path(dump->trace, resource);
     return MG_TEXT(dump->paths[resource]);
+}
+
+/* Outermost function first. */
+static void append_stack(GString *json, const MgTrace *trace, MgStackId stack)
+{
+    MG_VECTOR(MgKindId) functions = {0};
+    for (; stack != MG_NONE; stack = trace->frames[stack].caller)
+        mg_vector_push(&functions, trace->frames[stack].function);
+    g_string_append_c(json, '[');
+    while (functions.length > 0) {
+        mg_value_append_json(
+            json, MG_TEXT(mg_strings_get(&trace->kinds, functions.items[--functions.length])));
+        g_string_append(json, functions.length > 0 ? ", " : "");
+    }
+    g_string_append_c(json, ']');
+    g_free(functions.items);
+}
+
+static void append_field_value(GString *json, const MgTrace *trace, MgFieldType type,
+                               MgFieldValue value)
+{
+    if (type == MG_FIELD_STACK)
+        append_stack(json, trace, value.stack);
+    else if (type == MG_FIELD_ADDRESS)
+        g_string_append_printf(json, "\"0x%" G_GINT64_MODIFIER "x\"", value.bits);
+    else if (type == MG_FIELD_UNSIGNED)
+        g_string_append_printf(json, "%" G_GUINT64_FORMAT, value.bits);
+    else if (type == MG_FIELD_TEXT)
+        mg_value_append_json(json, MG_TEXT(mg_strings_get(&trace->strings, value.text)));
+    else
+        mg_value_append_json(json, type == MG_FIELD_REAL ? MG_REAL(value.real)
+                                                         : MG_INTEGER(value.integer));
 }
 
 static MgValue get_fields(const Dump *dump, const MgFieldsId *column, MgRow row)
@@ -94,17 +132,29 @@ static MgValue get_fields(const Dump *dump, const MgFieldsId *column, MgRow row)
     g_string_assign(dump->fields, "{");
     for (MgFieldsId field = column[row];; field++) {
         const MgFieldKey key = trace->field_keys[field];
-        const MgFieldValue value = trace->field_values[field];
         mg_value_append_json(dump->fields, MG_TEXT(mg_strings_get(&trace->strings, key.name)));
-        g_string_append(dump->fields, ": ");
-        mg_value_append_json(dump->fields,
-                             key.type == MG_FIELD_TEXT
-                                 ? MG_TEXT(mg_strings_get(&trace->strings, value.text))
-                             : key.type == MG_FIELD_REAL ? MG_REAL(value.real)
-                                                         : MG_INTEGER(value.integer));
+        append_field_value(g_string_append(dump->fields, ": "), trace, key.type,
+                           trace->field_values[field]);
         g_string_append(dump->fields, key.is_last ? "}" : ", ");
         if (key.is_last)
             return MG_JSON(dump->fields->str);
+    }
+}
+
+/* A variable's value, or a sample's weight. */
+static MgValue get_value(const Dump *dump, const MgRecords *records, const MgLane *lane, MgRow row)
+{
+    const MgTrace *trace = dump->trace;
+    if (records->value != NULL)
+        return MG_REAL(records->value[row]);
+    if (lane->track != dump->sample_track || records->fields == NULL)
+        return MG_NOTHING;
+    for (MgFieldsId field = records->fields[row];; field++) {
+        if (trace->field_keys[field].name == dump->weight &&
+            trace->field_keys[field].type == MG_FIELD_REAL)
+            return MG_REAL(trace->field_values[field].real);
+        if (trace->field_keys[field].is_last)
+            return MG_NOTHING;
     }
 }
 
@@ -118,17 +168,17 @@ static void dump_lanes(const Dump *dump, MgRecordType type)
         for (MgRow row = lane->first_row; row < lane->end_row; row++) {
             if (!is_in_range(trace, records->start[row], records->end[row], dump->from, dump->to))
                 continue;
-            const MgValue values[] = {
-                MG_TEXT(names[type]),
-                get_path(dump, lane->resource),
-                MG_TEXT(mg_strings_get(&trace->kinds, records->kind[row])),
-                MG_TIME(records->start[row]),
-                MG_TIME(records->end[row]),
-                records->depth != NULL ? MG_INTEGER(records->depth[row]) : MG_NOTHING,
-                records->value != NULL ? MG_REAL(records->value[row]) : MG_NOTHING,
-                MG_TEXT(mg_strings_get(&trace->strings, lane->track)),
-                MG_NOTHING,
-                get_fields(dump, records->fields, row)};
+            const MgValue values[] = {MG_TEXT(names[type]),
+                                      get_path(dump, lane->resource),
+                                      MG_TEXT(mg_strings_get(&trace->kinds, records->kind[row])),
+                                      MG_TIME(records->start[row]),
+                                      MG_TIME(records->end[row]),
+                                      records->depth != NULL ? MG_INTEGER(records->depth[row])
+                                                             : MG_NOTHING,
+                                      get_value(dump, records, lane, row),
+                                      MG_TEXT(mg_strings_get(&trace->strings, lane->track)),
+                                      MG_NOTHING,
+                                      get_fields(dump, records->fields, row)};
             if (!mg_writer_add_row(dump->writer, values))
                 return;
         }
@@ -154,6 +204,20 @@ static void dump_links(const Dump *dump)
                                   get_fields(dump, links->fields, row)};
         if (!mg_writer_add_row(dump->writer, values))
             return;
+    }
+}
+
+static void dump_gaps(const Dump *dump)
+{
+    for (size_t i = 0; i < dump->trace->n_gaps; i++) {
+        const MgGap *gap = &dump->trace->gaps[i];
+        if (is_in_range(dump->trace, gap->start, gap->end, dump->from, dump->to))
+            mg_writer_add_row(dump->writer,
+                              (MgValue[]){MG_TEXT("gap"), get_path(dump, gap->resource),
+                                          MG_TEXT("Lost events"), MG_TIME(gap->start),
+                                          MG_TIME(gap->end), MG_NOTHING,
+                                          gap->count > 0 ? MG_INTEGER(gap->count) : MG_NOTHING,
+                                          MG_NOTHING, MG_NOTHING, MG_NOTHING});
     }
 }
 
@@ -186,13 +250,22 @@ void mg_report_records(MgWriter *writer, const MgTrace *trace, MgTime from, MgTi
                                      {"depth"},  {"value"},    {"track"}, {"target"},   {"fields"}};
     g_autofree char **paths = g_new0(char *, trace->n_resources);
     g_autoptr(GString) fields = g_string_new(NULL);
-    const Dump dump = {writer, trace, from, to, paths, fields};
+    const Dump dump = {writer,
+                       trace,
+                       from,
+                       to,
+                       paths,
+                       fields,
+                       mg_strings_find(&trace->strings, mg_span(MG_SAMPLE_TRACK)),
+                       mg_strings_find(&trace->strings, mg_span(MG_WEIGHT_FIELD))};
     mg_writer_put(writer, (MgName){"origin_ns"}, MG_TIME(trace->origin));
     mg_writer_begin_table(writer, "records", columns, G_N_ELEMENTS(columns));
     for (int type = 0; type < MG_N_LANE_RECORDS; type++)
         dump_lanes(&dump, type);
     dump_links(&dump);
-    dump_cells(&dump);
+    dump_gaps(&dump);
+    if (!mg_trace_is_profile(trace))
+        dump_cells(&dump);
     mg_writer_end_table(writer);
     for (MgResourceId resource = 0; resource < trace->n_resources; resource++)
         g_free(paths[resource]);

@@ -18,15 +18,20 @@ typedef enum {
     N_FAULTS,
 } Fault;
 
-static const MgRepairSort faults[N_FAULTS] = {
-    [UNSORTED] = {"unsorted", N_("A record is dated before the one ahead of it on the same "
-                                 "resource; the records were sorted.")},
-    [STRAY_END] = {"end-without-start", N_("A state ends that never began; the end was skipped.")},
-    [UNFINISHED] = {"start-without-end",
-                    N_("A state never ends; it was taken to last until the trace does.")},
-    [AFTER_END] = {"after-destruction",
-                   N_("A record is dated after its resource was destroyed; it was kept.")},
-};
+const MgRepairSort mg_repair_stray_end = {
+    "end-without-start", N_("A state ends that never began; the end was skipped.")};
+const MgRepairSort mg_repair_unfinished = {
+    "start-without-end", N_("A state never ends; it was taken to last as long as what holds it.")};
+static const MgRepairSort unsorted = {"unsorted",
+                                      N_("A record is dated before the one ahead of it on the same "
+                                         "resource; the records were sorted.")};
+static const MgRepairSort after_end = {
+    "after-destruction", N_("A record is dated after its resource was destroyed; it was kept.")};
+static const MgRepairSort *const faults[N_FAULTS] = {&unsorted, &mg_repair_stray_end,
+                                                     &mg_repair_unfinished, &after_end};
+
+/* An end that names its state looks this far down the stack for it. */
+#define MAX_SEARCH 1024
 
 typedef struct {
     MgRow row;
@@ -74,7 +79,7 @@ static Steps gather_steps(const MgBuilder *builder, Task *task, Scratch *scratch
     const MgOpenLane *lane = task->source;
     const size_t size = lane->type == MG_RECORD_VARIABLE ? sizeof(MgVariableStep) : sizeof(MgStep);
     const size_t count = lane->steps.length;
-    mg_vector_reserve(&scratch->steps, count * size);
+    mg_vector_reserve(&scratch->steps, count * size + 1);
     mg_chunk_list_gather(&lane->steps, scratch->steps.items);
 
     const MgTime destroyed = builder->resource_ends.items[lane->resource];
@@ -89,6 +94,8 @@ static Steps gather_steps(const MgBuilder *builder, Task *task, Scratch *scratch
     /* Stable, because steps of one instant mean something only in the order written. */
     if (task->faults[UNSORTED] > 0)
         g_qsort_with_data(scratch->steps.items, (int)count, size, compare_steps, NULL);
+
+    task->faults[UNSORTED] *= !lane->allows_disorder;
 
     const bool ends_with_trace = destroyed == MG_NEVER || task->faults[AFTER_END] > 0;
     const MgTime end = ends_with_trace ? builder->last_time : destroyed;
@@ -105,8 +112,47 @@ static inline MgRow add_row(MgRecords *records, MgLane *lane, const MgStep *step
     return row;
 }
 
+/* Returns the new depth. Sets `overlaps` if a state ends before one that began inside it. */
+static size_t end_named_state(Task *task, const MgStep *step, OpenState *open, size_t depth,
+                              bool *overlaps)
+{
+    MgRecords *states = task->records;
+    size_t level = depth;
+    while (level > 0 && depth - level < MAX_SEARCH &&
+           states->kind[open[level - 1].row] != step->kind)
+        level--;
+    if (level == 0 || states->kind[open[level - 1].row] != step->kind) {
+        task->faults[STRAY_END]++;
+        return depth;
+    }
+    for (; step->action == MG_STEP_UNWIND && depth > level; task->faults[UNFINISHED]++)
+        states->end[open[--depth].row] = step->time;
+
+    const MgRow row = open[level - 1].row;
+    states->end[row] = step->time;
+    if (states->fields != NULL && states->fields[row] == MG_NO_FIELDS)
+        states->fields[row] = step->fields;
+    *overlaps |= level < depth;
+    memmove(&open[level - 1], &open[level], (depth - level) * sizeof *open);
+    return depth - 1;
+}
+
+static void add_whole_states(const Task *task, MgLane *lane, MgTime origin)
+{
+    const MgChunk *chunk = NULL;
+    const void *items = NULL;
+    for (size_t size;
+         (size = mg_chunk_list_next(&task->source->whole_states, &chunk, &items)) > 0;) {
+        for (const MgWholeState *state = items; size > 0; size -= sizeof *state, state++) {
+            const MgRow row = add_row(task->records, lane, &state->step);
+            task->records->start[row] -= origin;
+            task->records->end[row] = state->end - origin;
+        }
+    }
+}
+
 /* False if the states nest past the limit. */
-static bool settle_states(Task *task, Steps steps, Scratch *scratch)
+static bool settle_states(Task *task, Steps steps, MgTime origin, Scratch *scratch)
 {
     MgRecords *states = task->records;
     MgLane lane = *task->lane; /* a local copy: its neighbours belong to other threads */
@@ -114,7 +160,12 @@ static bool settle_states(Task *task, Steps steps, Scratch *scratch)
     mg_vector_reserve(&scratch->open, MG_MAX_STATE_DEPTH);
     OpenState *open = scratch->open.items;
     size_t depth = 0;
+    bool needs_nesting = task->source->whole_states.length > 0;
     for (const MgStep *step = items; step < items + steps.count; step++) {
+        if (step->action == MG_STEP_END || step->action == MG_STEP_UNWIND) {
+            depth = end_named_state(task, step, open, depth, &needs_nesting);
+            continue;
+        }
         if (step->action == MG_STEP_POP) {
             if (depth > 0)
                 states->end[open[--depth].row] = step->time;
@@ -136,6 +187,9 @@ static bool settle_states(Task *task, Steps steps, Scratch *scratch)
         states->end[open[--depth].row] = steps.end;
         task->faults[UNFINISHED] += open[depth].needs_end && steps.ends_with_trace;
     }
+    add_whole_states(task, &lane, origin);
+    if (needs_nesting)
+        mg_nest_states(states, &lane);
     *task->lane = lane;
     return true;
 }
@@ -189,7 +243,7 @@ static void settle_lane(size_t index, uint32_t worker, void *data)
         settle_variable(settling->builder->trace, &task, steps);
     else if (task.source->type == MG_RECORD_EVENT)
         settle_events(&task, steps);
-    else if (!settle_states(&task, steps, scratch))
+    else if (!settle_states(&task, steps, settling->builder->trace->origin, scratch))
         settling->too_deep = true;
     settling->tasks.items[index] = task;
 }
@@ -202,10 +256,12 @@ static void plan_records(Settling *settling, MgRecordType type)
     MgRow rows = 0;
     for (size_t i = 0; i < builder->lanes.length; i++) {
         const MgOpenLane *source = &builder->lanes.items[i];
-        if (source->type != type || source->steps.length == 0)
+        if (source->type != type || source->steps.length + source->whole_states.length == 0)
             continue;
         MgLane *lane = &records->lanes[records->n_lanes++];
-        *lane = (MgLane){source->resource, source->track, rows, rows};
+        const uint32_t role = mg_int_map_get(&builder->track_roles, source->track);
+        *lane = (MgLane){source->resource, source->track, role != MG_NONE ? role : MG_TRACK_USUAL,
+                         rows, rows};
         mg_vector_push(&settling->tasks, (Task){source, records, lane, {0}});
         rows += source->n_rows;
     }
@@ -243,7 +299,8 @@ static void compact_records(MgRecords *records)
         move_rows(records->fields, sizeof(MgFieldsId), &lane, to);
         records->n_rows += lane.end_row - lane.first_row;
         if (records->n_rows > to)
-            records->lanes[kept++] = (MgLane){lane.resource, lane.track, to, records->n_rows};
+            records->lanes[kept++] =
+                (MgLane){lane.resource, lane.track, lane.role, to, records->n_rows};
     }
     records->n_lanes = kept;
 }
@@ -254,7 +311,7 @@ static void report_faults(MgBuilder *builder, const Task *task)
         if (task->faults[fault] == 0)
             continue;
         g_autofree char *path = mg_trace_dup_path(builder->trace, task->source->resource);
-        mg_builder_repair(builder, &faults[fault], task->faults[fault], (MgPlace){path, 0});
+        mg_builder_repair(builder, faults[fault], task->faults[fault], (MgPlace){path, 0});
     }
 }
 

@@ -9,6 +9,8 @@
 typedef enum {
     MG_STEP_PUSH,
     MG_STEP_POP,
+    MG_STEP_END,
+    MG_STEP_UNWIND,
     MG_STEP_RESET,
     MG_STEP_SET,
     MG_STEP_EVENT,
@@ -34,7 +36,14 @@ typedef struct {
 } MgVariableStep;
 
 typedef struct {
+    MgStep step;
+    MgTime end;
+} MgWholeState;
+
+typedef struct {
     MgChunkList steps;
+    MgChunkList whole_states;
+    bool allows_disorder;
     MgRow n_rows; /* the most that its steps can yield */
     MgRecordType type;
     MgResourceId resource;
@@ -44,6 +53,8 @@ typedef struct {
 struct MgBuilder {
     MgTrace *trace; /* holds what needs no settling: strings, kinds, repairs */
     GError *failure;
+    MgTime offset;
+    bool allows_disorder;
     MgTime first_time;
     MgTime last_time;
 
@@ -51,12 +62,17 @@ struct MgBuilder {
     MG_VECTOR(MgResource) resources;
     MG_VECTOR(MgTime) resource_ends; /* or MG_NEVER */
     MgIntMap resource_by_name;
+    MgIntMap sorted_parents;
 
     MgArena arena;
     MG_VECTOR(MgOpenLane) lanes;
     MgIntMap lane_by_track[MG_N_LANE_RECORDS];
     bool has_fields[MG_N_LANE_RECORDS];
+    MgIntMap track_roles;
     MG_VECTOR(MgLink) links;
+    MG_VECTOR(MgGap) gaps;
+    MG_VECTOR(MgFrame) frames;
+    MgIntMap stack_by_frame;
 
     MG_VECTOR(MgFieldKey) field_keys;
     MG_VECTOR(MgFieldValue) field_values;
@@ -70,3 +86,6 @@ void mg_builder_exceed(MgBuilder *builder, const char *what, uint64_t limit);
 void mg_builder_settle_resources(MgBuilder *builder);
 /* Turns each lane's steps into the trace's rows. */
 void mg_builder_settle_lanes(MgBuilder *builder, MgProgress *progress);
+
+/* Sorts a lane's states by start, outer ones first, and works their depths out afresh. */
+void mg_nest_states(MgRecords *states, const MgLane *lane);

@@ -2,6 +2,7 @@
 #include "trace/mg-builder-private.h"
 
 #include "base/mg-i18n.h"
+#include "base/mg-text.h"
 
 static const MgRepairSort repeated_name = {
     "repeated-name",
@@ -39,6 +40,11 @@ void mg_builder_rename_resource(MgBuilder *builder, MgResourceId resource, MgSpa
     builder->resources.items[resource].type = mg_builder_intern(builder, type);
 }
 
+MgResourceId mg_builder_get_parent(const MgBuilder *builder, MgResourceId resource)
+{
+    return builder->resources.items[resource].parent;
+}
+
 static void exceed_depth(MgBuilder *builder)
 {
     mg_builder_exceed(builder, _("levels of resources"), MG_MAX_RESOURCE_DEPTH);
@@ -59,10 +65,35 @@ bool mg_builder_move_resource(MgBuilder *builder, MgResourceId resource, MgResou
     return true;
 }
 
-void mg_builder_end_resource(MgBuilder *builder, MgResourceId resource, MgTime time)
+void mg_builder_sort_children(MgBuilder *builder, MgResourceId resource)
 {
-    builder->resource_ends.items[resource] = time;
-    mg_builder_cover(builder, time);
+    mg_int_map_set(&builder->sorted_parents, resource, true);
+}
+
+static int compare_by_name(const void *a, const void *b, void *data)
+{
+    const MgBuilder *builder = data;
+    return mg_text_compare_naturally(
+        mg_builder_get_string(builder, builder->resources.items[*(const MgResourceId *)a].name),
+        mg_builder_get_string(builder, builder->resources.items[*(const MgResourceId *)b].name));
+}
+
+static void sort_children(MgBuilder *builder, MgResourceId parent)
+{
+    MgResource *resources = builder->resources.items;
+    MG_VECTOR(MgResourceId) children = {0};
+    for (MgResourceId child = resources[parent].first_child; child != MG_NONE;
+         child = resources[child].next_sibling)
+        mg_vector_push(&children, child);
+    g_qsort_with_data(children.items, (int)children.length, sizeof(MgResourceId), compare_by_name,
+                      builder);
+    resources[parent].first_child = MG_NONE;
+    while (children.length > 0) {
+        const MgResourceId child = children.items[--children.length];
+        resources[child].next_sibling = resources[parent].first_child;
+        resources[parent].first_child = child;
+    }
+    g_free(children.items);
 }
 
 /* `uses` holds, for each parent and name, the highest number that the name has been given. */
@@ -93,6 +124,8 @@ static void settle_below(MgBuilder *builder, MgResourceId parent, uint32_t depth
         exceed_depth(builder);
         return;
     }
+    if (mg_int_map_get(&builder->sorted_parents, parent) != MG_NONE)
+        sort_children(builder, parent);
     for (MgResourceId child = resources[parent].first_child; child != MG_NONE;
          child = resources[child].next_sibling) {
         make_name_distinct(builder, &resources[child], uses);

@@ -5,6 +5,13 @@
 #include "base/mg-text.h"
 
 #define MAX_KINDS (1U << MG_KIND_BITS)
+#define MAX_STRINGS (1U << MG_STRING_BITS)
+
+static const MgRepairSort lost_events = {
+    "lost-events", N_("The tracer lost an event; the stretch where it did is marked.")};
+static const MgRepairSort lost_data = {
+    "lost-data",
+    N_("The tracer lost an unknown number of events; the stretch where it did is marked.")};
 
 MgBuilder *mg_builder_new(const char *name)
 {
@@ -32,6 +39,11 @@ void mg_builder_free(MgBuilder *builder)
     g_free(builder->lanes.items);
     for (int type = 0; type < MG_N_LANE_RECORDS; type++)
         mg_int_map_clear(&builder->lane_by_track[type]);
+    mg_int_map_clear(&builder->sorted_parents);
+    mg_int_map_clear(&builder->track_roles);
+    mg_int_map_clear(&builder->stack_by_frame);
+    g_free(builder->frames.items);
+    g_free(builder->gaps.items);
     g_free(builder->links.items);
     g_free(builder->field_keys.items);
     g_free(builder->field_values.items);
@@ -77,10 +89,30 @@ void mg_builder_suspect_milliseconds(MgBuilder *builder)
     builder->trace->may_be_milliseconds = true;
 }
 
-void mg_builder_cover(MgBuilder *builder, MgTime time)
+void mg_builder_begin_input(MgBuilder *builder, MgTime offset, bool allows_disorder)
 {
+    builder->offset = offset;
+    builder->allows_disorder = allows_disorder;
+}
+
+/* Moves `time` to the shared clock, and makes the trace span it. */
+static inline MgTime admit(MgBuilder *builder, MgTime time)
+{
+    time = CLAMP(time, -MG_TIME_MAX, MG_TIME_MAX) + builder->offset;
+    time = CLAMP(time, -MG_TIME_MAX, MG_TIME_MAX);
     builder->first_time = MIN(builder->first_time, time);
     builder->last_time = MAX(builder->last_time, time);
+    return time;
+}
+
+void mg_builder_cover(MgBuilder *builder, MgTime time)
+{
+    admit(builder, time);
+}
+
+void mg_builder_end_resource(MgBuilder *builder, MgResourceId resource, MgTime time)
+{
+    builder->resource_ends.items[resource] = admit(builder, time);
 }
 
 static MgStringId intern_as_utf8(MgStrings *strings, MgSpan text)
@@ -96,7 +128,25 @@ static MgStringId intern_as_utf8(MgStrings *strings, MgSpan text)
 
 MgStringId mg_builder_intern(MgBuilder *builder, MgSpan text)
 {
-    return intern_as_utf8(&builder->trace->strings, text);
+    const MgStringId id = intern_as_utf8(&builder->trace->strings, text);
+    if (G_UNLIKELY(id >= MAX_STRINGS))
+        mg_builder_exceed(builder, _("distinct strings"), MAX_STRINGS);
+    return id;
+}
+
+const char *mg_builder_get_string(const MgBuilder *builder, MgStringId id)
+{
+    return mg_strings_get(&builder->trace->strings, id);
+}
+
+const char *mg_builder_get_kind_name(const MgBuilder *builder, MgKindId kind)
+{
+    return mg_strings_get(&builder->trace->kinds, kind);
+}
+
+void mg_builder_set_track_role(MgBuilder *builder, MgStringId track, MgTrackRole role)
+{
+    mg_int_map_set(&builder->track_roles, track, role);
 }
 
 MgKindId mg_builder_intern_kind(MgBuilder *builder, MgSpan name)
@@ -116,22 +166,6 @@ void mg_builder_set_colour(MgBuilder *builder, MgKindId kind, MgColour colour)
         builder->colours.items[kind] = colour;
 }
 
-void mg_builder_add_field(MgBuilder *builder, MgStringId name, MgFieldType type, MgFieldValue value)
-{
-    mg_vector_push(&builder->field_keys, (MgFieldKey){name, type, false});
-    mg_vector_push(&builder->field_values, value);
-}
-
-MgFieldsId mg_builder_take_fields(MgBuilder *builder)
-{
-    const MgFieldsId first = builder->open_fields;
-    if (first == builder->field_keys.length)
-        return MG_NO_FIELDS;
-    mg_vector_last(&builder->field_keys).is_last = true;
-    builder->open_fields = builder->field_keys.length;
-    return first;
-}
-
 MgLaneId mg_builder_get_lane(MgBuilder *builder, MgRecordType type, MgResourceId resource,
                              MgStringId track)
 {
@@ -141,23 +175,50 @@ MgLaneId mg_builder_get_lane(MgBuilder *builder, MgRecordType type, MgResourceId
         return lane;
     lane = (MgLaneId)builder->lanes.length;
     mg_int_map_set(&builder->lane_by_track[type], key, lane);
-    mg_vector_push(&builder->lanes,
-                   (MgOpenLane){.type = type, .resource = resource, .track = track});
+    mg_vector_push(&builder->lanes, (MgOpenLane){.allows_disorder = builder->allows_disorder,
+                                                 .type = type,
+                                                 .resource = resource,
+                                                 .track = track});
     if (type == MG_RECORD_VARIABLE)
         mg_builder_intern_kind(builder, mg_strings_get_span(&builder->trace->strings, track));
     return lane;
+}
+
+static inline MgStep make_step(MgBuilder *builder, MgOpenLane *lane, MgTime time,
+                               MgStepAction action, MgKindId kind, MgFieldsId fields)
+{
+    lane->n_rows += action == MG_STEP_PUSH || action == MG_STEP_SET || action == MG_STEP_EVENT;
+    if (fields != MG_NO_FIELDS)
+        builder->has_fields[lane->type] = true;
+    return (MgStep){.time = admit(builder, time), .action = action, .kind = kind, .fields = fields};
 }
 
 static inline void add_step(MgBuilder *builder, MgLaneId id, MgTime time, MgStepAction action,
                             MgKindId kind, MgFieldsId fields)
 {
     MgOpenLane *lane = &builder->lanes.items[id];
-    MgStep *step = mg_chunk_list_append(&lane->steps, &builder->arena, sizeof(MgStep));
-    *step = (MgStep){.time = time, .action = action, .kind = kind, .fields = fields};
-    lane->n_rows += action != MG_STEP_POP && action != MG_STEP_RESET;
-    if (fields != MG_NO_FIELDS)
-        builder->has_fields[lane->type] = true;
-    mg_builder_cover(builder, time);
+    MgStep *step = mg_chunk_list_append(&lane->steps, &builder->arena, sizeof *step);
+    *step = make_step(builder, lane, time, action, kind, fields);
+}
+
+void mg_builder_add_state(MgBuilder *builder, MgLaneId id, MgTime start, MgTime end, MgKindId kind,
+                          MgFieldsId fields)
+{
+    MgOpenLane *lane = &builder->lanes.items[id];
+    MgWholeState *state = mg_chunk_list_append(&lane->whole_states, &builder->arena, sizeof *state);
+    *state = (MgWholeState){make_step(builder, lane, start, MG_STEP_PUSH, kind, fields),
+                            admit(builder, MAX(start, end))};
+}
+
+void mg_builder_end_state(MgBuilder *builder, MgLaneId lane, MgTime time, MgKindId kind,
+                          MgFieldsId fields)
+{
+    add_step(builder, lane, time, MG_STEP_END, kind, fields);
+}
+
+void mg_builder_unwind_state(MgBuilder *builder, MgLaneId lane, MgTime time, MgKindId kind)
+{
+    add_step(builder, lane, time, MG_STEP_UNWIND, kind, MG_NO_FIELDS);
 }
 
 void mg_builder_push_state(MgBuilder *builder, MgLaneId lane, MgTime time, MgKindId kind,
@@ -193,9 +254,8 @@ static void add_variable_step(MgBuilder *builder, MgLaneId id, MgTime time, doub
 {
     MgOpenLane *lane = &builder->lanes.items[id];
     MgVariableStep *step = mg_chunk_list_append(&lane->steps, &builder->arena, sizeof *step);
-    *step = (MgVariableStep){{.time = time, .amount = amount}, is_relative};
+    *step = (MgVariableStep){{.time = admit(builder, time), .amount = amount}, is_relative};
     lane->n_rows++;
-    mg_builder_cover(builder, time);
 }
 
 void mg_builder_set_variable(MgBuilder *builder, MgLaneId lane, MgTime time, double value)
@@ -211,8 +271,30 @@ void mg_builder_add_to_variable(MgBuilder *builder, MgLaneId lane, MgTime time, 
 void mg_builder_add_link(MgBuilder *builder, const MgLink *link)
 {
     mg_vector_push(&builder->links, *link);
-    mg_builder_cover(builder, link->start);
-    mg_builder_cover(builder, link->end);
+    mg_vector_last(&builder->links).start = admit(builder, link->start);
+    mg_vector_last(&builder->links).end = admit(builder, link->end);
+}
+
+void mg_builder_add_gap(MgBuilder *builder, MgGap gap)
+{
+    gap.start = CLAMP(gap.start, -MG_TIME_MAX, MG_TIME_MAX) + builder->offset;
+    gap.end = CLAMP(gap.end, -MG_TIME_MAX, MG_TIME_MAX) + builder->offset;
+    mg_vector_push(&builder->gaps, gap);
+    mg_builder_repair(builder, gap.count > 0 ? &lost_events : &lost_data, MAX(gap.count, 1),
+                      MG_NOWHERE);
+}
+
+static void settle_gaps(MgBuilder *builder)
+{
+    for (size_t i = 0; i < builder->gaps.length; i++) {
+        MgGap *gap = &builder->gaps.items[i];
+        gap->start =
+            CLAMP(gap->start, builder->first_time, builder->last_time) - builder->first_time;
+        gap->end = CLAMP(gap->end, builder->first_time + gap->start, builder->last_time) -
+                   builder->first_time;
+    }
+    builder->trace->n_gaps = builder->gaps.length;
+    builder->trace->gaps = g_steal_pointer(&builder->gaps.items);
 }
 
 void mg_builder_take_table(MgBuilder *builder, MgTable table)
@@ -256,7 +338,7 @@ MgTrace *mg_builder_finish(MgBuilder *builder, const char *format, MgProgress *p
     if (builder->first_time == MG_NEVER)
         mg_builder_cover(builder, 0);
     MgTrace *trace = builder->trace;
-    trace->format = format;
+    trace->format = g_intern_string(format);
     trace->origin = builder->first_time;
     trace->duration = builder->last_time - builder->first_time;
 
@@ -265,11 +347,13 @@ MgTrace *mg_builder_finish(MgBuilder *builder, const char *format, MgProgress *p
     if (!mg_builder_check(builder, error))
         return NULL;
     settle_links(builder);
+    settle_gaps(builder);
     mg_builder_settle_lanes(builder, progress);
     if (!mg_builder_check(builder, error) || !mg_progress_check(progress, error))
         return NULL;
 
     trace->kind_colours = g_steal_pointer(&builder->colours.items);
+    trace->frames = g_steal_pointer(&builder->frames.items);
     trace->field_keys = g_steal_pointer(&builder->field_keys.items);
     trace->field_values = g_steal_pointer(&builder->field_values.items);
     return g_steal_pointer(&builder->trace);

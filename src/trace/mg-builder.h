@@ -29,7 +29,7 @@ MgBuilder *mg_builder_new(const char *name);
 void mg_builder_free(MgBuilder *builder);
 /* False once a limit has been passed. Readers ask now and then, so as to give up early. */
 bool mg_builder_check(const MgBuilder *builder, GError **error);
-/* Call it once, and then only free the builder. `format` is a static string. */
+/* Call it once, and then only free the builder.  */
 MgTrace *mg_builder_finish(MgBuilder *builder, const char *format, MgProgress *progress,
                            GError **error);
 
@@ -37,6 +37,9 @@ void mg_builder_repair(MgBuilder *builder, const MgRepairSort *sort, uint64_t co
 /* Empties `repairs`, which another thread has counted. */
 void mg_builder_take_repairs(MgBuilder *builder, MgRepairs *repairs);
 void mg_builder_count_records(MgBuilder *builder, uint64_t count);
+/* For the input that follows: what to add to its times, and whether its format lets records come in
+ * any order, so that sorting them is no repair. */
+void mg_builder_begin_input(MgBuilder *builder, MgTime offset, bool allows_disorder);
 void mg_builder_suspect_milliseconds(MgBuilder *builder);
 /* Makes the trace span `time`, for what has a time but leaves no record. */
 void mg_builder_cover(MgBuilder *builder, MgTime time);
@@ -44,6 +47,11 @@ void mg_builder_cover(MgBuilder *builder, MgTime time);
 /* Names may be in any encoding: they are kept as UTF-8. */
 MgStringId mg_builder_intern(MgBuilder *builder, MgSpan text);
 MgKindId mg_builder_intern_kind(MgBuilder *builder, MgSpan name);
+/* These two are valid until the next name is interned. */
+const char *mg_builder_get_string(const MgBuilder *builder, MgStringId id);
+const char *mg_builder_get_kind_name(const MgBuilder *builder, MgKindId kind);
+MgStackId mg_builder_intern_stack(MgBuilder *builder, MgStackId caller, MgKindId function);
+void mg_builder_set_track_role(MgBuilder *builder, MgStringId track, MgTrackRole role);
 /* The first colour given to a kind holds. */
 void mg_builder_set_colour(MgBuilder *builder, MgKindId kind, MgColour colour);
 
@@ -54,21 +62,41 @@ MgResourceId mg_builder_ensure_resource(MgBuilder *builder, MgResourceId parent,
                                         MgSpan type);
 void mg_builder_rename_resource(MgBuilder *builder, MgResourceId resource, MgSpan name,
                                 MgSpan type);
+MgResourceId mg_builder_get_parent(const MgBuilder *builder, MgResourceId resource);
 /* False, and nothing changes, if `parent` lies below `resource`. */
 bool mg_builder_move_resource(MgBuilder *builder, MgResourceId resource, MgResourceId parent);
+/* Orders its children by name, where the order in which the trace names them means nothing. */
+void mg_builder_sort_children(MgBuilder *builder, MgResourceId resource);
 /* What is still open on the resource, or below it, ends at `time`. */
 void mg_builder_end_resource(MgBuilder *builder, MgResourceId resource, MgTime time);
 
 /* Add a record's fields one by one, then take their id. */
 void mg_builder_add_field(MgBuilder *builder, MgStringId name, MgFieldType type,
                           MgFieldValue value);
+void mg_builder_add_text(MgBuilder *builder, MgStringId name, MgSpan text);
+void mg_builder_add_integer(MgBuilder *builder, MgStringId name, int64_t value);
+/* As the number that `text` spells, in decimal or after 0x, or else as text. */
+void mg_builder_add_spelled(MgBuilder *builder, MgStringId name, MgSpan text);
 MgFieldsId mg_builder_take_fields(MgBuilder *builder);
+/* These leave `value` alone, and return false, if there is no such field of that type. */
+bool mg_builder_find_integer(const MgBuilder *builder, MgFieldsId fields, MgStringId name,
+                             int64_t *value);
+bool mg_builder_find_text(const MgBuilder *builder, MgFieldsId fields, MgStringId name,
+                          MgStringId *value);
 
 MgLaneId mg_builder_get_lane(MgBuilder *builder, MgRecordType type, MgResourceId resource,
                              MgStringId track);
 void mg_builder_push_state(MgBuilder *builder, MgLaneId lane, MgTime time, MgKindId kind,
                            MgFieldsId fields);
 void mg_builder_pop_state(MgBuilder *builder, MgLaneId lane, MgTime time);
+/* Ends the latest open state of `kind`, and no other. `fields` go to it if it has none. */
+void mg_builder_end_state(MgBuilder *builder, MgLaneId lane, MgTime time, MgKindId kind,
+                          MgFieldsId fields);
+/* Ends the latest open state of `kind`, and all those inside it. */
+void mg_builder_unwind_state(MgBuilder *builder, MgLaneId lane, MgTime time, MgKindId kind);
+/* A state whose end is known. It may overlap others without nesting. */
+void mg_builder_add_state(MgBuilder *builder, MgLaneId lane, MgTime start, MgTime end,
+                          MgKindId kind, MgFieldsId fields);
 /* Ends every open state of the lane. */
 void mg_builder_reset_states(MgBuilder *builder, MgLaneId lane, MgTime time);
 /* Ends every open state, and begins one that lasts until further notice. */
@@ -76,6 +104,11 @@ void mg_builder_set_state(MgBuilder *builder, MgLaneId lane, MgTime time, MgKind
                           MgFieldsId fields);
 void mg_builder_add_event(MgBuilder *builder, MgLaneId lane, MgTime time, MgKindId kind,
                           MgFieldsId fields);
+/* Takes the fields added so far too. `stack` may be MG_NONE. */
+void mg_builder_add_sample(MgBuilder *builder, MgResourceId resource, MgTime time, MgKindId kind,
+                           MgStackId stack, double weight);
+/* Counts the loss as a repair too. A gap does not widen the trace. */
+void mg_builder_add_gap(MgBuilder *builder, MgGap gap);
 /* A variable's lane holds one variable, named by the lane's track. It starts from 0. */
 void mg_builder_set_variable(MgBuilder *builder, MgLaneId lane, MgTime time, double value);
 void mg_builder_add_to_variable(MgBuilder *builder, MgLaneId lane, MgTime time, double change);
@@ -83,5 +116,9 @@ void mg_builder_add_link(MgBuilder *builder, const MgLink *link);
 
 /* Takes the table's memory. */
 void mg_builder_take_table(MgBuilder *builder, MgTable table);
+
+/* For readers that pair beginnings and ends themselves. */
+extern const MgRepairSort mg_repair_stray_end;
+extern const MgRepairSort mg_repair_unfinished;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgBuilder, mg_builder_free)

@@ -46,12 +46,19 @@ void mg_chunk_list_grow(MgChunkList *list, MgArena *arena, size_t item_size)
     list->end = chunk->items + size;
 }
 
+size_t mg_chunk_list_next(const MgChunkList *list, const MgChunk **chunk, const void **items)
+{
+    *chunk = *chunk != NULL ? (*chunk)->next : list->first;
+    if (*chunk == NULL)
+        return 0;
+    *items = (*chunk)->items;
+    return *chunk == list->last ? (size_t)(list->next - (*chunk)->items) : (*chunk)->size;
+}
+
 void mg_chunk_list_gather(const MgChunkList *list, void *out)
 {
-    char *to = out;
-    for (const MgChunk *chunk = list->first; chunk != NULL; chunk = chunk->next) {
-        const size_t size = chunk == list->last ? (size_t)(list->next - chunk->items) : chunk->size;
-        memcpy(to, chunk->items, size);
-        to += size;
-    }
+    const MgChunk *chunk = NULL;
+    const void *items = NULL;
+    for (size_t size; (size = mg_chunk_list_next(list, &chunk, &items)) > 0;)
+        out = mempcpy(out, items, size);
 }

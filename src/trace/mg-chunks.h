@@ -25,6 +25,9 @@ typedef struct {
 void mg_arena_clear(MgArena *arena);
 
 void mg_chunk_list_grow(MgChunkList *list, MgArena *arena, size_t item_size);
+/* Steps through the items, a chunk at a time. `*chunk` starts as NULL. Returns 0 bytes at the end.
+ */
+size_t mg_chunk_list_next(const MgChunkList *list, const MgChunk **chunk, const void **items);
 /* Copies all items to `out`, in order. */
 void mg_chunk_list_gather(const MgChunkList *list, void *out);
 

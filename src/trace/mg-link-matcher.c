@@ -2,10 +2,10 @@
 
 #include "base/mg-i18n.h"
 
-static const MgRepairSort never_ends = {"link-without-end",
-                                        N_("A link never arrives; it was left out.")};
-static const MgRepairSort never_starts = {"link-without-start",
-                                          N_("A link arrives that never left; it was left out.")};
+const MgRepairSort mg_repair_link_without_end = {"link-without-end",
+                                                 N_("A link never arrives; it was left out.")};
+const MgRepairSort mg_repair_link_without_start = {
+    "link-without-start", N_("A link arrives that never left; it was left out.")};
 static const MgRepairSort backwards = {
     "link-backwards", N_("A link arrives before it leaves, as when clocks differ; it was kept.")};
 
@@ -117,6 +117,6 @@ void mg_link_matcher_finish(MgLinkMatcher *matcher)
                 first[half->is_start] = half->place;
         }
     }
-    mg_builder_repair(matcher->builder, &never_ends, counts[true], first[true]);
-    mg_builder_repair(matcher->builder, &never_starts, counts[false], first[false]);
+    mg_builder_repair(matcher->builder, &mg_repair_link_without_end, counts[true], first[true]);
+    mg_builder_repair(matcher->builder, &mg_repair_link_without_start, counts[false], first[false]);
 }

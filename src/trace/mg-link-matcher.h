@@ -26,4 +26,8 @@ void mg_link_matcher_add(MgLinkMatcher *matcher, uint64_t scope, MgSpan key,
 /* Counts the halves that are still alone as repairs. */
 void mg_link_matcher_finish(MgLinkMatcher *matcher);
 
+/* For readers that pair the halves themselves. */
+extern const MgRepairSort mg_repair_link_without_end;
+extern const MgRepairSort mg_repair_link_without_start;
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgLinkMatcher, mg_link_matcher_free)

@@ -16,6 +16,9 @@ static char *describe_place(MgPlace place)
     if (place.line == 0)
         return g_strdup(place.file);
     g_autofree char *line = g_strdup_printf("%" G_GUINT64_FORMAT, place.line);
+    if (place.counts_bytes)
+        return place.file != NULL ? g_strdup_printf(_("byte %s of %s"), line, place.file)
+                                  : g_strdup_printf(_("byte %s"), line);
     return place.file != NULL ? g_strdup_printf(_("line %s of %s"), line, place.file)
                               : g_strdup_printf(_("line %s"), line);
 }

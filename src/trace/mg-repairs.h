@@ -3,6 +3,7 @@
 
 #include "base/mg-vector.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Readers define these as static constants. */
@@ -15,6 +16,7 @@ typedef struct {
 typedef struct {
     const char *file;
     uint64_t line;
+    bool counts_bytes; /* then `line` is a byte, from 1 */
 } MgPlace;
 
 #define MG_NOWHERE ((MgPlace){0})

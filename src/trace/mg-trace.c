@@ -41,6 +41,8 @@ static void trace_clear(void *data)
     links_clear(&trace->links);
     g_free(trace->field_keys);
     g_free(trace->field_values);
+    g_free(trace->frames);
+    g_free(trace->gaps);
     g_strfreev(trace->table.labels);
     g_free(trace->table.cells);
 }

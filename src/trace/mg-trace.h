@@ -10,6 +10,7 @@
 
 typedef uint32_t MgResourceId;
 typedef uint32_t MgKindId;
+typedef uint32_t MgStackId;
 typedef uint64_t MgRow;
 /* The first row of a record's fields. */
 typedef uint64_t MgFieldsId;
@@ -34,9 +35,17 @@ typedef enum {
     MG_N_LANE_RECORDS,
 } MgRecordType;
 
+/* How readily a model takes a track, when the user names none. */
+typedef enum {
+    MG_TRACK_USUAL,
+    MG_TRACK_FALLBACK, /* on resources that have no usual one */
+    MG_TRACK_ASIDE,    /* only if the trace has nothing else: it shows the same time again */
+} MgTrackRole;
+
 typedef struct {
     MgResourceId resource;
     MgStringId track;
+    MgTrackRole role;
     MgRow first_row;
     MgRow end_row;
 } MgLane;
@@ -68,20 +77,46 @@ typedef struct {
 typedef enum {
     MG_FIELD_TEXT,
     MG_FIELD_INTEGER,
+    MG_FIELD_UNSIGNED, /* too large for the above */
+    MG_FIELD_ADDRESS,
     MG_FIELD_REAL,
+    MG_FIELD_STACK,
 } MgFieldType;
 
+#define MG_STRING_BITS 28
+
 typedef struct {
-    MgStringId name;
-    uint8_t type;
-    bool is_last; /* of its record */
+    uint32_t name : MG_STRING_BITS;
+    uint32_t type : 3;
+    uint32_t is_last : 1; /* of its record */
 } MgFieldKey;
 
 typedef union {
     MgStringId text;
     int64_t integer;
+    uint64_t bits; /* unsigned, or an address */
     double real;
+    MgStackId stack;
 } MgFieldValue;
+
+/* A call stack is its innermost frame. Equal stacks have equal ids. */
+typedef struct {
+    MgStackId caller; /* or MG_NONE */
+    MgKindId function;
+} MgFrame;
+
+/* A sample is an event on this track, named after its innermost function, with these fields. */
+#define MG_SAMPLE_TRACK "Samples"
+#define MG_WEIGHT_FIELD "weight"
+#define MG_STACK_FIELD "stack"
+
+/* A stretch in which the tracer lost events. */
+typedef struct {
+    MgTime start;
+    MgTime end;
+    MgResourceId resource; /* the CPU or stream */
+    uint64_t count;        /* 0 if unknown */
+} MgGap;
 
 typedef struct {
     MgResourceId resource;
@@ -121,6 +156,11 @@ typedef struct {
     MgLinks links;
     MgFieldKey *field_keys;
     MgFieldValue *field_values;
+    MgFrame *frames;
+    uint64_t n_samples;
+    size_t n_gaps;
+    MgGap *gaps;
+    /* A profile without times has its samples at 0, and their sums here, in one slice. */
     MgTable table;
 } MgTrace;
 
@@ -135,6 +175,11 @@ static inline bool mg_trace_is_table(const MgTrace *trace)
 static inline const char *mg_trace_get_resource_name(const MgTrace *trace, MgResourceId resource)
 {
     return mg_strings_get(&trace->strings, trace->resources[resource].name);
+}
+
+static inline bool mg_trace_is_profile(const MgTrace *trace)
+{
+    return mg_trace_is_table(trace) && trace->n_samples > 0;
 }
 
 /* "/alpha/alpha-3/rank-12"; the root is "/". */
