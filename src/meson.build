@@ -1,6 +1,7 @@
 # A folder includes only the folders above it in this list.
 subdir('base')
 subdir('trace')
+subdir('derive')
 subdir('import')
 subdir('aggregate')
 subdir('workspace')
@@ -29,7 +30,14 @@ core_dependencies = [
   maths,
   dependency('cairo'),
   dependency('pangocairo'),
+  babeltrace,
+  dependency('libarchive'),
+  dependency('libdw'),
   dependency('liblzma'),
+  dependency('libseccomp'),
+  dependency('otf2', version: '>= 3.0'),
+  # For its demangler.
+  cc.find_library('stdc++'),
   dependency('libzstd'),
   dependency('zlib'),
 ]
@@ -37,6 +45,7 @@ core_library = static_library(
   'margay',
   base_sources,
   trace_sources,
+  derive_sources,
   import_sources,
   aggregate_sources,
   workspace_sources,

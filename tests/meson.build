@@ -9,6 +9,8 @@ support = declare_dependency(
   include_directories: include_directories('.'),
 )
 
+write_otf2 = executable('write-otf2', 'support/write-otf2.c', dependencies: margay_core)
+
 test_environment = {'G_SLICE': 'always-malloc', 'LC_ALL': 'C.UTF-8'}
 
 foreach name : ['base', 'builder', 'model', 'solver', 'levels', 'explorer', 'draw']
@@ -31,7 +33,7 @@ if python.found()
       args: ['-B', '-m', 'pytest', '-p', 'no:terminal', '-p', 'no:cacheprovider',
              files('scenarios/test_' + name + '.py')],
       env: test_environment + {'MARGAY_BUILD': meson.project_build_root()},
-      depends: [margay, margay_cli],
+      depends: [margay, margay_cli, write_otf2],
       protocol: 'tap',
       is_parallel: name != 'window',
       timeout: 900,
@@ -40,3 +42,4 @@ if python.found()
 endif
 
 subdir('bench')
+subdir('fuzz')

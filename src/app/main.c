@@ -10,6 +10,11 @@ static const GOptionEntry options[] = {
     {"sample", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Open the sample trace"), NULL},
     {"time-unit", 0, 0, G_OPTION_ARG_STRING, NULL,
      N_("The unit of a Pajé trace’s times: s (the default), ms, us or ns"), N_("UNIT")},
+    {"merge", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Open all the traces as one timeline"), NULL},
+    {"offset", 0, 0, G_OPTION_ARG_STRING_ARRAY, NULL,
+     N_("Shift an input’s clock; repeat it for each input in turn"), N_("TIME")},
+    {"symbols", 0, 0, G_OPTION_ARG_FILENAME, NULL,
+     N_("Where the binaries are, for traces that hold addresses"), N_("DIR")},
     {"version", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Print the version"), NULL},
     {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, N_("[TRACE…]")},
     {NULL},
@@ -23,6 +28,7 @@ static const struct {
     {"app.quit", {"<Control>q"}},
     {"window.close", {"<Control>w"}},
     {"win.open", {"<Control>o"}},
+    {"win.open-folder", {"<Control><Shift>o"}},
     {"win.reload", {"<Control>r"}},
     {"win.export", {"<Control>e"}},
     {"win.finer", {"bracketleft"}},
@@ -76,6 +82,13 @@ static bool read_time_unit(GVariantDict *given, MgImportOptions *import)
     return !import->has_time_unit || mg_time_unit_parse(name, &import->time_unit);
 }
 
+static MgTime *read_offsets(GVariantDict *given, const char **paths, GError **error)
+{
+    g_autofree const char **typed = NULL;
+    g_variant_dict_lookup(given, "offset", "^a&s", &typed);
+    return mg_import_parse_offsets(typed, paths != NULL ? g_strv_length((char **)paths) : 0, error);
+}
+
 /* Runs in the process that was started, which may then hand over to one that is running. */
 static int check_options(GApplication *application, GVariantDict *given)
 {
@@ -87,9 +100,15 @@ static int check_options(GApplication *application, GVariantDict *given)
         g_printerr("margay: %s\n", _("--time-unit takes s, ms, us or ns."));
         return EXIT_BAD_USAGE;
     }
-    /* Standard input and descriptors mean nothing to another process. */
     g_autofree const char **paths = NULL;
     g_variant_dict_lookup(given, G_OPTION_REMAINING, "^a&ay", &paths);
+    g_autoptr(GError) error = NULL;
+    g_autofree MgTime *offsets = read_offsets(given, paths, &error);
+    if (offsets == NULL) {
+        g_printerr("margay: %s\n", error->message);
+        return EXIT_BAD_USAGE;
+    }
+    /* Standard input and descriptors mean nothing to another process. */
     for (const char **path = paths; path != NULL && *path != NULL; path++) {
         if (strcmp(*path, "-") == 0 || g_str_has_prefix(*path, "/dev/"))
             g_application_set_flags(application, g_application_get_flags(application) |
@@ -98,10 +117,29 @@ static int check_options(GApplication *application, GVariantDict *given)
     return CARRY_ON;
 }
 
-static void open_in_window(GtkApplication *application, const char *path, GVariantDict *given)
+/* Relative to where the command was typed, which need not be where this process runs. */
+static char *dup_absolute(GApplicationCommandLine *command_line, const char *path)
 {
-    g_autoptr(MgChoices) choices = mg_choices_new(path);
+    g_autoptr(GFile) file = g_application_command_line_create_file_for_arg(command_line, path);
+    return g_strdup(
+        strcmp(path, "-") != 0 && g_file_peek_path(file) != NULL ? g_file_peek_path(file) : path);
+}
+
+static void open_in_window(GtkApplication *application, GApplicationCommandLine *command_line,
+                           const char *const *paths, const MgTime *offsets, size_t count)
+{
+    GVariantDict *given = g_application_command_line_get_options_dict(command_line);
+    g_auto(GStrv) absolute = g_new0(char *, count + 1);
+    for (size_t i = 0; i < count; i++)
+        absolute[i] = dup_absolute(command_line, paths[i]);
+    g_autoptr(MgChoices) choices = mg_choices_new((const char *const *)absolute);
+    memcpy(choices->offsets, offsets, count * sizeof *offsets);
     read_time_unit(given, &choices->import);
+    const char *symbols = NULL;
+    if (g_variant_dict_lookup(given, "symbols", "^&ay", &symbols)) {
+        g_autofree char *folder = dup_absolute(command_line, symbols);
+        mg_choices_set_symbols(choices, folder);
+    }
     MgWindow *window = mg_window_new(application);
     mg_window_open(window, choices);
     gtk_window_present(GTK_WINDOW(window));
@@ -112,21 +150,25 @@ static int run_command_line(GtkApplication *application, GApplicationCommandLine
     GVariantDict *given = g_application_command_line_get_options_dict(command_line);
     g_autofree const char **paths = NULL;
     g_variant_dict_lookup(given, G_OPTION_REMAINING, "^a&ay", &paths);
+    g_autofree MgTime *offsets = read_offsets(given, paths, NULL);
+    if (offsets == NULL)
+        return EXIT_BAD_USAGE;
     if (g_variant_dict_contains(given, "sample"))
-        open_in_window(application, MG_SAMPLE_PATH, given);
+        open_in_window(application, command_line, (const char *[]){MG_SAMPLE_PATH}, &(MgTime){0},
+                       1);
     else if (paths == NULL)
         activate(application);
-    for (const char **path = paths; path != NULL && *path != NULL; path++) {
-        g_autoptr(GFile) file = g_application_command_line_create_file_for_arg(command_line, *path);
-        const bool is_file = strcmp(*path, "-") != 0 && g_file_peek_path(file) != NULL;
-        open_in_window(application, is_file ? g_file_peek_path(file) : *path, given);
-    }
+    const size_t count = paths != NULL ? g_strv_length((char **)paths) : 0;
+    const size_t per_window = g_variant_dict_contains(given, "merge") ? count : 1;
+    for (size_t i = 0; i < count; i += per_window)
+        open_in_window(application, command_line, paths + i, offsets + i, per_window);
     return 0;
 }
 
 int main(int argc, char **argv)
 {
     mg_i18n_init();
+    mg_import_serve_if_child(argc, argv);
     g_set_application_name(_("Margay"));
     g_autoptr(AdwApplication) application =
         adw_application_new(MG_APPLICATION_ID, G_APPLICATION_HANDLES_COMMAND_LINE);

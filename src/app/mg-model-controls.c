@@ -102,7 +102,8 @@ static void show_tracks(MgModelControls *self, const MgModel *model, const char 
 void mg_model_controls_show(MgModelControls *self, const MgAnalysis *analysis)
 {
     self->is_showing = true;
-    gtk_drop_down_set_selected(self->mode, analysis->choices->mode);
+    gtk_drop_down_set_selected(self->mode, analysis->quality->mode);
+    gtk_widget_set_sensitive(GTK_WIDGET(self->mode), !mg_trace_is_profile(analysis->trace));
     gtk_spin_button_set_value(self->slices, analysis->model->n_slices);
     gtk_widget_set_sensitive(GTK_WIDGET(self->slices), !mg_trace_is_table(analysis->trace));
     show_measures(self, analysis->model);

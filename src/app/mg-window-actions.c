@@ -10,13 +10,29 @@ static MgLevelControl *get_level_control(void *window)
 
 static void choose_trace(GSimpleAction *action, GVariant *unused, void *window)
 {
-    mg_window_choose_trace(window);
+    mg_window_choose(window, MG_CHOOSE_TRACE);
+}
+
+static void choose_folder(GSimpleAction *action, GVariant *unused, void *window)
+{
+    mg_window_choose(window, MG_CHOOSE_FOLDER);
+}
+
+static void choose_symbols(GSimpleAction *action, GVariant *unused, void *window)
+{
+    mg_window_choose(window, MG_CHOOSE_SYMBOLS);
+}
+
+static void set_symbols(GSimpleAction *action, GVariant *folder, void *window)
+{
+    mg_choices_set_symbols(MG_WINDOW(window)->wanted, g_variant_get_string(folder, NULL));
+    mg_window_update(window);
 }
 
 static void open_file(GSimpleAction *action, GVariant *location, void *window)
 {
     g_autoptr(GFile) file = g_file_new_for_commandline_arg(g_variant_get_string(location, NULL));
-    mg_window_open_file(window, file);
+    mg_window_open_files(window, &(GSList){file});
 }
 
 static void open_sample(GSimpleAction *action, GVariant *unused, void *window)
@@ -37,7 +53,7 @@ static void cancel(GSimpleAction *action, GVariant *unused, void *window)
 
 static void choose_export(GSimpleAction *action, GVariant *unused, void *window)
 {
-    mg_window_choose_export(window);
+    mg_window_choose(window, MG_CHOOSE_EXPORT);
 }
 
 static void export_to(GSimpleAction *action, GVariant *path, void *window)
@@ -115,9 +131,15 @@ static void set_sidebar(GSimpleAction *action, GVariant *state, void *window)
 }
 
 static const GActionEntry general_actions[] = {
-    {"open", choose_trace},       {"open-file", open_file, "s"},
-    {"open-sample", open_sample}, {"reload", reload},
-    {"cancel", cancel},           {"time-unit", set_time_unit, "s", "'s'"},
+    {"open", choose_trace},
+    {"open-folder", choose_folder},
+    {"choose-symbols", choose_symbols},
+    {"symbols", set_symbols, "s"},
+    {"open-file", open_file, "s"},
+    {"open-sample", open_sample},
+    {"reload", reload},
+    {"cancel", cancel},
+    {"time-unit", set_time_unit, "s", "'s'"},
 };
 
 static const GActionEntry picture_actions[] = {
@@ -166,10 +188,13 @@ void mg_window_update_actions(MgWindow *self)
                                 self->job != NULL || page == GTK_WIDGET(self->failure));
 
     /* Standard input cannot be read twice. */
-    const bool can_reload = self->wanted != NULL && strcmp(self->wanted->path, "-") != 0;
+    const bool can_reload =
+        self->wanted != NULL && !g_strv_contains((const char *const *)self->wanted->paths, "-");
     const bool has_unit = can_reload && self->wanted->import.has_time_unit;
     g_simple_action_set_enabled(get_action(self, "reload"), can_reload);
     g_simple_action_set_enabled(get_action(self, "time-unit"), can_reload);
+    g_simple_action_set_enabled(get_action(self, "choose-symbols"), can_reload);
+    g_simple_action_set_enabled(get_action(self, "symbols"), can_reload);
     g_simple_action_set_state(
         get_action(self, "time-unit"),
         g_variant_new_string(

@@ -49,39 +49,52 @@ void mg_window_export(MgWindow *self, const char *path)
 static void take_choice(MgWindow *self, int response)
 {
     g_autoptr(GtkFileChooserNative) dialog = g_steal_pointer(&self->chooser);
-    GtkFileChooser *chooser = GTK_FILE_CHOOSER(dialog);
-    g_autoptr(GFile) file =
-        response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file(chooser) : NULL;
-    if (file != NULL && gtk_file_chooser_get_action(chooser) != GTK_FILE_CHOOSER_ACTION_SAVE)
-        mg_window_open_file(self, file);
-    else if (file != NULL && g_file_peek_path(file) != NULL)
-        mg_window_export(self, g_file_peek_path(file));
-}
-
-/* `name` is the one to propose, when saving. */
-static void show_chooser(MgWindow *self, const char *title, GtkFileChooserAction action,
-                         const char *name)
-{
-    if (self->chooser != NULL)
+    if (response != GTK_RESPONSE_ACCEPT)
         return;
-    self->chooser = gtk_file_chooser_native_new(title, GTK_WINDOW(self), action, NULL, NULL);
-    if (name != NULL)
-        gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(self->chooser), name);
-    g_signal_connect_swapped(self->chooser, "response", G_CALLBACK(take_choice), self);
-    gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(self->chooser), TRUE);
-    gtk_native_dialog_show(GTK_NATIVE_DIALOG(self->chooser));
+    g_autoptr(GListModel) chosen = gtk_file_chooser_get_files(GTK_FILE_CHOOSER(dialog));
+    g_autoslist(GFile) files = NULL;
+    for (guint i = g_list_model_get_n_items(chosen); i-- > 0;)
+        files = g_slist_prepend(files, g_list_model_get_item(chosen, i));
+    const char *path = files != NULL ? g_file_peek_path(files->data) : NULL;
+    if (self->choice == MG_CHOOSE_TRACE || self->choice == MG_CHOOSE_FOLDER)
+        mg_window_open_files(self, files);
+    else if (path != NULL)
+        gtk_widget_activate_action(
+            GTK_WIDGET(self), self->choice == MG_CHOOSE_EXPORT ? "win.export-to" : "win.symbols",
+            "s", path);
 }
 
-void mg_window_choose_trace(MgWindow *self)
-{
-    show_chooser(self, _("Open a Trace"), GTK_FILE_CHOOSER_ACTION_OPEN, NULL);
-}
-
-void mg_window_choose_export(MgWindow *self)
+static void propose_name(MgWindow *self)
 {
     g_autofree char *stem =
         g_path_get_basename(mg_overview_page_get_analysis(self->overview)->trace->name);
     stem[strcspn(stem, ".")] = '\0';
     g_autofree char *name = g_strconcat(stem, ".png", NULL);
-    show_chooser(self, _("Export as PNG, SVG or PDF"), GTK_FILE_CHOOSER_ACTION_SAVE, name);
+    gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(self->chooser), name);
+}
+
+void mg_window_choose(MgWindow *self, MgChoice choice)
+{
+    static const struct {
+        const char *title;
+        GtkFileChooserAction action;
+    } dialogs[] = {
+        [MG_CHOOSE_TRACE] = {N_("Open One or More Traces"), GTK_FILE_CHOOSER_ACTION_OPEN},
+        [MG_CHOOSE_FOLDER] = {N_("Open a Trace’s Folder"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER},
+        [MG_CHOOSE_SYMBOLS] = {N_("Choose the Folder of the Traced Binaries"),
+                               GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER},
+        [MG_CHOOSE_EXPORT] = {N_("Export as PNG, SVG or PDF"), GTK_FILE_CHOOSER_ACTION_SAVE},
+    };
+    if (self->chooser != NULL)
+        return;
+    self->choice = choice;
+    self->chooser = gtk_file_chooser_native_new(_(dialogs[choice].title), GTK_WINDOW(self),
+                                                dialogs[choice].action, NULL, NULL);
+    gtk_file_chooser_set_select_multiple(GTK_FILE_CHOOSER(self->chooser),
+                                         choice == MG_CHOOSE_TRACE);
+    if (choice == MG_CHOOSE_EXPORT)
+        propose_name(self);
+    g_signal_connect_swapped(self->chooser, "response", G_CALLBACK(take_choice), self);
+    gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(self->chooser), TRUE);
+    gtk_native_dialog_show(GTK_NATIVE_DIALOG(self->chooser));
 }

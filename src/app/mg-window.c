@@ -4,7 +4,6 @@
 #include "app/mg-start-page.h"
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
-#include "import/mg-source.h"
 
 G_DEFINE_FINAL_TYPE(MgWindow, mg_window, ADW_TYPE_APPLICATION_WINDOW)
 
@@ -13,7 +12,8 @@ static char *describe_model(const MgModel *model)
     const uint32_t n_leaves = model->nodes[0].n_leaves;
     g_autofree char *count = mg_text_format_count(n_leaves);
     g_autofree char *length =
-        mg_trace_is_table(model->trace)
+        mg_trace_is_profile(model->trace) ? g_strdup(_("no times"))
+        : mg_trace_is_table(model->trace)
             ? g_strdup_printf(ngettext("%u slice", "%u slices", model->n_slices), model->n_slices)
             : mg_time_format(model->trace->duration);
     return g_strdup_printf(ngettext("%s resource · %s", "%s resources · %s", n_leaves), count,
@@ -88,8 +88,8 @@ static void show_analysis(void *owner, void *subject, const GError *error)
     g_autoptr(MgAnalysis) analysis = subject;
     self->job = NULL;
     if (error == NULL) {
-        if (!is_reshaping(self))
-            mg_recent_add(analysis->choices->path);
+        if (!is_reshaping(self) && analysis->choices->paths[1] == NULL)
+            mg_recent_add(analysis->choices->paths[0]);
         mg_overview_page_take_analysis(self->overview, g_steal_pointer(&analysis));
         show_page(self, "overview");
     } else if (is_reshaping(self)) {
@@ -109,7 +109,7 @@ static void start_analysis(MgWindow *self, const MgAnalysis *earlier)
     const bool must_load = analysis->trace == NULL;
     self->job = mg_job_start(&type, analysis, self);
     if (must_load) {
-        g_autofree char *name = mg_source_dup_name(self->wanted->path);
+        g_autofree char *name = mg_import_dup_name((const char *const *)self->wanted->paths);
         describe_status(self->loading, name);
         gtk_progress_bar_set_fraction(self->loading_bar, 0);
         gtk_progress_bar_set_text(self->loading_bar, "");
@@ -135,16 +135,24 @@ void mg_window_open(MgWindow *self, const MgChoices *choices)
 
 void mg_window_open_path(MgWindow *self, const char *path)
 {
-    g_autoptr(MgChoices) choices = mg_choices_new(path);
+    g_autoptr(MgChoices) choices = mg_choices_new((const char *[]){path, NULL});
     mg_window_open(self, choices);
 }
 
-void mg_window_open_file(MgWindow *self, GFile *file)
+void mg_window_open_files(MgWindow *self, const GSList *files)
 {
-    if (g_file_peek_path(file) != NULL)
-        mg_window_open_path(self, g_file_peek_path(file));
-    else
-        mg_window_say(self, _("Copy the trace to this computer first."));
+    g_autofree const char **paths = g_new0(const char *, g_slist_length((GSList *)files) + 1);
+    for (size_t i = 0; files != NULL; files = files->next, i++) {
+        paths[i] = g_file_peek_path(files->data);
+        if (paths[i] == NULL) {
+            mg_window_say(self, _("Copy the trace to this computer first."));
+            return;
+        }
+    }
+    if (paths[0] == NULL)
+        return;
+    g_autoptr(MgChoices) choices = mg_choices_new(paths);
+    mg_window_open(self, choices);
 }
 
 void mg_window_go_back(MgWindow *self)
@@ -161,14 +169,8 @@ void mg_window_say(MgWindow *self, const char *text)
 
 static gboolean open_dropped(MgWindow *self, const GValue *value)
 {
-    const GSList *files = g_value_get_boxed(value);
-    for (const GSList *file = files; file != NULL; file = file->next) {
-        MgWindow *window =
-            file == files ? self : mg_window_new(gtk_window_get_application(GTK_WINDOW(self)));
-        mg_window_open_file(window, file->data);
-        gtk_window_present(GTK_WINDOW(window));
-    }
-    return files != NULL;
+    mg_window_open_files(self, g_value_get_boxed(value));
+    return TRUE;
 }
 
 MgWindow *mg_window_new(GtkApplication *application)

@@ -20,7 +20,7 @@ static const MgCommand *const commands[] = {&mg_info_command,   &mg_dump_command
 
 static void print_help(FILE *stream)
 {
-    fprintf(stream, _("Usage: %s COMMAND TRACE [OPTION…]\n\n"), PROGRAM);
+    fprintf(stream, _("Usage: %s COMMAND TRACE… [OPTION…]\n\n"), PROGRAM);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         fprintf(stream, "  %-11s %s\n", commands[i]->name, _(commands[i]->summary));
     fprintf(stream, _("\n“%s COMMAND --help” lists a command’s options.\n"), PROGRAM);
@@ -60,6 +60,7 @@ static ExitStatus run_command(const MgCommand *command, char **argv)
 int main(int argc, char **argv)
 {
     mg_i18n_init();
+    mg_import_serve_if_child(argc, argv);
     /* Everything that Margay prints is UTF-8, in the C locale of a cluster node too. */
     if (!g_get_charset(NULL))
         setlocale(LC_CTYPE, "C.UTF-8");

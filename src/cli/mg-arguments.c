@@ -30,6 +30,7 @@ typedef enum {
     TO,
     FORMAT,
     TIME_UNIT,
+    OFFSET,
     SYMBOLS,
     STRICT,
     NO_CACHE,
@@ -76,6 +77,8 @@ static const struct {
                 N_("Read the trace as FORMAT, whatever it looks like")},
     [TIME_UNIT] = {"time-unit", 0, EVERY_COMMAND, N_("UNIT"),
                    N_("The unit of a Pajé trace’s times: s (the default), ms, us or ns")},
+    [OFFSET] = {"offset", 0, EVERY_COMMAND, N_("TIME"),
+                N_("Shift an input’s clock; repeat it for each input in turn")},
     [SYMBOLS] = {"symbols", 0, EVERY_COMMAND, N_("DIR"),
                  N_("Where the binaries are, for traces that hold addresses")},
     [STRICT] = {"strict", 0, EVERY_COMMAND, NULL, N_("Fail if the trace needs any repair")},
@@ -123,6 +126,14 @@ static bool read_trace_options(const Typed *typed, MgArguments *arguments, GErro
     MgImportOptions *import = &arguments->import;
     import->format = typed->texts[FORMAT];
     import->strict = typed->switches[STRICT];
+    import->symbols = typed->texts[SYMBOLS];
+    if (import->symbols != NULL && !g_file_test(import->symbols, G_FILE_TEST_IS_DIR))
+        return reject(typed, SYMBOLS, _("a folder"), error);
+    arguments->offsets = mg_import_parse_offsets((const char *const *)arguments->typed_offsets,
+                                                 g_strv_length(arguments->paths), error);
+    if (arguments->offsets == NULL)
+        return false;
+    import->offsets = arguments->offsets;
     import->has_time_unit = typed->texts[TIME_UNIT] != NULL;
     if (import->has_time_unit && !mg_time_unit_parse(typed->texts[TIME_UNIT], &import->time_unit))
         return reject(typed, TIME_UNIT, _("s, ms, us or ns"), error);
@@ -199,11 +210,19 @@ static bool split_words(Typed *typed, MgArguments *arguments, const MgCommand *c
 {
     /* Values are taken as bytes, like file names, so that they survive any locale. */
     GOptionEntry entries[N_OPTIONS + 2] = {{G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY,
-                                            &arguments->paths, NULL, N_("TRACE")}};
+                                            &arguments->paths, NULL, N_("TRACE…")}};
     size_t count = 1;
     for (OptionId id = 0; id < N_OPTIONS; id++) {
         const bool is_switch = options[id].placeholder == NULL;
-        if ((options[id].takers & command->takes) != 0)
+        if (id == OFFSET)
+            entries[count++] = (GOptionEntry){options[id].name,
+                                              0,
+                                              0,
+                                              G_OPTION_ARG_FILENAME_ARRAY,
+                                              &arguments->typed_offsets,
+                                              options[id].help,
+                                              options[id].placeholder};
+        else if ((options[id].takers & command->takes) != 0)
             entries[count++] =
                 (GOptionEntry){options[id].name,
                                options[id].letter,
@@ -231,8 +250,8 @@ bool mg_arguments_parse(MgArguments *arguments, const MgCommand *command, char *
     arguments->strings = g_ptr_array_new_with_free_func(g_free);
     if (!split_words(&typed, arguments, command, argv, error))
         return false;
-    if (arguments->paths == NULL || g_strv_length(arguments->paths) != 1)
-        return mg_fail(error, MG_ERROR_USAGE, _("Name one trace, or - for standard input."));
+    if (arguments->paths == NULL)
+        return mg_fail(error, MG_ERROR_USAGE, _("Name a trace, or - for standard input."));
     return read_trace_options(&typed, arguments, error) &&
            read_model_options(&typed, arguments, error) &&
            read_report_options(&typed, command, arguments, error) &&
@@ -243,5 +262,7 @@ bool mg_arguments_parse(MgArguments *arguments, const MgCommand *command, char *
 void mg_arguments_clear(MgArguments *arguments)
 {
     g_strfreev(arguments->paths);
+    g_strfreev(arguments->typed_offsets);
+    g_free(arguments->offsets);
     g_clear_pointer(&arguments->strings, g_ptr_array_unref);
 }

@@ -44,7 +44,10 @@ typedef struct {
     bool is_dark;
     bool uses_own_colours;
 
-    GPtrArray *strings; /* owns the text that the above point at */
+    /* These own what the above point at. */
+    GPtrArray *strings;
+    GStrv typed_offsets;
+    MgTime *offsets;
 } MgArguments;
 
 /* One run of a command. The steps below fill it in as far as the command needs. */

@@ -38,7 +38,8 @@ bool mg_run_load(MgRun *run, GError **error)
     const MgArguments *arguments = &run->arguments;
     if (!check_output_is_no_input(arguments, error))
         return false;
-    run->trace = mg_import(arguments->paths[0], &arguments->import, run->progress, error);
+    run->trace =
+        mg_import((const char *const *)arguments->paths, &arguments->import, run->progress, error);
     if (run->trace == NULL || arguments->is_quiet)
         return run->trace != NULL;
     if (!run->reports_repairs)

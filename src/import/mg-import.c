@@ -1,51 +1,28 @@
 #include "import/mg-import.h"
 
 #include "base/mg-i18n.h"
-#include "base/mg-text.h"
-#include "import/mg-reader.h"
 #include "import/mg-source.h"
+#include "import/mg-survey.h"
 
-/* In the order in which they are asked. */
-static const MgReader *const readers[] = {&mg_paje_reader, &mg_table_reader};
-
-char *mg_import_dup_formats(void)
+MgTime *mg_import_parse_offsets(const char *const *typed, size_t n_paths, GError **error)
 {
-    GString *names = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(readers); i++)
-        g_string_append_printf(names, "%s%s", i > 0 ? ", " : "", readers[i]->format);
-    return g_string_free(names, FALSE);
+    g_autofree MgTime *offsets = g_new0(MgTime, n_paths + 1);
+    for (size_t i = 0; typed != NULL && typed[i] != NULL; i++) {
+        if (i == n_paths || !mg_time_parse_with_unit(typed[i], &offsets[i])) {
+            g_set_error(error, MG_ERROR, MG_ERROR_USAGE,
+                        _("--offset takes a time with its unit, such as -1.5ms, at most once for "
+                          "each input."));
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&offsets);
 }
 
-static const MgReader *find_reader(const char *format, GError **error)
+char *mg_import_dup_name(const char *const *paths)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
-        if (g_ascii_strcasecmp(format, readers[i]->format) == 0)
-            return readers[i];
-    }
-    g_autofree char *formats = mg_import_dup_formats();
-    g_set_error(error, MG_ERROR, MG_ERROR_USAGE, _("“%s” is not a format. Choose one of: %s."),
-                format, formats);
-    return NULL;
-}
-
-static const MgReader *detect_reader(const MgInput *input, GError **error)
-{
-    const MgSpan head = mg_input_get_head(input);
-    for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
-        if (readers[i]->recognise(head))
-            return readers[i];
-    }
-    g_autofree char *formats = mg_import_dup_formats();
-    if (memchr(head.data, '\0', head.length) != NULL)
-        g_set_error(error, MG_ERROR, MG_ERROR_INPUT,
-                    _("%s holds binary data in none of the formats that Margay reads (%s)."),
-                    mg_input_get_name(input), formats);
-    else
-        g_set_error(error, MG_ERROR, MG_ERROR_INPUT,
-                    _("%s is in none of the formats that Margay recognises (%s); if it is one of "
-                      "them, name it with --format."),
-                    mg_input_get_name(input), formats);
-    return NULL;
+    g_autofree char *first = mg_source_dup_name(paths[0]);
+    const guint n_others = g_strv_length((char **)paths) - 1;
+    return n_others > 0 ? g_strdup_printf("%s + %u", first, n_others) : g_steal_pointer(&first);
 }
 
 static bool check_unrepaired(const MgTrace *trace, GError **error)
@@ -59,31 +36,79 @@ static bool check_unrepaired(const MgTrace *trace, GError **error)
                    extent, _(repair->sort->message));
 }
 
-MgTrace *mg_import(const char *path, const MgImportOptions *options, MgProgress *progress,
+static bool read_item(MgImportJob job, MgItem *item, bool has_company, GError **error)
+{
+    const MgReader *reader = item->reader;
+    if (has_company && reader->has_no_clock)
+        return mg_fail(
+            error, MG_ERROR_INPUT,
+            _("%s has no clock, so it cannot share a timeline with other inputs. Open it alone."),
+            item->name);
+    job.path = item->path;
+    job.name = item->name;
+    job.label = has_company ? item->name : NULL;
+    job.folders = item->folders;
+    if (has_company && !reader->shares_tasks) {
+        g_autofree char *name = g_path_get_basename(item->name);
+        job.root = mg_builder_add_resource(job.builder, MG_ROOT, mg_span(name), mg_span("file"));
+    }
+    mg_builder_begin_input(job.builder, reader->has_no_clock ? 0 : item->offset,
+                           reader->allows_disorder);
+    mg_progress_begin(job.progress, _("Reading the trace"));
+    if (item->converter != NULL)
+        return mg_converter_run(item->converter, &job, error);
+    if (reader->opens_own_files)
+        return reader->read(&job, NULL, error);
+    g_autoptr(MgInput) input =
+        item->input != NULL
+            ? g_steal_pointer(&item->input)
+            : mg_input_open(item->path, item->name, job.builder, job.progress, error);
+    return input != NULL && reader->read(&job, input, error);
+}
+
+/* "ctf", or "ctf+strace" for inputs of several formats. */
+static char *join_formats(const MgSurvey *survey)
+{
+    g_autoptr(GPtrArray) formats = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    for (size_t i = 0; i < survey->items.length; i++) {
+        if (!g_ptr_array_find(formats, survey->items.items[i].reader->format, NULL))
+            g_ptr_array_add(formats, (void *)survey->items.items[i].reader->format);
+    }
+    return g_strjoinv("+", (char **)formats->pdata);
+}
+
+static void finish_tasks(void *host, void *tasks, void *unused)
+{
+    mg_tasks_finish(tasks);
+}
+
+MgTrace *mg_import(const char *const *paths, const MgImportOptions *options, MgProgress *progress,
                    GError **error)
 {
-    const MgReader *reader = options->format != NULL ? find_reader(options->format, error) : NULL;
-    if (options->format != NULL && reader == NULL)
-        return NULL;
-
-    mg_progress_begin(progress, _("Reading the trace"));
-    g_autofree char *name = mg_source_dup_name(path);
+    g_autofree char *name = mg_import_dup_name(paths);
     g_autoptr(MgBuilder) builder = mg_builder_new(name);
-    g_autoptr(MgInput) input = mg_input_open(path, builder, progress, error);
-    if (input == NULL)
+    g_auto(MgSurvey) survey = {builder, progress};
+    if (options->format != NULL &&
+        (survey.forced = mg_formats_find(options->format, error)) == NULL)
         return NULL;
-    if (mg_span_trim(mg_input_get_head(input)).length == 0) {
-        g_set_error(error, MG_ERROR, MG_ERROR_INPUT,
-                    _("%s is empty; check that the tracer finished writing it."), name);
-        return NULL;
+    mg_progress_begin(progress, _("Opening the trace"));
+    for (size_t i = 0; paths[i] != NULL; i++) {
+        survey.offset = options->offsets != NULL ? options->offsets[i] : 0;
+        if (!mg_survey_add(&survey, paths[i], error))
+            return NULL;
     }
-    if (reader == NULL)
-        reader = detect_reader(input, error);
-    const MgImportJob job = {builder, options, progress};
-    if (reader == NULL || !reader->read(&job, input, error))
-        return NULL;
 
-    g_autoptr(MgTrace) trace = mg_builder_finish(builder, reader->format, progress, error);
+    g_autoptr(GHashTable) tasks_by_host =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)mg_tasks_free);
+    for (size_t i = 0; i < survey.items.length; i++) {
+        if (!read_item((MgImportJob){builder, options, progress, tasks_by_host},
+                       &survey.items.items[i], survey.items.length > 1, error))
+            return NULL;
+    }
+    g_hash_table_foreach(tasks_by_host, finish_tasks, NULL);
+
+    g_autofree char *format = join_formats(&survey);
+    g_autoptr(MgTrace) trace = mg_builder_finish(builder, format, progress, error);
     if (trace == NULL || (options->strict && !check_unrepaired(trace, error)))
         return NULL;
     return g_steal_pointer(&trace);

@@ -66,6 +66,7 @@ static void convert_wide(MgInput *input)
     }
     wide->length -= at;
     memmove(wide->items, wide->items + at, wide->length);
+    input->text.items[input->text.length] = '\0';
 }
 
 static void read_block(MgInput *input)
@@ -79,6 +80,7 @@ static void read_block(MgInput *input)
     input->ended = size == 0;
     if (input->encoding != BYTES)
         convert_wide(input);
+    input->text.items[input->text.length] = '\0';
 }
 
 /* Without a mark, UTF-16 shows by the zero beside each ASCII character. */
@@ -98,13 +100,14 @@ static Encoding detect_encoding(MgSpan head)
     return pairs < 2 ? BYTES : little == pairs ? UTF16_LITTLE : big == pairs ? UTF16_BIG : BYTES;
 }
 
-MgInput *mg_input_open(const char *path, MgBuilder *builder, MgProgress *progress, GError **error)
+MgInput *mg_input_open(const char *path, const char *name, MgBuilder *builder, MgProgress *progress,
+                       GError **error)
 {
     g_autoptr(MgInput) input = g_new0(MgInput, 1);
     input->path = g_strdup(path);
-    input->name = mg_source_dup_name(path);
+    input->name = g_strdup(name);
     input->builder = builder;
-    input->source = mg_source_open(path, progress, error);
+    input->source = mg_source_open(path, name, progress, error);
     if (input->source == NULL)
         return NULL;
     do
@@ -155,13 +158,38 @@ MgSpan mg_input_get_head(const MgInput *input)
     return (MgSpan){input->text.items + input->taken, input->text.length - input->taken};
 }
 
+bool mg_input_is_plain_file(const MgInput *input)
+{
+    return mg_source_is_plain_file(input->source);
+}
+
+void mg_input_consume(MgInput *input, size_t length)
+{
+    input->taken += length;
+}
+
+static void drop_taken(MgInput *input)
+{
+    input->text.length -= input->taken;
+    if (input->taken > 0)
+        memmove(input->text.items, input->text.items + input->taken, input->text.length);
+    input->taken = 0;
+}
+
+bool mg_input_fetch(MgInput *input)
+{
+    if (input->ended)
+        return false;
+    drop_taken(input);
+    read_block(input);
+    return !input->ended;
+}
+
 /* Reads until the untaken text holds a line ending, and returns it. NULL at the end. */
 static char *read_to_line_ending(MgInput *input)
 {
     Buffer *text = &input->text;
-    text->length -= input->taken;
-    memmove(text->items, text->items + input->taken, text->length);
-    input->taken = 0;
+    drop_taken(input);
     while (!input->ended) {
         const size_t searched = text->length;
         if (searched > MG_MAX_LINE_BYTES) {

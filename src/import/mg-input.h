@@ -9,14 +9,22 @@
 typedef struct MgInput MgInput;
 
 /* Reading stops when `progress` is cancelled. Only mg_input_finish() touches `builder`. */
-MgInput *mg_input_open(const char *path, MgBuilder *builder, MgProgress *progress, GError **error);
+MgInput *mg_input_open(const char *path, const char *name, MgBuilder *builder, MgProgress *progress,
+                       GError **error);
 void mg_input_free(MgInput *input);
 
 const char *mg_input_get_path(const MgInput *input);
 /* For messages. */
 const char *mg_input_get_name(const MgInput *input);
-/* The start of the text, to tell the format by. Only before the first line is taken. */
+/* Whether its path can be opened again, or given to another program, for the same bytes. */
+bool mg_input_is_plain_file(const MgInput *input);
+
+/* The text at hand that is not yet taken: at first, enough to tell the format by. Until a line is
+ * taken, a NUL and room for a scan follow it. */
 MgSpan mg_input_get_head(const MgInput *input);
+/* For formats without lines: takes bytes off the head, and adds more to it. False at the end. */
+void mg_input_consume(MgInput *input, size_t length);
+bool mg_input_fetch(MgInput *input);
 
 /* The next line without its ending. It is valid until the next call, and in memory it is followed
  * by a line feed and room for a scan (mg-scan.h). False at the end or on a failure:

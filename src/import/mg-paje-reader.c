@@ -5,6 +5,7 @@
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
 #include "import/mg-paje-lines.h"
+#include "import/mg-source.h"
 #include "trace/mg-link-matcher.h"
 
 #include <math.h>
@@ -12,8 +13,6 @@
 
 #define MAX_INCLUDE_DEPTH 32
 
-static const MgRepairSort bad_value = {
-    "bad-value", N_("A variable’s value is not a number; its line was skipped.")};
 static const MgRepairSort undefined_type = {
     "undefined-type", N_("A type is used before it is defined; it was made up on first use.")};
 static const MgRepairSort undefined_container = {
@@ -114,7 +113,7 @@ static inline TypeId find_type(Reader *reader, MgSpan reference)
 static MgResourceId add_container(Reader *reader, MgSpan name)
 {
     const MgResourceId resource =
-        mg_builder_add_resource(reader->builder, MG_ROOT, name, mg_span(""));
+        mg_builder_add_resource(reader->builder, reader->job->root, name, mg_span(""));
     mg_vector_cover(&reader->containers, resource, (Container){MG_NONE, MG_NONE, MG_NONE});
     return resource;
 }
@@ -286,7 +285,7 @@ static void change_variable(Reader *reader, const MgPajeLine *line, MgTime time)
 {
     double value = 0;
     if (!mg_text_parse_double(mg_paje_get(line, MG_PAJE_VALUE), &value)) {
-        repair(reader, &bad_value);
+        repair(reader, &mg_repair_bad_value);
         return;
     }
     const TypeId type = find_type(reader, mg_paje_get(line, MG_PAJE_TYPE));
@@ -347,7 +346,9 @@ static bool include_file(Reader *reader, MgSpan filename, GError **error)
                              _("files include each other more than %d deep, which is Margay’s "
                                "limit. Include them all from one file."),
                              MAX_INCLUDE_DEPTH);
-    g_autoptr(MgInput) input = mg_input_open(path, reader->builder, reader->job->progress, error);
+    g_autofree char *shown = mg_source_dup_name(path);
+    g_autoptr(MgInput) input =
+        mg_input_open(path, shown, reader->builder, reader->job->progress, error);
     return input != NULL && read_file(reader, input, error);
 }
 
@@ -391,7 +392,7 @@ static bool read_file(Reader *reader, MgInput *input, GError **error)
 {
     MgInput *outer_input = reader->input;
     const MgPlace outer_place = reader->place;
-    char *label = outer_input != NULL ? g_strdup(mg_input_get_name(input)) : NULL;
+    char *label = g_strdup(outer_input != NULL ? mg_input_get_name(input) : reader->job->label);
     g_ptr_array_add(reader->labels, label);
     reader->input = input;
     reader->place.file = label;
@@ -437,9 +438,9 @@ static bool read_paje(const MgImportJob *job, MgInput *input, GError **error)
     };
     /* The root container and its type are both called 0, or / by older writers. */
     const TypeId root_type = add_type(&reader, mg_span("0"));
-    mg_vector_push(&reader.containers, (Container){root_type, MG_NONE, MG_NONE});
-    *get_meaning(&reader, mg_span("0")) = (Meaning){{root_type, true}, {MG_ROOT, true}};
-    *get_meaning(&reader, mg_span("/")) = (Meaning){{root_type, false}, {MG_ROOT, false}};
+    mg_vector_cover(&reader.containers, job->root, (Container){root_type, MG_NONE, MG_NONE});
+    *get_meaning(&reader, mg_span("0")) = (Meaning){{root_type, true}, {job->root, true}};
+    *get_meaning(&reader, mg_span("/")) = (Meaning){{root_type, false}, {job->root, false}};
     claim_file(&reader, mg_input_get_path(input));
 
     if (!read_file(&reader, input, error))

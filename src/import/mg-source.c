@@ -25,6 +25,7 @@ struct MgSource {
     uint64_t consumed;
     uint64_t produced;
     bool ended;
+    bool is_regular;
     MgSpan pending; /* read, and not yet handed on or decoded */
     char buffer[BUFFER_BYTES];
 };
@@ -107,14 +108,15 @@ static bool open_path(MgSource *source, const char *path, GError **error)
     struct stat status;
     if (source->fd < 0 || fstat(source->fd, &status) != 0)
         return fail_to_read(source, errno, error);
+    source->is_regular = S_ISREG(status.st_mode) && strcmp(path, "-") != 0;
     source->size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
     return true;
 }
 
-MgSource *mg_source_open(const char *path, MgProgress *progress, GError **error)
+MgSource *mg_source_open(const char *path, const char *name, MgProgress *progress, GError **error)
 {
     g_autoptr(MgSource) source = g_new0(MgSource, 1);
-    source->name = mg_source_dup_name(path);
+    source->name = g_strdup(name);
     source->progress = progress;
     source->fd = -1;
     if (!open_path(source, path, error) || !fill_buffer(source, MG_DECODER_MAGIC_BYTES, error))
@@ -169,6 +171,11 @@ bool mg_source_read(MgSource *source, char *out, size_t *size, GError **error)
     memcpy(out, source->pending.data, *size);
     source->pending = mg_span_skip(source->pending, *size);
     return true;
+}
+
+bool mg_source_is_plain_file(const MgSource *source)
+{
+    return source->is_regular && source->decoder == NULL;
 }
 
 bool mg_source_was_cut(const MgSource *source)

@@ -10,8 +10,8 @@
 
 typedef struct MgSource MgSource;
 
-/* `path` is a file, "-" for standard input, or a resource:// address. */
-MgSource *mg_source_open(const char *path, MgProgress *progress, GError **error);
+/* `path` is a file, "-" for standard input, or a resource:// address. `name` is for messages. */
+MgSource *mg_source_open(const char *path, const char *name, MgProgress *progress, GError **error);
 void mg_source_free(MgSource *source);
 
 /* `path` as messages show it. */
@@ -19,6 +19,8 @@ char *mg_source_dup_name(const char *path);
 
 /* Sets `size`, the room at `out`, to the bytes written there: 0 only at the end. */
 bool mg_source_read(MgSource *source, char *out, size_t *size, GError **error);
+/* Whether it is a file with a path, and not compressed. */
+bool mg_source_is_plain_file(const MgSource *source);
 /* Whether the file ended in the middle of its compressed data. */
 bool mg_source_was_cut(const MgSource *source);
 

@@ -350,4 +350,4 @@ static bool read_table(const MgImportJob *job, MgInput *input, GError **error)
     return settle_decimal_mark(&reader, error) && hand_over_table(&reader, error);
 }
 
-const MgReader mg_table_reader = {"model-table", recognise_table, read_table};
+const MgReader mg_table_reader = {"model-table", recognise_table, read_table, .has_no_clock = true};

@@ -4,9 +4,11 @@
 #include "aggregate/mg-explorer.h"
 #include "import/mg-import.h"
 
-/* Owns its strings; `model.track` borrows `track`. */
+/* The options borrow `offsets`, `symbols` and `track`. */
 typedef struct {
-    char *path;
+    GStrv paths; /* of one timeline */
+    MgTime *offsets;
+    char *symbols;
     MgImportOptions import;
     MgModelOptions model;
     char *track;
@@ -15,9 +17,11 @@ typedef struct {
 } MgChoices;
 
 /* Starts with the defaults. */
-MgChoices *mg_choices_new(const char *path);
+MgChoices *mg_choices_new(const char *const *paths);
 MgChoices *mg_choices_dup(const MgChoices *choices);
 void mg_choices_free(MgChoices *choices);
+/* NULL looks for binaries only in the usual places. */
+void mg_choices_set_symbols(MgChoices *choices, const char *folder);
 /* NULL lets each resource take its busiest track. */
 void mg_choices_set_track(MgChoices *choices, const char *track);
 

@@ -28,7 +28,8 @@ static void paint(MgDrawList *list, int height)
 
 int main(int argc, char **argv)
 {
-    g_autoptr(MgChoices) choices = mg_choices_new(argc > 1 ? argv[1] : "-");
+    mg_import_serve_if_child(argc, argv);
+    g_autoptr(MgChoices) choices = mg_choices_new((const char *[]){argc > 1 ? argv[1] : "-", NULL});
     g_autoptr(MgAnalysis) analysis = mg_analysis_new(choices, NULL);
     g_autoptr(GError) error = NULL;
     if (!mg_analysis_complete(analysis, NULL, &error)) {

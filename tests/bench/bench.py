@@ -1,5 +1,6 @@
 """The benchmark: bench.py BUILD [SECTION...]. docs/performance.md explains each figure."""
 
+import gzip
 import os
 import pathlib
 import subprocess
@@ -28,6 +29,60 @@ def paje(build: pathlib.Path, folder: pathlib.Path) -> None:
     )
     show("Load 37 MB of Pajé", ours.milliseconds, "pj_dump -q", theirs.milliseconds, 10)
     show("  its peak memory", ours.megabytes, "pj_dump -q", theirs.megabytes, 1, "MB")
+
+
+def ctf(build: pathlib.Path, folder: pathlib.Path) -> None:
+    large = pathlib.Path(os.environ.get("MARGAY_TRACES", folder))
+    subprocess.run(
+        ["tar", "-xf", SAMPLE.with_name("web-3tier-smp.tar.xz"), "-C", folder], check=True
+    )
+    for trace in (
+        folder / "web-3tier-smp",
+        *large.glob("kernel/web-3tier"),
+        *large.glob("kernel/web-phases"),
+    ):
+        ours, theirs = race(
+            [build / "margay-cli", "info", "-q", trace], ["babeltrace2", "-o", "dummy", trace]
+        )
+        show(
+            f"Load CTF, {trace.name}",
+            ours.milliseconds,
+            "babeltrace2 -o dummy",
+            theirs.milliseconds,
+            1 / 1.5,
+        )
+
+
+def json(build: pathlib.Path, folder: pathlib.Path) -> None:
+    generate.write_trace_events(folder / "generated.json")
+    large = pathlib.Path(os.environ.get("MARGAY_TRACES", folder))
+    for packed in large.glob("public/holistic*/trace_diff/control/*.gz"):
+        (folder / "pytorch.json").write_bytes(gzip.decompress(packed.read_bytes()))
+    for trace in sorted(folder.glob("*.json")):
+        size = trace.stat().st_size / 1e6
+        ours, theirs = race(
+            [build / "margay-cli", "info", "-q", trace],
+            [sys.executable, "-c", "import json, sys; json.load(open(sys.argv[1]))", trace],
+        )
+        show(
+            f"Load {size:.0f} MB of JSON, {trace.stem}",
+            ours.milliseconds,
+            "Python's json.load",
+            theirs.milliseconds,
+            2,
+        )
+        show("  its peak memory", ours.megabytes, "the file's size", size, 1, "MB")
+
+
+def otf2(build: pathlib.Path, folder: pathlib.Path) -> None:
+    subprocess.run([build / "tests/write-otf2", folder / "ring", "64", "5000"], check=True)
+    anchor = folder / "ring/traces.otf2"
+    ours, theirs = race(
+        [build / "margay-cli", "info", "-q", anchor], ["otf2-print", anchor], rounds=3
+    )
+    show(
+        "Load OTF2, 64 ranks, 2.2 M events", ours.milliseconds, "otf2-print", theirs.milliseconds, 1
+    )
 
 
 def engine(build: pathlib.Path, folder: pathlib.Path) -> None:
@@ -90,7 +145,10 @@ def frame(build: pathlib.Path, folder: pathlib.Path) -> None:
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (paje, engine, kinds, picture, frame)}
+    sections = {
+        section.__name__: section
+        for section in (paje, ctf, json, otf2, engine, kinds, picture, frame)
+    }
     for name in sys.argv[2:] or sections:
         with tempfile.TemporaryDirectory() as scratch:
             sections[name](pathlib.Path(sys.argv[1]), pathlib.Path(scratch))

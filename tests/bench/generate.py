@@ -50,3 +50,20 @@ def write_kinds_table(path: pathlib.Path, n_kinds: int, n_leaves: int, kinds_per
                 f"{2 + math.sin(series + at * at):.3f}\n"
                 for at in range(100)
             )
+
+
+def write_trace_events(path: pathlib.Path, n_events: int = 350_000) -> None:
+    """Complete events as Chrome writes them, each after those inside it, on 8 threads."""
+    chance = random.Random(2)
+    with path.open("w") as out:
+        out.write('{"traceEvents":[\n')
+        for event in range(n_events):
+            start, length = (
+                (event - 24, 31.5) if event % 32 >= 24 else (event, chance.uniform(1, 7))
+            )
+            out.write(
+                f'{{"pid":4211,"tid":{4211 + event % 8},"ts":{5e8 + start:.3f},"ph":"X",'
+                f'"cat":"toplevel","name":"Task::Run{chance.randrange(300)}","dur":{length:.3f},'
+                f'"args":{{"src_file":"base/task_{event % 50}.cc","line":{event % 900}}}}},\n'
+            )
+        out.write('{"pid":4211,"ph":"M","name":"process_name","args":{"name":"browser"}}]}\n')

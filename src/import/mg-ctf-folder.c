@@ -1,0 +1,280 @@
+#include "import/mg-ctf-folder.h"
+
+#include "base/mg-i18n.h"
+
+#include "import/mg-ctf-metadata.h"
+
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+#define MAX_METADATA_BYTES 256000000
+/* A packet's size is among its first bytes, as a number of bits. */
+#define HEADER_BYTES_SEARCHED 160
+#define MAX_PACKET_BYTES ((uint64_t)1 << 30)
+#define MAX_SIZES_TRIED 24
+
+bt_graph *mg_ctf_graph_new(void)
+{
+    return bt_graph_create(MG_HAVE_CTF2 ? 1 : 0);
+}
+
+const bt_component_source *mg_ctf_graph_add_source(bt_graph *graph,
+                                                   const bt_component_class_source *source_class,
+                                                   const char *const *paths)
+{
+    bt_value *parameters = bt_value_map_create();
+    bt_value *inputs = NULL;
+    bt_value_map_insert_empty_array_entry(parameters, "inputs", &inputs);
+    for (const char *const *path = paths; *path != NULL; path++)
+        bt_value_array_append_string_element(inputs, *path);
+    const bt_component_source *source = NULL;
+    const bool is_added = bt_graph_add_source_component(graph, source_class, paths[0], parameters,
+                                                        BT_LOGGING_LEVEL_NONE, &source) ==
+                          BT_GRAPH_ADD_COMPONENT_STATUS_OK;
+    bt_value_put_ref(parameters);
+    return is_added ? source : NULL;
+}
+
+const char *mg_ctf_folder_get_path(const MgCtfFolder *folder)
+{
+    return folder->uses_stand_in ? folder->stand_in : folder->original;
+}
+
+static bool refuse(const MgCtfFolder *folder, const char *reason)
+{
+    mg_ctf_send_note(folder->sender, MG_CTF_FAILURE, 0, folder->original, reason);
+    return false;
+}
+
+void mg_ctf_folder_fail(const MgCtfFolder *folder)
+{
+    const bt_error *error = bt_current_thread_take_error();
+    const char *cause =
+        error != NULL ? bt_error_cause_get_message(bt_error_borrow_cause_by_index(error, 0)) : "";
+    /* What follows the colon is addresses and temporary paths. */
+    g_autofree char *gist = g_strndup(cause, strcspn(cause, ":`"));
+    g_autofree char *reason =
+        g_strdup_printf(_("its metadata is damaged or not CTF (libbabeltrace2 says “%s”). Copy the "
+                          "trace again, once its session has stopped."),
+                        g_strchomp(gist));
+    refuse(folder, reason);
+    if (error != NULL)
+        bt_error_release(error);
+}
+
+static GStrv list_streams(const MgCtfFolder *folder)
+{
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    g_autoptr(GDir) listing = g_dir_open(folder->original, 0, NULL);
+    for (const char *name; listing != NULL && (name = g_dir_read_name(listing)) != NULL;) {
+        g_autofree char *path = g_build_filename(folder->original, name, NULL);
+        if (name[0] != '.' && strcmp(name, "metadata") != 0 &&
+            g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            g_strv_builder_add(names, name);
+    }
+    return g_strv_builder_end(names);
+}
+
+static void make_folder(const MgCtfFolder *folder, const char *path)
+{
+    g_autofree char *metadata = g_build_filename(path, "metadata", NULL);
+    g_autofree char *original = g_build_filename(folder->original, "metadata", NULL);
+    g_mkdir_with_parents(path, 0700);
+    if (folder->metadata->len > 0)
+        g_file_set_contents_full(metadata, folder->metadata->str, (gssize)folder->metadata->len,
+                                 G_FILE_SET_CONTENTS_NONE, 0600, NULL);
+    else if (symlink(original, metadata) != 0)
+        g_debug("%s stays as it is", metadata);
+}
+
+static bool link_stream(const MgCtfFolder *folder, const char *name, const char *into)
+{
+    g_autofree char *original = g_build_filename(folder->original, name, NULL);
+    g_autofree char *path = g_build_filename(into, name, NULL);
+    return symlink(original, path) == 0;
+}
+
+static void make_stand_in(MgCtfFolder *folder)
+{
+    if (folder->uses_stand_in)
+        return;
+    make_folder(folder, folder->stand_in);
+    g_auto(GStrv) names = list_streams(folder);
+    for (char **name = names; *name != NULL; name++)
+        link_stream(folder, *name, folder->stand_in);
+    folder->uses_stand_in = true;
+}
+
+/* Asking parses the metadata, so this also finds what is wrong with it. */
+static bool find_group(MgCtfFolder *folder)
+{
+    bt_value *parameters = bt_value_map_create();
+    bt_value_map_insert_string_entry(parameters, "input", mg_ctf_folder_get_path(folder));
+    bt_value_map_insert_string_entry(parameters, "type", "directory");
+    bt_query_executor *query = bt_query_executor_create(
+        bt_component_class_source_as_component_class_const(folder->source_class),
+        "babeltrace.support-info", parameters);
+    const bt_value *answer = NULL;
+    if (bt_query_executor_query(query, &answer) != BT_QUERY_EXECUTOR_QUERY_STATUS_OK) {
+        mg_ctf_folder_fail(folder);
+        return false;
+    }
+    const bt_value *group =
+        bt_value_is_map(answer) ? bt_value_map_borrow_entry_value_const(answer, "group") : NULL;
+    folder->group =
+        group != NULL && bt_value_is_string(group) ? g_strdup(bt_value_string_get(group)) : NULL;
+    return true;
+}
+
+bool mg_ctf_folder_prepare(MgCtfFolder *folder)
+{
+    g_autofree char *path = g_build_filename(folder->original, "metadata", NULL);
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    if (file == NULL || g_mapped_file_get_length(file) > MAX_METADATA_BYTES)
+        return refuse(folder, _("its metadata cannot be read. Check its permissions; LTTng’s "
+                                "kernel traces belong to root."));
+    const char *bytes = g_mapped_file_get_contents(file);
+    size_t damage = 0;
+    folder->metadata = g_string_new(NULL);
+    const MgMetadataState state =
+        mg_ctf_check_metadata((MgSpan){bytes != NULL ? bytes : "", g_mapped_file_get_length(file)},
+                              folder->metadata, &damage);
+    if (state == MG_METADATA_VERSION_2 && !MG_HAVE_CTF2)
+        return refuse(
+            folder,
+            _("it is in CTF 2, which needs babeltrace 2.1, and this Margay was built with 2.0. "
+              "Build it on Debian 13, or record with “lttng create --trace-format=ctf-1.8”."));
+    if (state == MG_METADATA_DAMAGED) {
+        g_autofree char *reason =
+            g_strdup_printf(_("its metadata is cut short or damaged at byte %zu. Copy the trace "
+                              "again, once its session has stopped."),
+                            damage + 1);
+        return refuse(folder, reason);
+    }
+    if (state == MG_METADATA_UNSIGNED)
+        mg_ctf_send_note(folder->sender, MG_CTF_REPAIR, MG_CTF_NO_SIGNATURE, path, NULL);
+    if (state == MG_METADATA_UNSIGNED || state == MG_METADATA_NEEDS_REWRITING)
+        make_stand_in(folder);
+    else
+        g_string_truncate(folder->metadata, 0);
+    return find_group(folder);
+}
+
+static bool is_accepted(const MgCtfFolder *folder, const char *path)
+{
+    mg_ctf_send_note(folder->sender, MG_CTF_STAGE, true, "", NULL);
+    bt_graph *graph = mg_ctf_graph_new();
+    const bool has_source =
+        mg_ctf_graph_add_source(graph, folder->source_class, (const char *[]){path, NULL}) != NULL;
+    bt_current_thread_clear_error();
+    bt_graph_put_ref(graph);
+    return has_source;
+}
+
+typedef MG_VECTOR(uint64_t) Sizes;
+
+/* The lengths that the file would have, were any number at `start` the size of its packets. */
+static void guess_sizes(MgSpan bytes, size_t start, Sizes *sizes)
+{
+    for (size_t at = start; at + 4 <= MIN(bytes.length, start + HEADER_BYTES_SEARCHED); at++) {
+        uint32_t word = 0;
+        memcpy(&word, bytes.data + at, sizeof word);
+        const uint32_t readings[] = {word, GUINT32_SWAP_LE_BE(word)};
+        for (size_t i = 0; i < G_N_ELEMENTS(readings); i++) {
+            const uint64_t packet = readings[i] / 8;
+            if (readings[i] % 8 == 0 && packet > at - start && packet <= MAX_PACKET_BYTES)
+                mg_vector_push(sizes,
+                               start + (bytes.length - start + packet - 1) / packet * packet);
+        }
+    }
+}
+
+/* Tracers like round sizes, and a small one is likelier than a large. */
+static int compare_sizes(const void *first, const void *second)
+{
+    const uint64_t a = *(const uint64_t *)first;
+    const uint64_t b = *(const uint64_t *)second;
+    return (a % 4096 == 0) != (b % 4096 == 0) ? (a % 4096 == 0 ? -1 : 1) : (a > b) - (a < b);
+}
+
+/* Only the library knows how this trace lays out a packet's header, so it judges each guess. */
+static bool resize_until_accepted(const MgCtfFolder *folder, const char *trial, const char *copy,
+                                  MgSpan bytes)
+{
+    size_t last_packet = bytes.length >= 4 ? bytes.length - 4 : 0;
+    while (last_packet > 0 && memcmp(bytes.data + last_packet, bytes.data, 4) != 0)
+        last_packet--;
+    Sizes sizes = {0};
+    mg_vector_reserve(&sizes, 1);
+    guess_sizes(bytes, last_packet, &sizes);
+    if (last_packet > 0)
+        guess_sizes(bytes, 0, &sizes);
+    qsort(sizes.items, sizes.length, sizeof(uint64_t), compare_sizes);
+    bool is_found = false;
+    for (size_t i = 0, n_tried = 0; i < sizes.length && n_tried < MAX_SIZES_TRIED && !is_found;
+         i++) {
+        if (i > 0 && sizes.items[i] == sizes.items[i - 1])
+            continue;
+        n_tried++;
+        is_found = truncate(copy, (off_t)sizes.items[i]) == 0 && is_accepted(folder, trial);
+    }
+    g_free(sizes.items);
+    /* Failing that, give up the last packets: the cut may be in a header, or the damage earlier. */
+    for (size_t at = last_packet, n_tried = 0; at > 0 && n_tried < MAX_SIZES_TRIED && !is_found;
+         at--) {
+        if (memcmp(bytes.data + at, bytes.data, 4) != 0)
+            continue;
+        n_tried++;
+        is_found = truncate(copy, (off_t)at) == 0 && is_accepted(folder, trial);
+    }
+    return is_found;
+}
+
+static void mend_stream(MgCtfFolder *folder, const char *trial, const char *name)
+{
+    g_autofree char *original = g_build_filename(folder->original, name, NULL);
+    g_autofree char *copy = g_build_filename(trial, name, NULL);
+    g_autofree char *place = g_build_filename(folder->stand_in, name, NULL);
+    const bool is_sound = link_stream(folder, name, trial) && is_accepted(folder, trial);
+    g_unlink(copy);
+    if (is_sound)
+        return;
+
+    g_unlink(place);
+    g_autoptr(GMappedFile) file = g_mapped_file_new(original, FALSE, NULL);
+    const MgSpan bytes = {file != NULL ? g_mapped_file_get_contents(file) : NULL,
+                          file != NULL ? g_mapped_file_get_length(file) : 0};
+    const bool is_saved = bytes.length > 0 &&
+                          g_file_set_contents_full(copy, bytes.data, (gssize)bytes.length,
+                                                   G_FILE_SET_CONTENTS_NONE, 0600, NULL) &&
+                          resize_until_accepted(folder, trial, copy, bytes) &&
+                          g_rename(copy, place) == 0;
+    g_unlink(copy);
+    if (is_saved)
+        mg_vector_push(&folder->copies,
+                       (MgPaddedCopy){g_steal_pointer(&place), (int64_t)bytes.length});
+    mg_ctf_send_note(folder->sender, MG_CTF_REPAIR,
+                     is_saved ? MG_CTF_CUT_STREAM : MG_CTF_UNREADABLE_STREAM, original, NULL);
+}
+
+void mg_ctf_folder_mend(MgCtfFolder *folder)
+{
+    g_autofree char *trial = g_strconcat(folder->stand_in, "-trial", NULL);
+    make_folder(folder, trial);
+    make_stand_in(folder);
+    g_auto(GStrv) names = list_streams(folder);
+    for (char **name = names; *name != NULL; name++)
+        mend_stream(folder, trial, *name);
+    folder->is_mended = true;
+}
+
+void mg_ctf_folder_unpad(const MgCtfFolder *folder)
+{
+    for (size_t i = 0; i < folder->copies.length; i++) {
+        const MgPaddedCopy *copy = &folder->copies.items[i];
+        GStatBuf status;
+        if (g_stat(copy->path, &status) == 0 && status.st_size > copy->true_size &&
+            truncate(copy->path, copy->true_size) != 0)
+            _exit(1); /* the padding would be read as events */
+    }
+}

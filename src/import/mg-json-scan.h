@@ -1,0 +1,70 @@
+/* Steps through JSON text without building anything. Values are spans of the text, so numbers keep
+ * every digit, and reading can go on after a malformed event, which streaming libraries do not
+ * allow.
+ *
+ * The text must be followed by a NUL and room for a scan (mg-scan.h). A function that fails leaves
+ * the cursor where the text is malformed, or at its end if more is needed. */
+#pragma once
+
+#include "base/mg-span.h"
+
+typedef enum {
+    MG_JSON_ABSENT,
+    MG_JSON_STRING, /* without its quotes */
+    MG_JSON_ESCAPED_STRING,
+    MG_JSON_WORD,   /* a number, true, false or null */
+    MG_JSON_OBJECT, /* these two with their brackets */
+    MG_JSON_ARRAY,
+} MgJsonType;
+
+typedef struct {
+    MgJsonType type;
+    MgSpan text;
+} MgJson;
+
+typedef struct {
+    const char *at;
+    const char *end;
+} MgJsonCursor;
+
+/* Returns the next character that is not white space, without taking it. */
+static inline char mg_json_peek(MgJsonCursor *cursor)
+{
+    while (*cursor->at == ' ' || *cursor->at == '\n' || *cursor->at == '\r' || *cursor->at == '\t')
+        cursor->at++;
+    return *cursor->at;
+}
+
+static inline bool mg_json_take(MgJsonCursor *cursor, char wanted)
+{
+    const bool is_there = mg_json_peek(cursor) == wanted;
+    cursor->at += is_there;
+    return is_there;
+}
+
+/* Of an object or array, only the nesting is checked. */
+bool mg_json_read_value(MgJsonCursor *cursor, MgJson *value);
+/* Reads `"key":`, after a comma if there is one. */
+bool mg_json_read_key(MgJsonCursor *cursor, MgJson *key);
+
+/* For stepping through an object or array that was read as a value. */
+static inline MgJsonCursor mg_json_enter(MgJson container)
+{
+    return (MgJsonCursor){container.text.data + 1, mg_span_end(container.text)};
+}
+
+static inline bool mg_json_next_member(MgJsonCursor *cursor, MgJson *key, MgJson *value)
+{
+    return mg_json_read_key(cursor, key) && mg_json_read_value(cursor, value);
+}
+
+static inline bool mg_json_next_item(MgJsonCursor *cursor, MgJson *value)
+{
+    mg_json_take(cursor, ',');
+    return mg_json_read_value(cursor, value);
+}
+
+/* Absent unless `object` is one, and has that member. */
+MgJson mg_json_find(MgJson object, const char *key);
+/* A string's text, unescaped into `buffer` if it has to be; any other value as it is written. */
+MgSpan mg_json_get_text(MgJson value, GString *buffer);

@@ -1,0 +1,60 @@
+/* The definitions of an OTF2 archive. They may come in any order, with huge and sparse ids, so they
+ * are first collected and then looked up. */
+#pragma once
+
+#include "trace/mg-builder.h"
+
+#include <otf2/otf2.h>
+
+typedef enum {
+    MG_OTF2_STRING,
+    MG_OTF2_NODE,     /* name, parent, detail: the name of its class */
+    MG_OTF2_PROCESS,  /* name, parent: a node */
+    MG_OTF2_LOCATION, /* name, parent: a process, detail: its declared events */
+    MG_OTF2_REGION,   /* name */
+    MG_OTF2_CONTEXT,  /* name: a region, parent */
+    MG_OTF2_WORLD,    /* by paradigm; members: locations */
+    MG_OTF2_GROUP,  /* parent: a paradigm, detail: whether it is "self", members: ranks of the world
+                     */
+    MG_OTF2_COMM,   /* parent: a group */
+    MG_OTF2_MEMBER, /* name, factor */
+    MG_OTF2_METRIC, /* members; or parent: the metric that it is an instance of */
+    MG_OTF2_N_SORTS,
+} MgOtf2Sort;
+
+typedef struct {
+    uint64_t id;
+    uint64_t name;
+    uint64_t parent;
+    uint64_t detail;
+    double factor;
+    size_t first_member;
+    size_t n_members;
+    uint32_t made; /* the string, resource, kind or stack made of it; MG_NONE until then */
+} MgOtf2Definition;
+
+typedef struct {
+    MgBuilder *builder;
+    MgResourceId root;
+    uint64_t most_records;
+    uint64_t ticks_per_second;
+    MG_VECTOR(MgOtf2Definition) lists[MG_OTF2_N_SORTS];
+    MgIntMap indices[MG_OTF2_N_SORTS];
+    MG_VECTOR(uint64_t) members;
+    MgStrings strings;
+} MgOtf2Definitions;
+
+/* `definitions` is zeroed but for its first three members. False if they are damaged. */
+bool mg_otf2_definitions_read(MgOtf2Definitions *definitions, OTF2_Reader *reader);
+void mg_otf2_definitions_clear(MgOtf2Definitions *definitions);
+
+/* NULL if it is not defined. */
+MgOtf2Definition *mg_otf2_find(const MgOtf2Definitions *definitions, MgOtf2Sort sort, uint64_t id);
+MgSpan mg_otf2_get_string(const MgOtf2Definitions *definitions, uint64_t id);
+MgResourceId mg_otf2_get_resource(MgOtf2Definitions *definitions, MgOtf2Sort sort, uint64_t id);
+MgKindId mg_otf2_get_region(MgOtf2Definitions *definitions, uint64_t id);
+/* MG_NONE if the communicator does not say which location has that rank. */
+MgResourceId mg_otf2_find_rank(MgOtf2Definitions *definitions, uint64_t comm, uint32_t rank,
+                               MgResourceId self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MgOtf2Definitions, mg_otf2_definitions_clear)

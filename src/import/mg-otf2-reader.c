@@ -1,0 +1,173 @@
+/* OTF2, through libotf2. Locations are read one after another, so only one file is open at a time.
+ */
+#include "import/mg-reader.h"
+
+#include "base/mg-i18n.h"
+#include "import/mg-otf2-events.h"
+
+#include <glib/gstdio.h>
+
+#define EVENTS_PER_STEP 65536
+
+static const MgRepairSort damaged_location = {
+    "cut-stream", N_("A location’s file is missing, cut short or damaged; all that precedes the "
+                     "damage was read.")};
+static const MgRepairSort unread_record = {"unknown-event",
+                                           N_("A record is of a sort that Margay does not show, "
+                                              "such as I/O or one-sided access; it was skipped.")};
+static const MgRepairSort no_clock = {
+    "no-clock", N_("The archive gives no clock rate; a tick was taken as a nanosecond.")};
+
+typedef struct {
+    const MgImportJob *job;
+    char *stem; /* the anchor's path without its extension */
+    OTF2_Reader *archive;
+    OTF2_EvtReaderCallbacks *callbacks;
+    MgOtf2Location location;
+} Reader;
+
+/* The library would print each failure; the callers explain them instead. */
+static OTF2_ErrorCode keep_quiet(void *data, const char *file, uint64_t line, const char *function,
+                                 OTF2_ErrorCode code, const char *format, va_list arguments)
+{
+    return code;
+}
+
+/* No record is shorter than a byte, so a file's size bounds its records. */
+static uint64_t get_size(const char *path)
+{
+    GStatBuf status;
+    return g_stat(path, &status) == 0 ? (uint64_t)status.st_size : 0;
+}
+
+static uint64_t get_location_size(const Reader *reader, uint64_t id, const char *extension)
+{
+    g_autofree char *path =
+        g_strdup_printf("%s/%" G_GUINT64_FORMAT ".%s", reader->stem, id, extension);
+    return get_size(path);
+}
+
+/* These map the location's own ids to the global ones, and correct its clock. */
+static void read_local_definitions(const Reader *reader, uint64_t id)
+{
+    const uint64_t size = get_location_size(reader, id, "def");
+    OTF2_DefReader *source = size > 0 ? OTF2_Reader_GetDefReader(reader->archive, id) : NULL;
+    uint64_t n_read = 0;
+    if (source != NULL) {
+        OTF2_Reader_ReadLocalDefinitions(reader->archive, source, size, &n_read);
+        OTF2_Reader_CloseDefReader(reader->archive, source);
+    }
+}
+
+/* False if the location's events are damaged. */
+static bool read_events(Reader *reader, uint64_t id, uint64_t size)
+{
+    MgBuilder *builder = reader->job->builder;
+    OTF2_EvtReader *source = OTF2_Reader_GetEvtReader(reader->archive, id);
+    if (source == NULL)
+        return false;
+    OTF2_Reader_RegisterEvtCallbacks(reader->archive, source, reader->callbacks, &reader->location);
+    uint64_t total = 0;
+    uint64_t n_read = EVENTS_PER_STEP;
+    bool is_whole = true;
+    while (is_whole && n_read == EVENTS_PER_STEP &&
+           !mg_progress_is_cancelled(reader->job->progress)) {
+        n_read = 0;
+        is_whole = OTF2_Reader_ReadLocalEvents(reader->archive, source, EVENTS_PER_STEP, &n_read) ==
+                       OTF2_SUCCESS &&
+                   total + n_read <= size;
+        total += n_read;
+    }
+    OTF2_Reader_CloseEvtReader(reader->archive, source);
+    total = MAX(total, reader->location.n_understood);
+    mg_builder_count_records(builder, total);
+    mg_builder_repair(builder, &unread_record, is_whole ? total - reader->location.n_understood : 0,
+                      MG_NOWHERE);
+    return is_whole;
+}
+
+static void read_location(Reader *reader, const MgOtf2Definition *definition)
+{
+    MgBuilder *builder = reader->job->builder;
+    MgOtf2Location *location = &reader->location;
+    location->resource =
+        mg_otf2_get_resource(location->definitions, MG_OTF2_LOCATION, definition->id);
+    location->regions = mg_builder_get_lane(builder, MG_RECORD_STATE, location->resource,
+                                            mg_builder_intern(builder, mg_span("Regions")));
+    location->events = mg_builder_get_lane(builder, MG_RECORD_EVENT, location->resource,
+                                           mg_builder_intern(builder, mg_span("Events")));
+    location->open_contexts.length = 0;
+    location->n_understood = 0;
+    location->collective_start = MG_TIME_MAX;
+
+    /* The declared number of events is often wrong, but 0 means that no file is owed. */
+    const uint64_t size = get_location_size(reader, definition->id, "evt");
+    read_local_definitions(reader, definition->id);
+    if (size > 0 ? !read_events(reader, definition->id, size) : definition->detail > 0) {
+        g_autofree char *name = g_strdup_printf("%" G_GUINT64_FORMAT ".evt", definition->id);
+        mg_builder_repair(builder, &damaged_location, 1, (MgPlace){name, 0});
+    }
+}
+
+static bool read_archive(Reader *reader, GError **error)
+{
+    const MgImportJob *job = reader->job;
+    g_autofree char *definitions_path = g_strconcat(reader->stem, ".def", NULL);
+    g_auto(MgOtf2Definitions) definitions = {job->builder, job->root, get_size(definitions_path)};
+    OTF2_Reader_SetSerialCollectiveCallbacks(reader->archive);
+    if (definitions.most_records == 0 || !mg_otf2_definitions_read(&definitions, reader->archive))
+        return mg_fail(
+            error, MG_ERROR_INPUT,
+            _("%s: the “.def” file beside it is missing or damaged. Copy the whole archive again."),
+            job->name);
+    mg_builder_repair(job->builder, &no_clock, definitions.ticks_per_second == 0, MG_NOWHERE);
+    definitions.ticks_per_second =
+        definitions.ticks_per_second > 0 ? definitions.ticks_per_second : 1000000000;
+
+    const MgOtf2Definition *locations = definitions.lists[MG_OTF2_LOCATION].items;
+    const size_t count = definitions.lists[MG_OTF2_LOCATION].length;
+    for (size_t i = 0; i < count; i++)
+        OTF2_Reader_SelectLocation(reader->archive, locations[i].id);
+    OTF2_Reader_OpenDefFiles(reader->archive);
+    OTF2_Reader_OpenEvtFiles(reader->archive);
+    g_autoptr(MgLinkMatcher) messages = mg_link_matcher_new(job->builder);
+    reader->location = (MgOtf2Location){&definitions, messages};
+    for (size_t i = 0; i < count && !mg_progress_is_cancelled(job->progress) &&
+                       mg_builder_check(job->builder, NULL);
+         i++) {
+        mg_progress_set(job->progress, (double)i / (double)count);
+        read_location(reader, &locations[i]);
+    }
+    g_free(reader->location.open_contexts.items);
+    g_free(reader->location.path.items);
+    reader->location = (MgOtf2Location){0};
+    mg_link_matcher_finish(messages);
+    return mg_progress_check(job->progress, error);
+}
+
+static bool read_otf2(const MgImportJob *job, MgInput *unused, GError **error)
+{
+    OTF2_Error_RegisterCallback(keep_quiet, NULL);
+    OTF2_Reader *archive =
+        g_str_has_suffix(job->path, ".otf2") ? OTF2_Reader_Open(job->path) : NULL;
+    if (archive == NULL)
+        return mg_fail(error, MG_ERROR_INPUT,
+                       _("%s cannot be opened as OTF2. Name the archive’s “.otf2” file, "
+                         "uncompressed and with its “.def” file and its folder beside it."),
+                       job->name);
+    Reader reader = {job, g_strndup(job->path, strlen(job->path) - strlen(".otf2")), archive,
+                     mg_otf2_callbacks_new()};
+    const bool is_read = read_archive(&reader, error);
+    OTF2_EvtReaderCallbacks_Delete(reader.callbacks);
+    OTF2_Reader_Close(archive);
+    g_free(reader.stem);
+    return is_read;
+}
+
+static bool recognise_otf2(MgSpan head)
+{
+    return head.length > 6 && head.data[0] == 3 &&
+           mg_span_starts_with(mg_span_skip(head, 2), "OTF2");
+}
+
+const MgReader mg_otf2_reader = {"otf2", recognise_otf2, read_otf2, .opens_own_files = true};

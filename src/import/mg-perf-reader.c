@@ -1,0 +1,195 @@
+/* The text of `perf script`. Each record is a heading, then perhaps a stack, innermost first:
+ *
+ *     server 19357/19360 [001] 992.872867: 100000 cpu-clock: ...
+ *             55d0c1 compare_keys+0x1d (/srv/server)
+ *
+ * A tracepoint is a kernel event with a stack; anything else is a sample. */
+#include "import/mg-reader.h"
+
+#include "base/mg-text.h"
+#include "derive/mg-kernel.h"
+#include "derive/mg-symbols.h"
+#include "import/mg-tracepoint.h"
+
+typedef struct {
+    MgSpan command;
+    MgTaskEvent event;
+    int64_t period; /* 0 if not printed */
+    MgSpan name;
+    MgSpan rest;
+} Heading;
+
+typedef struct {
+    const MgImportJob *job;
+    MgTasks *tasks;
+    MgKernel *kernel;
+    MgStrings symbols;
+    MG_VECTOR(MgKindId) functions; /* by symbol */
+    MgKindId unknown;
+
+    /* The record being read. */
+    bool is_open;
+    bool is_tracepoint;
+    MgTaskEvent event;
+    int64_t period;
+    MG_VECTOR(MgKindId) frames;
+    uint64_t n_records;
+} Reader;
+
+static bool parse_heading(MgSpan text, Heading *heading)
+{
+    *heading = (Heading){.event = {.cpu = -1, .pid = MG_NO_TID, .command = MG_NONE}, .rest = text};
+    MgSpan word;
+    do
+        word = mg_span_cut_word(&heading->rest);
+    while (word.length > 0 && !mg_tracepoint_parse_time(word, &heading->event.time));
+    if (word.length == 0)
+        return false;
+
+    heading->command = mg_span_between(text.data, word.data);
+    MgSpan ids = mg_tracepoint_cut_last_word(&heading->command);
+    if (mg_tracepoint_parse_cpu(ids, &heading->event.cpu))
+        ids = mg_tracepoint_cut_last_word(&heading->command);
+    if (mg_span_contains(ids, "/") &&
+        !mg_text_parse_integer(mg_span_cut(&ids, '/'), &heading->event.pid))
+        return false;
+
+    MgSpan rest = heading->rest;
+    word = mg_span_cut_word(&rest);
+    if (mg_text_parse_integer(word, &heading->period) &&
+        (rest.length == 0 || mg_span_contains(rest, ":"))) {
+        heading->rest = rest;
+        word = mg_span_cut_word(&rest);
+    }
+    if (mg_span_ends_with(word, ":")) {
+        heading->name = (MgSpan){word.data, word.length - 1};
+        heading->rest = rest;
+    }
+    return mg_text_parse_integer(ids, &heading->event.tid);
+}
+
+/* After the colon, a counter has only one-letter modifiers, as in "cycles:ppp". */
+static bool is_tracepoint(MgSpan name)
+{
+    mg_span_cut(&name, ':');
+    for (size_t i = 0; i < name.length; i++) {
+        if (strchr("ukhIGHpPSDWe:/", name.data[i]) == NULL)
+            return true;
+    }
+    return false;
+}
+
+static bool add_frame(Reader *reader, MgSpan text)
+{
+    uint64_t address = 0;
+    if (!mg_text_parse_hex(mg_span_cut_word(&text), &address))
+        return false;
+    const char *binary = !mg_span_ends_with(text, ")")            ? NULL
+                         : mg_span_ends_with(text, " (deleted))") ? mg_span_find(text, " (/")
+                                                                  : mg_span_find_last(text, " (");
+    text.length = binary != NULL                   ? (size_t)(binary - text.data)
+                  : mg_span_starts_with(text, "(") ? 0
+                                                   : text.length;
+    const char *offset = mg_span_find_last(text, "+0x");
+    text.length = offset != NULL ? (size_t)(offset - text.data) : text.length;
+
+    const MgStringId symbol = mg_strings_intern(&reader->symbols, text);
+    if (symbol == reader->functions.length) {
+        g_autofree char *name = mg_demangle(text);
+        mg_vector_push(&reader->functions,
+                       text.length > 0 ? mg_builder_intern_kind(reader->job->builder, mg_span(name))
+                                       : reader->unknown);
+    }
+    mg_vector_push(&reader->frames, reader->functions.items[symbol]);
+    return true;
+}
+
+static void close_record(Reader *reader)
+{
+    MgBuilder *builder = reader->job->builder;
+    if (!reader->is_open)
+        return;
+    MgStackId stack = MG_NONE;
+    MgKindId innermost = reader->frames.length > 0 ? reader->unknown : reader->event.name;
+    while (reader->frames.length > 0) {
+        const MgKindId function = reader->frames.items[--reader->frames.length];
+        stack = mg_builder_intern_stack(builder, stack, function);
+        innermost = function != reader->unknown ? function : innermost;
+    }
+    if (reader->is_tracepoint) {
+        if (stack != MG_NONE)
+            mg_builder_add_field(builder, mg_builder_intern(builder, mg_span(MG_STACK_FIELD)),
+                                 MG_FIELD_STACK, (MgFieldValue){.stack = stack});
+        reader->event.fields = mg_builder_take_fields(builder);
+        mg_kernel_add_event(reader->kernel, &reader->event);
+    } else {
+        const MgThreadId thread = mg_tasks_note_event(reader->tasks, &reader->event);
+        const MgResourceId resource =
+            thread != MG_NONE ? mg_tasks_get_resource(reader->tasks, thread)
+                              : mg_tasks_get_cpu(reader->tasks, MAX(reader->event.cpu, 0));
+        mg_builder_add_sample(builder, resource, reader->event.time, innermost, stack,
+                              (double)MAX(reader->period, 1));
+    }
+    reader->is_open = false;
+    reader->n_records++;
+}
+
+static void open_record(Reader *reader, const Heading *heading)
+{
+    MgBuilder *builder = reader->job->builder;
+    close_record(reader);
+    reader->is_open = true;
+    reader->is_tracepoint = is_tracepoint(heading->name);
+    reader->period = heading->period;
+    reader->event = heading->event;
+    reader->event.command =
+        heading->command.length > 0 ? mg_builder_intern(builder, heading->command) : MG_NONE;
+    reader->event.name =
+        heading->name.length > 0 ? mg_builder_intern_kind(builder, heading->name) : reader->unknown;
+    if (reader->is_tracepoint) {
+        mg_tracepoint_add_fields(builder, heading->name, heading->rest);
+        return;
+    }
+    if (heading->name.length > 0)
+        mg_builder_add_text(builder, mg_builder_intern(builder, mg_span("event")), heading->name);
+    /* Without call graphs, the one frame is on the heading. */
+    add_frame(reader, heading->rest);
+}
+
+static bool read_perf(const MgImportJob *job, MgInput *input, GError **error)
+{
+    MgTasks *tasks = mg_job_get_tasks(job, mg_span(""));
+    g_autoptr(MgKernel) kernel = mg_kernel_new(tasks);
+    Reader reader = {job, tasks, kernel,
+                     .unknown = mg_builder_intern_kind(job->builder, mg_span("[unknown]"))};
+    MgSpan line;
+    while (mg_job_next_line(job, input, &line)) {
+        Heading heading;
+        const MgSpan text = mg_span_trim(line);
+        if (text.length == 0 || line.data[0] == '#')
+            continue;
+        if (line.data[0] != '\t' && parse_heading(text, &heading))
+            open_record(&reader, &heading);
+        else if (!reader.is_open || !g_ascii_isspace(line.data[0]) || !add_frame(&reader, text))
+            mg_job_repair(job, input, &mg_repair_unknown_line);
+    }
+    close_record(&reader);
+    mg_kernel_finish(kernel);
+    mg_strings_clear(&reader.symbols);
+    g_free(reader.functions.items);
+    g_free(reader.frames.items);
+    return mg_job_finish(job, input, reader.n_records, error);
+}
+
+static bool is_heading(MgSpan line)
+{
+    Heading heading;
+    return parse_heading(line, &heading);
+}
+
+static bool recognise_perf(MgSpan head)
+{
+    return mg_head_has_lines(head, is_heading, 1);
+}
+
+const MgReader mg_perf_reader = {"perf-script", recognise_perf, read_perf, .shares_tasks = true};

@@ -1,0 +1,29 @@
+/* Finds out what a path holds: a file of some format, or a folder or archive of several inputs. */
+#pragma once
+
+#include "import/mg-formats.h"
+
+typedef struct {
+    char *path;
+    char *name;
+    const MgReader *reader;
+    const MgConverter *converter; /* or NULL */
+    GStrv folders;                /* of CTF */
+    MgInput *input;               /* kept open if it cannot be opened twice */
+    MgTime offset;
+} MgItem;
+
+typedef struct {
+    MgBuilder *builder;
+    MgProgress *progress;
+    const MgReader *forced; /* or NULL */
+    MgTime offset;          /* for the items found next */
+    MG_VECTOR(MgItem) items;
+    GSList *scratches;
+} MgSurvey;
+
+bool mg_survey_add(MgSurvey *survey, const char *path, GError **error);
+/* Also removes what was unpacked. */
+void mg_survey_clear(MgSurvey *survey);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MgSurvey, mg_survey_clear)
