@@ -26,7 +26,8 @@ endforeach
 # The system's Python comes first: it is the one that Debian's modules are installed for.
 python = find_program('/usr/bin/python3', 'python3', required: false)
 if python.found()
-  foreach name : ['paje', 'table', 'input', 'commands', 'traces', 'project', 'window']
+  foreach name : ['paje', 'table', 'input', 'json', 'text_formats', 'ctf', 'otf2', 'timelines',
+                  'commands', 'traces', 'project', 'window']
     test(
       name,
       python,

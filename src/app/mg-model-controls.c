@@ -74,7 +74,7 @@ static void show_measures(MgModelControls *self, const MgModel *model)
     guint count = 0;
     guint selected = 0;
     for (MgMeasure measure = MG_MEASURE_STATE; measure <= MG_MEASURE_VARIABLE; measure++) {
-        if (!mg_measure_applies(measure, model->trace))
+        if (mg_trace_is_table(model->trace) || !mg_measure_applies(measure, model->trace))
             continue;
         selected = measure == model->measure ? count : selected;
         self->measures[count++] = measure;

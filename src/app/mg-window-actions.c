@@ -40,6 +40,12 @@ static void open_sample(GSimpleAction *action, GVariant *unused, void *window)
     mg_window_open_path(window, MG_SAMPLE_PATH);
 }
 
+static void open_named_sample(GSimpleAction *action, GVariant *name, void *window)
+{
+    g_autofree char *path = g_strconcat(MG_SAMPLES, g_variant_get_string(name, NULL), NULL);
+    mg_window_open_path(window, path);
+}
+
 static void reload(GSimpleAction *action, GVariant *unused, void *window)
 {
     g_autoptr(MgChoices) choices = mg_choices_dup(MG_WINDOW(window)->wanted);
@@ -137,6 +143,7 @@ static const GActionEntry general_actions[] = {
     {"symbols", set_symbols, "s"},
     {"open-file", open_file, "s"},
     {"open-sample", open_sample},
+    {"sample", open_named_sample, "s"},
     {"reload", reload},
     {"cancel", cancel},
     {"time-unit", set_time_unit, "s", "'s'"},

@@ -5,7 +5,8 @@
 
 #include <adwaita.h>
 
-#define MG_SAMPLE_PATH "resource://" MG_RESOURCE_PREFIX "/samples/cg-64-perturbed.paje.zst"
+#define MG_SAMPLES "resource://" MG_RESOURCE_PREFIX "/samples/"
+#define MG_SAMPLE_PATH MG_SAMPLES "cg-64-perturbed.paje.zst"
 
 #define MG_TYPE_WINDOW (mg_window_get_type())
 G_DECLARE_FINAL_TYPE(MgWindow, mg_window, MG, WINDOW, AdwApplicationWindow)

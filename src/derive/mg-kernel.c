@@ -29,9 +29,9 @@ static const struct {
     const char *name;
     MgColour colour;
 } activities[N_ACTIVITIES] = {
-    {"Running", 0x1A9E77},   {"Waiting for a CPU", 0xE0A030}, {"Blocked", 0xB0B4BC},
+    {"Running", 0x1A9E77},   {"Waiting for a CPU", 0xE0A030}, {"Blocked", 0x989DA6},
     {"Interrupt", 0xB0509F}, {"Soft interrupt", 0xCC85B0},    {"Unknown (events lost)", 0xC8524A},
-    {"Idle", 0xB0B4BD},
+    {"Idle", 0x989DA7},
 };
 
 /* A field that LTTng calls tid, the kernel's own formats call pid. */
@@ -68,6 +68,7 @@ typedef struct {
     MgLaneId events;
     MgResourceId waker; /* MG_NONE unless it was woken and has not run since */
     MgTime woken_at;
+    MgResourceId cpu; /* where it last ran */
 } Thread;
 
 typedef struct {
@@ -89,6 +90,7 @@ struct MgKernel {
     MgBuilder *builder;
     MgTime now; /* never steps back */
     bool has_events;
+    bool has_lost_events;
     MgKindId kinds[N_ACTIVITIES];
     MgStringId fields[N_FIELDS];
     MgKindId wake_up;
@@ -235,6 +237,7 @@ static void give_cpu(MgKernel *kernel, Cpu *cpu, MgThreadId id)
         return;
     set_activity(kernel, id, RUNNING);
     Thread *thread = get_thread(kernel, id);
+    thread->cpu = cpu->resource;
     if (thread->waker != MG_NONE)
         mg_builder_add_link(kernel->builder,
                             &(MgLink){thread->woken_at, kernel->now, thread->waker,
@@ -383,6 +386,10 @@ static void find_current(MgKernel *kernel, Cpu *cpu, const MgTaskEvent *event,
         id = note_thread(kernel, event, tid, MG_NO_TID, PREV_COMM);
     if (tid < 0)
         return;
+    /* With a filter, a missing switch means nothing. After a loss, the thread could be anywhere. */
+    if (kernel->has_lost_events && cpu->current != id && cpu->current != MG_NONE &&
+        get_thread(kernel, cpu->current)->cpu == cpu->resource)
+        set_activity(kernel, cpu->current, UNKNOWN);
     const Activity activity = id != MG_NONE ? get_thread(kernel, id)->activity : RUNNING;
     if (id != cpu->current || activity == WAITING || activity == BLOCKED || activity == UNKNOWN ||
         activity == NOTHING)
@@ -448,6 +455,7 @@ void mg_kernel_add_gap(MgKernel *kernel, int64_t number, MgGap gap)
     Cpu *cpu = get_cpu(kernel, number);
     gap.resource = cpu->resource;
     mg_builder_add_gap(kernel->builder, gap);
+    kernel->has_lost_events = true;
     if (!kernel->has_events)
         return;
     set_activity(kernel, cpu->current, UNKNOWN);

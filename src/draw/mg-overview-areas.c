@@ -38,6 +38,17 @@ static void add_cell(Walk *walk, const MgRowGroup *group, uint32_t first_slice, 
     rect.y = group->top;
     rect.height = group->height;
     mg_mix_fill(&walk->mix, walk->model, area);
+    /* Where nothing was recorded, the hidden rows are all alike, however they are cut. */
+    MgOverviewCell *before =
+        walk->overview->cells.length > 0 ? &mg_vector_last(&walk->overview->cells) : NULL;
+    if (walk->mix.total == 0 && hatch != MG_HATCH_NONE && before != NULL &&
+        before->dominant.kind == MG_NONE && before->area.node == area.node &&
+        before->area.last_slice + 1 == first_slice) {
+        before->area.last_slice = last_slice;
+        before->rect.width += rect.width;
+        return;
+    }
+    hatch = walk->mix.total > 0 ? hatch : MG_HATCH_NONE;
     const double density = walk->mix.total / group->n_leaves / (last_slice - first_slice + 1);
     walk->greatest_density = MAX(walk->greatest_density, density);
     walk->overview->uses_hatch[hatch] = true;
@@ -97,7 +108,7 @@ static MgColour get_colour(const MgScene *scene, const MgOverviewCell *cell,
     if (cell->dominant.kind == MG_NONE)
         return scene->theme->panel;
     const double strength = (0.18 + 0.82 * cell->share * sqrt(cell->share)) *
-                            (0.25 + 0.75 * sqrt(cell->density / greatest_density));
+                            (0.4 + 0.6 * sqrt(cell->density / greatest_density));
     return mg_colour_blend(scene->theme->panel, scene->colours[cell->dominant.kind], strength);
 }
 

@@ -56,10 +56,11 @@ static void list_children(Axis *axis, MgNodeId parent, uint32_t column)
             lowest++;
         const bool is_last = group.first != group.last || mg_model_is_leaf(model, lowest) ||
                              group.height < line || column + 1 == MAX_COLUMNS;
-        char *label = lowest == group.last
-                          ? mg_describe_siblings(model, group.first, group.last)
-                          : g_strconcat(mg_model_get_node_name(model, group.first), " › ",
-                                        mg_model_get_node_name(model, lowest), NULL);
+        const bool is_one_name = strcmp(mg_model_get_node_name(model, group.last),
+                                        mg_model_get_node_name(model, lowest)) == 0;
+        char *label = is_one_name ? mg_describe_siblings(model, group.first, group.last)
+                                  : g_strconcat(mg_model_get_node_name(model, group.first), " › ",
+                                                mg_model_get_node_name(model, lowest), NULL);
         mg_vector_push(&axis->cells, (Cell){group, column, is_last, label});
         if (!is_last)
             list_children(axis, lowest, column + 1);

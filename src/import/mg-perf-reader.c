@@ -38,7 +38,9 @@ typedef struct {
 
 static bool parse_heading(MgSpan text, Heading *heading)
 {
-    *heading = (Heading){.event = {.cpu = -1, .pid = MG_NO_TID, .command = MG_NONE}, .rest = text};
+    *heading = (Heading){.event = {.cpu = -1, .pid = MG_NO_TID, .command = MG_NONE},
+                         .name = mg_span(""),
+                         .rest = text};
     MgSpan word;
     do
         word = mg_span_cut_word(&heading->rest);

@@ -256,6 +256,8 @@ static bool read_strace(const MgImportJob *job, MgInput *input, GError **error)
     g_autoptr(GString) joined = g_string_new(NULL);
     MgSpan text;
     while (mg_job_next_line(job, input, &text)) {
+        if (mg_span_trim(text).length == 0)
+            continue;
         const char *notice = take_notice(&reader, text);
         g_string_append_len(joined, text.data,
                             notice != NULL ? notice - text.data : (gssize)text.length);

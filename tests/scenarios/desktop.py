@@ -49,7 +49,6 @@ def desktop(home):
         GSETTINGS_BACKEND="memory",
         GDK_BACKEND="x11",
         GIO_USE_VFS="local",
-        GDK_DEBUG="no-portals",
         ADW_DISABLE_PORTAL="1",
     )
     for name in ("RUNTIME_DIR", "DATA_HOME", "CONFIG_HOME", "CACHE_HOME"):

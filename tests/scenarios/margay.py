@@ -12,6 +12,7 @@ BUILD = pathlib.Path(os.environ.get("MARGAY_BUILD", ROOT / "build"))
 DATA = ROOT / "tests" / "data"
 SAMPLE = ROOT / "data" / "samples" / "cg-64-perturbed.paje.zst"
 SITES = DATA / "aggregation" / "sites.csv"
+SEEDS = ROOT / "tests" / "fuzz" / "seeds"
 SECOND = 10**9
 
 
@@ -62,3 +63,9 @@ def write(folder, content, name="trace"):
     path = folder / name
     path.write_bytes(content.encode() if isinstance(content, str) else content)
     return path
+
+
+def unpack(archive, folder):
+    subprocess.run(["tar", "-xf", archive, "-C", folder, "--no-same-owner"], check=True)
+    subprocess.run(["chmod", "-R", "u+w", folder], check=True)
+    return folder / archive.name.split(".")[0]

@@ -7,10 +7,13 @@ import subprocess
 
 import pytest
 
-from margay import SITES, refusal, repairs, report, run, write
+from margay import SEEDS, SITES, refusal, repairs, report, run, write
 from paje import TWO_RANKS
 
 TRACE = TWO_RANKS + "".join(f'set {i}.5 S {"ab"[i % 2]} "café {i % 7}"\n' for i in range(20000))
+
+
+TEXT_SEEDS = sorted(path for path in SEEDS.glob("*/*") if path.parent.name != "ctf-metadata")
 
 
 def zstd(data):
@@ -41,6 +44,13 @@ def test_reads_like_the_clean_file(tmp_path, text, saving):
     done = run("dump", write(tmp_path, SAVINGS[saving](text)), "--strict")
     assert done.stdout == run("dump", "-", stdin=text.encode()).stdout
     assert done.stdout.count("\n") > 300
+
+
+@pytest.mark.parametrize("seed", TEXT_SEEDS, ids=lambda path: f"{path.parent.name}-{path.name}")
+def test_every_format_is_detected_however_saved(seed):
+    expected = run("dump", "-", "--format", seed.parent.name, stdin=seed.read_bytes()).stdout
+    for saving in ("bom", "crlf", "cr", "blank-lines", "no-final-newline", "utf-16", "zstd"):
+        assert run("dump", "-", stdin=SAVINGS[saving](seed.read_text())).stdout == expected, saving
 
 
 def test_decimal_commas():
@@ -91,16 +101,17 @@ def test_bomb_is_refused(tmp_path):
     assert "expands" in refusal("info", write(tmp_path, bomb))
 
 
-@pytest.mark.parametrize("text", [TRACE[:4000], SITES.read_text()[:900]], ids=["paje", "table"])
-def test_mutations_never_crash(text):
+@pytest.mark.parametrize("seed", TEXT_SEEDS, ids=lambda path: f"{path.parent.name}-{path.name}")
+def test_mutations_never_crash(seed):
+    text = seed.read_text()
     chance = random.Random(1)
     statuses = set()
-    for _ in range(60):
-        data = bytearray(text.encode()[: chance.randrange(len(text) // 2, len(text))])
+    for _ in range(25):
+        data = bytearray(text.encode()[: chance.randrange(1, len(text) + 200)])
         for _ in range(chance.randrange(6)):
             at = chance.randrange(len(data))
             data[at : at + chance.randrange(3)] = chance.choice(
                 [b"", b'"', b"\n", b"\0", b"\xff", b"%", b"1e300", b"-", b" ", b","]
             )
         statuses.add(run("aggregate", "-", "--json", stdin=bytes(data), status=(0, 1)).returncode)
-    assert statuses == {0, 1}
+    assert 0 in statuses

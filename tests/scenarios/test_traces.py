@@ -7,7 +7,7 @@ import pathlib
 
 import pytest
 
-from margay import records, report
+from margay import records, report, run
 
 FOLDER = pathlib.Path(os.environ.get("MARGAY_TRACES") or "/nonexistent")
 EXPECTED = json.loads((FOLDER / "expected.json").read_text()) if FOLDER.exists() else {}
@@ -56,3 +56,43 @@ def test_paje(name):
 def test_reference_partitions(name, figures):
     result = report("aggregate", FOLDER / "recorded" / "paje" / f"{name}.paje")
     assert (len(result["parts"]), round(result["gain"], 3), round(result["loss"], 3)) == figures
+
+
+@pytest.mark.parametrize(
+    "name", named("ctf", "otf2", "trace-event-json", "strace", "perf-script", "folded")
+)
+def test_other_formats(name):
+    expected = {**EXPECTED[name].get("babeltrace_1.5", {}), **EXPECTED[name]}
+    if name.endswith("meta-ctx-sequence"):  # libbabeltrace2 2.0 aborts on it
+        assert "signal" not in run("info", FOLDER / name, status=(0, 1)).stderr
+        return
+    info = report("info", FOLDER / name)
+    found = {
+        "format": info["format"],
+        "events": info["records"],
+        "syscalls": info["states"],
+        "samples": info["samples"],
+        "first_event_s": "{}.{:09}".format(*divmod(info["origin_ns"], 10**9)),
+        "discarded_events": sum(
+            each["count"] for each in info["warnings"] if each["id"] == "lost-events"
+        ),
+    }
+    if "total_weight" in expected:
+        found["total_weight"] = sum(int(row["value"]) for row in records("event", FOLDER / name))
+    assert found == {key: expected.get(key, value) for key, value in found.items()}
+
+
+@pytest.mark.parametrize("name", ["server-v1", "server-v2"])
+def test_function_calls_equal_the_truth(name):
+    truth = json.loads((FOLDER / "recorded/lttng-ust/truth.json").read_text())["measured"][name]
+    calls = collections.Counter(
+        row["name"] for row in records("state", FOLDER / "recorded/lttng-ust" / name)
+    )
+    assert {name: calls[name] for name in truth["functions"]} == {
+        name: figures["calls"] for name, figures in truth["functions"].items()
+    }
+
+
+def test_exits_without_addresses():
+    states = records("state", FOLDER / "recorded/lttng-ust/server-fast", "--strict")
+    assert sum(row["name"] == "handle_request" for row in states) == 500

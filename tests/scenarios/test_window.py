@@ -149,6 +149,15 @@ def test_repairs_are_explained(launch):
     window.find("117,824 times, first at line 833", "label")
 
 
+def test_kernel_trace_and_its_cpu_view(launch):
+    trace = DATA / "ctf" / "lost-events.tar.xz"
+    window = launch(trace)
+    wait_for_parts(window, len(report("aggregate", trace)["parts"]))
+    window.find("events were lost", "label")
+    window.activate("track", "CPUs")
+    window.find("2 resources", "label")
+
+
 def test_failure_is_explained(launch, tmp_path):
     window = launch(write(tmp_path, "resource,kind,slice,value\na,k,0,<b>\n", "bad.csv"))
     window.find("bad.csv, line 2: the value “<b>”", "label")
