@@ -4,6 +4,7 @@
 #include "cli/mg-terminal.h"
 
 #include <locale.h>
+#include <signal.h>
 #include <stdio.h>
 
 #define PROGRAM "margay-cli"
@@ -35,6 +36,14 @@ static const MgCommand *find_command(const char *name)
     return NULL;
 }
 
+/* Ctrl+C cancels the work, so that what was unpacked is removed before the signal takes effect. */
+static MgProgress *interruptible;
+
+static void cancel_work(int number)
+{
+    mg_progress_cancel(interruptible);
+}
+
 static ExitStatus run_command(const MgCommand *command, char **argv)
 {
     g_autofree char *name = g_strconcat(PROGRAM " ", command->name, NULL);
@@ -42,11 +51,18 @@ static ExitStatus run_command(const MgCommand *command, char **argv)
     g_autoptr(GError) error = NULL;
     g_auto(MgRun) run = {.progress = mg_progress_new()};
     if (mg_arguments_parse(&run.arguments, command, argv, &error)) {
+        interruptible = run.progress;
+        sigaction(SIGINT,
+                  &(struct sigaction){.sa_handler = cancel_work, .sa_flags = (int)SA_RESETHAND},
+                  NULL);
         mg_terminal_watch(run.arguments.is_quiet ? NULL : run.progress);
         if (command->run(&run, &error) && run.writer != NULL)
             mg_writer_finish(run.writer, &error);
         mg_terminal_watch(NULL);
     }
+    signal(SIGINT, SIG_DFL);
+    if (mg_progress_is_cancelled(run.progress))
+        raise(SIGINT);
     if (error == NULL)
         return EXIT_DONE;
     if (!g_error_matches(error, MG_ERROR, MG_ERROR_USAGE)) {

@@ -4,6 +4,7 @@
 #include "base/mg-i18n.h"
 #include "cli/mg-terminal.h"
 
+#include <signal.h>
 #include <sys/stat.h>
 
 #define TEXT_ROWS 30
@@ -92,6 +93,9 @@ MgTime mg_run_get_end(const MgRun *run)
 bool mg_run_begin_report(MgRun *run, const char *path, GError **error)
 {
     mg_terminal_watch(NULL);
+    signal(SIGINT, SIG_DFL); /* a long report must stop at once */
+    if (!mg_progress_check(run->progress, error))
+        return false;
     run->output = mg_output_new(path, error);
     if (run->output != NULL)
         run->writer = mg_writer_new(run->output, run->arguments.write_format,

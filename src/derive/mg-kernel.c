@@ -89,8 +89,9 @@ struct MgKernel {
     MgTasks *tasks;
     MgBuilder *builder;
     MgTime now; /* never steps back */
-    bool has_events;
+
     bool has_lost_events;
+    bool tells_states; /* whether any event so far bears on what threads do */
     MgKindId kinds[N_ACTIVITIES];
     MgStringId fields[N_FIELDS];
     MgKindId wake_up;
@@ -384,15 +385,21 @@ static void find_current(MgKernel *kernel, Cpu *cpu, const MgTaskEvent *event,
     MgThreadId id = mg_tasks_note_event(kernel->tasks, event);
     if (meaning == MG_KERNEL_SWITCH && find_tid(kernel, event, PREV_TID, &tid))
         id = note_thread(kernel, event, tid, MG_NO_TID, PREV_COMM);
+    kernel->tells_states |= meaning == MG_KERNEL_SWITCH || meaning == MG_KERNEL_CALL_ENTRY ||
+                            meaning == MG_KERNEL_CALL_EXIT;
     if (tid < 0)
         return;
+    if (!kernel->tells_states) {
+        cpu->current = id;
+        return;
+    }
     /* With a filter, a missing switch means nothing. After a loss, the thread could be anywhere. */
     if (kernel->has_lost_events && cpu->current != id && cpu->current != MG_NONE &&
         get_thread(kernel, cpu->current)->cpu == cpu->resource)
         set_activity(kernel, cpu->current, UNKNOWN);
     const Activity activity = id != MG_NONE ? get_thread(kernel, id)->activity : RUNNING;
-    if (id != cpu->current || activity == WAITING || activity == BLOCKED || activity == UNKNOWN ||
-        activity == NOTHING)
+    if (id != cpu->current || cpu->occupant == MG_NONE || activity == WAITING ||
+        activity == BLOCKED || activity == UNKNOWN || activity == NOTHING)
         give_cpu(kernel, cpu, id);
 }
 
@@ -424,12 +431,15 @@ static void change_interrupts(MgKernel *kernel, Cpu *cpu, MgKernelEvent event)
 void mg_kernel_add_event(MgKernel *kernel, const MgTaskEvent *event)
 {
     kernel->now = MAX(kernel->now, event->time);
-    kernel->has_events = true;
+
     const Meaning meaning = get_meaning(kernel, event->name);
     Cpu *cpu = get_cpu(kernel, event->cpu);
     find_current(kernel, cpu, event, meaning.event);
     store_event(kernel, cpu, event);
 
+    if (!kernel->tells_states && meaning.event != MG_KERNEL_THREAD_DUMP &&
+        meaning.event != MG_KERNEL_FORK)
+        return;
     if (meaning.event == MG_KERNEL_SWITCH)
         switch_threads(kernel, cpu, event);
     else if (meaning.event == MG_KERNEL_WAKE)
@@ -456,7 +466,7 @@ void mg_kernel_add_gap(MgKernel *kernel, int64_t number, MgGap gap)
     gap.resource = cpu->resource;
     mg_builder_add_gap(kernel->builder, gap);
     kernel->has_lost_events = true;
-    if (!kernel->has_events)
+    if (!kernel->tells_states)
         return;
     set_activity(kernel, cpu->current, UNKNOWN);
     show_occupant(kernel, cpu, kernel->kinds[UNKNOWN]);

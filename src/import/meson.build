@@ -21,6 +21,7 @@ import_sources = files(
   'mg-json-threads.c',
   'mg-otf2-definitions.c',
   'mg-otf2-events.c',
+  'mg-otf2-files.c',
   'mg-otf2-reader.c',
   'mg-paje-header.c',
   'mg-paje-lines.c',

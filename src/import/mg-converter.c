@@ -60,8 +60,12 @@ bool mg_converter_run(const MgConverter *converter, const MgImportJob *job, GErr
         if (!read_output(converter, job, tool, &failure))
             g_subprocess_force_exit(tool);
         g_subprocess_wait(tool, NULL, NULL);
-        if (!g_subprocess_get_successful(tool) &&
-            (failure == NULL || g_error_matches(failure, MG_ERROR, MG_ERROR_INPUT))) {
+        /* trace-cmd complains, prints nothing and still exits with 0. */
+        GStatBuf status;
+        const bool has_complained = g_stat(log_path, &status) == 0 && status.st_size > 0;
+        if (failure == NULL
+                ? !g_subprocess_get_successful(tool)
+                : has_complained && g_error_matches(failure, MG_ERROR, MG_ERROR_INPUT)) {
             g_clear_error(&failure);
             report_failure(converter, job, log_path, &failure);
         }

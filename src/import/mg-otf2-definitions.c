@@ -154,7 +154,7 @@ bool mg_otf2_definitions_read(MgOtf2Definitions *definitions, OTF2_Reader *reade
     OTF2_Reader_RegisterGlobalDefCallbacks(reader, source, callbacks, definitions);
     OTF2_GlobalDefReaderCallbacks_Delete(callbacks);
 
-    /* Past the end of a cut file the library reads on for ever, so the count is bounded. */
+    /* Damage can send the library round in circles, so the count is bounded. */
     uint64_t n_read = 0;
     return OTF2_Reader_ReadGlobalDefinitions(reader, source, definitions->most_records, &n_read) ==
                OTF2_SUCCESS &&

@@ -4,8 +4,7 @@
 
 #include "base/mg-i18n.h"
 #include "import/mg-otf2-events.h"
-
-#include <glib/gstdio.h>
+#include "import/mg-otf2-files.h"
 
 #define EVENTS_PER_STEP 65536
 
@@ -33,65 +32,72 @@ static OTF2_ErrorCode keep_quiet(void *data, const char *file, uint64_t line, co
     return code;
 }
 
-/* No record is shorter than a byte, so a file's size bounds its records. */
-static uint64_t get_size(const char *path)
-{
-    GStatBuf status;
-    return g_stat(path, &status) == 0 ? (uint64_t)status.st_size : 0;
-}
-
-static uint64_t get_location_size(const Reader *reader, uint64_t id, const char *extension)
-{
-    g_autofree char *path =
-        g_strdup_printf("%s/%" G_GUINT64_FORMAT ".%s", reader->stem, id, extension);
-    return get_size(path);
-}
-
 /* These map the location's own ids to the global ones, and correct its clock. */
-static void read_local_definitions(const Reader *reader, uint64_t id)
+static void read_local_definitions(OTF2_Reader *archive, uint64_t id, MgOtf2File file)
 {
-    const uint64_t size = get_location_size(reader, id, "def");
-    OTF2_DefReader *source = size > 0 ? OTF2_Reader_GetDefReader(reader->archive, id) : NULL;
+    OTF2_DefReader *source = file.is_whole ? OTF2_Reader_GetDefReader(archive, id) : NULL;
     uint64_t n_read = 0;
     if (source != NULL) {
-        OTF2_Reader_ReadLocalDefinitions(reader->archive, source, size, &n_read);
-        OTF2_Reader_CloseDefReader(reader->archive, source);
+        OTF2_Reader_ReadLocalDefinitions(archive, source, file.size, &n_read);
+        OTF2_Reader_CloseDefReader(archive, source);
     }
 }
 
-/* False if the location's events are damaged. */
-static bool read_events(Reader *reader, uint64_t id, uint64_t size)
+/* Reads up to `most` events, and adds their number to `total`. Without `reader`, it only counts. */
+static bool run_events(OTF2_Reader *archive, uint64_t id, uint64_t most, Reader *reader,
+                       uint64_t *total)
 {
-    MgBuilder *builder = reader->job->builder;
-    OTF2_EvtReader *source = OTF2_Reader_GetEvtReader(reader->archive, id);
+    OTF2_EvtReader *source = OTF2_Reader_GetEvtReader(archive, id);
     if (source == NULL)
         return false;
-    OTF2_Reader_RegisterEvtCallbacks(reader->archive, source, reader->callbacks, &reader->location);
-    uint64_t total = 0;
-    uint64_t n_read = EVENTS_PER_STEP;
-    bool is_whole = true;
-    while (is_whole && n_read == EVENTS_PER_STEP &&
-           !mg_progress_is_cancelled(reader->job->progress)) {
+    if (reader != NULL)
+        OTF2_Reader_RegisterEvtCallbacks(archive, source, reader->callbacks, &reader->location);
+    bool is_sound = true;
+    for (uint64_t n_read = EVENTS_PER_STEP;
+         is_sound && n_read == EVENTS_PER_STEP && *total < most &&
+         (reader == NULL || !mg_progress_is_cancelled(reader->job->progress));
+         *total += n_read) {
         n_read = 0;
-        is_whole = OTF2_Reader_ReadLocalEvents(reader->archive, source, EVENTS_PER_STEP, &n_read) ==
-                       OTF2_SUCCESS &&
-                   total + n_read <= size;
-        total += n_read;
+        is_sound = OTF2_Reader_ReadLocalEvents(archive, source, MIN(most - *total, EVENTS_PER_STEP),
+                                               &n_read) == OTF2_SUCCESS;
     }
-    OTF2_Reader_CloseEvtReader(reader->archive, source);
-    total = MAX(total, reader->location.n_understood);
-    mg_builder_count_records(builder, total);
-    mg_builder_repair(builder, &unread_record, is_whole ? total - reader->location.n_understood : 0,
-                      MG_NOWHERE);
-    return is_whole;
+    OTF2_Reader_CloseEvtReader(archive, source);
+    return is_sound;
+}
+
+static void open_files(OTF2_Reader *archive)
+{
+    OTF2_Reader_OpenDefFiles(archive);
+    OTF2_Reader_OpenEvtFiles(archive);
+}
+
+/* The last event of a cut file may be half padding, so it is left out. */
+static void read_cut_events(Reader *reader, uint64_t id, MgOtf2File definitions, uint64_t size,
+                            uint64_t *total)
+{
+    g_autoptr(MgScratch) scratch = mg_scratch_new(NULL);
+    g_autofree char *anchor =
+        scratch != NULL ? mg_otf2_make_stand_in(reader->stem, id, scratch) : NULL;
+    OTF2_Reader *archive = anchor != NULL ? OTF2_Reader_Open(anchor) : NULL;
+    if (archive == NULL)
+        return;
+    OTF2_Reader_SetSerialCollectiveCallbacks(archive);
+    OTF2_Reader_SelectLocation(archive, id);
+    open_files(archive);
+    read_local_definitions(archive, id, definitions);
+    uint64_t count = 0;
+    run_events(archive, id, size, NULL, &count);
+    if (count > 1)
+        run_events(archive, id, count - 1, reader, total);
+    OTF2_Reader_Close(archive);
 }
 
 static void read_location(Reader *reader, const MgOtf2Definition *definition)
 {
     MgBuilder *builder = reader->job->builder;
     MgOtf2Location *location = &reader->location;
-    location->resource =
-        mg_otf2_get_resource(location->definitions, MG_OTF2_LOCATION, definition->id);
+    const uint64_t id = definition->id;
+    location->resource = mg_otf2_get_resource(location->definitions, MG_OTF2_LOCATION, id);
     location->regions = mg_builder_get_lane(builder, MG_RECORD_STATE, location->resource,
                                             mg_builder_intern(builder, mg_span("Regions")));
     location->events = mg_builder_get_lane(builder, MG_RECORD_EVENT, location->resource,
@@ -100,22 +106,34 @@ static void read_location(Reader *reader, const MgOtf2Definition *definition)
     location->n_understood = 0;
     location->collective_start = MG_TIME_MAX;
 
+    const MgOtf2File definitions = mg_otf2_check_location_file(reader->stem, id, "def");
+    const MgOtf2File events = mg_otf2_check_location_file(reader->stem, id, "evt");
     /* The declared number of events is often wrong, but 0 means that no file is owed. */
-    const uint64_t size = get_location_size(reader, definition->id, "evt");
-    read_local_definitions(reader, definition->id);
-    if (size > 0 ? !read_events(reader, definition->id, size) : definition->detail > 0) {
-        g_autofree char *name = g_strdup_printf("%" G_GUINT64_FORMAT ".evt", definition->id);
-        mg_builder_repair(builder, &damaged_location, 1, (MgPlace){name, 0});
+    bool is_sound = events.size == 0 && definition->detail == 0;
+    uint64_t total = 0;
+    if (events.is_whole) {
+        read_local_definitions(reader->archive, id, definitions);
+        is_sound = run_events(reader->archive, id, events.size, reader, &total) &&
+                   (definitions.is_whole || definitions.size == 0);
+    } else if (events.size > 0) {
+        read_cut_events(reader, id, definitions, events.size, &total);
     }
+    total = MAX(total, location->n_understood);
+    mg_builder_count_records(builder, total);
+    mg_builder_repair(builder, &unread_record, is_sound ? total - location->n_understood : 0,
+                      MG_NOWHERE);
+    g_autofree char *name = g_strdup_printf("%" G_GUINT64_FORMAT ".evt", id);
+    mg_builder_repair(builder, &damaged_location, !is_sound, (MgPlace){name, 0});
 }
 
 static bool read_archive(Reader *reader, GError **error)
 {
     const MgImportJob *job = reader->job;
     g_autofree char *definitions_path = g_strconcat(reader->stem, ".def", NULL);
-    g_auto(MgOtf2Definitions) definitions = {job->builder, job->root, get_size(definitions_path)};
+    const MgOtf2File file = mg_otf2_check_file(definitions_path);
+    g_auto(MgOtf2Definitions) definitions = {job->builder, job->root, file.size};
     OTF2_Reader_SetSerialCollectiveCallbacks(reader->archive);
-    if (definitions.most_records == 0 || !mg_otf2_definitions_read(&definitions, reader->archive))
+    if (!file.is_whole || !mg_otf2_definitions_read(&definitions, reader->archive))
         return mg_fail(
             error, MG_ERROR_INPUT,
             _("%s: the “.def” file beside it is missing or damaged. Copy the whole archive again."),
@@ -128,8 +146,7 @@ static bool read_archive(Reader *reader, GError **error)
     const size_t count = definitions.lists[MG_OTF2_LOCATION].length;
     for (size_t i = 0; i < count; i++)
         OTF2_Reader_SelectLocation(reader->archive, locations[i].id);
-    OTF2_Reader_OpenDefFiles(reader->archive);
-    OTF2_Reader_OpenEvtFiles(reader->archive);
+    open_files(reader->archive);
     g_autoptr(MgLinkMatcher) messages = mg_link_matcher_new(job->builder);
     reader->location = (MgOtf2Location){&definitions, messages};
     for (size_t i = 0; i < count && !mg_progress_is_cancelled(job->progress) &&

@@ -1,3 +1,4 @@
+import bisect
 import collections
 import csv
 import json
@@ -64,16 +65,15 @@ def test_session_is_one_timeline(stacks):
     ]
     assert {row["track"] for row in thread} == {"Kernel", "Functions"}
 
-    # Each read of the kernel's trace lies in a call of the function that wraps it.
+    # Each call of the function holds a read from the kernel's trace.
     def times(name):
         return [(int(row["start_ns"]), int(row["end_ns"])) for row in thread if row["name"] == name]
 
     wrappers, reads = times("read_block"), times("pread64")
     assert len(wrappers) > 1000
-    assert all(
-        call[0] < read[0] < read[1] < call[1]
-        for call, read in zip(wrappers, reads[-len(wrappers) :])
-    )
+    for start, end in wrappers:
+        read = reads[bisect.bisect(reads, (start, 0))]
+        assert start < read[0] < read[1] < end
     assert report("info", stacks / "kernel", stacks / "ust")["states"] == info["states"]
 
 

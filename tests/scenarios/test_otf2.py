@@ -66,6 +66,16 @@ def test_missing_and_cut_files(ring):
     assert "“.def” file" in refusal("info", ring / "traces.otf2")
 
 
+def test_cut_file_yields_nothing_made_up(tmp_path):
+    subprocess.run([BUILD / "tests/write-otf2", tmp_path / "long", "2", "9000"], check=True)
+    events = tmp_path / "long/traces/1.evt"
+    data = events.read_bytes()
+    for size in (len(data) - 1001, 300000, 77):
+        events.write_bytes(data[:size])
+        n_read = report("info", tmp_path / "long")["records"] - 63000
+        assert 63000 * (size - 100) / len(data) * 0.99 < n_read <= 63000 * size / len(data) * 1.01
+
+
 def test_mutations_never_crash(ring):
     chance = random.Random(2)
     statuses = set()

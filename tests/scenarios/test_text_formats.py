@@ -106,6 +106,11 @@ def test_ftrace_states_and_wake_ups():
     assert all("CPU 0" not in row["resource"] for row in rows("model", trace))
 
 
+def test_kernel_events_that_tell_no_states(tmp_path):
+    lines = "".join(f"dd-7 [000] 1.{i}: block_rq_issue: 8,0 W 4096\n" for i in range(3))
+    assert report("aggregate", write(tmp_path, lines))["measure"] == "events"
+
+
 def test_ftrace_and_perf_tracepoints_agree_on_the_program():
     assert report("info", DATA / "text/ftrace.txt.xz", "--strict")["records"] == 3225
     for name in ("ftrace.txt.xz", "perf-syscalls.txt.xz"):

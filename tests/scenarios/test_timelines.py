@@ -1,12 +1,14 @@
 """Several paths, folders and archives."""
 
 import io
+import signal
+import subprocess
 import tarfile
 import zipfile
 
 import pytest
 
-from margay import SECOND, SITES, refusal, repairs, report, rows, spans, write
+from margay import BUILD, SECOND, SITES, refusal, repairs, report, rows, spans, write
 from paje import TWO_RANKS
 
 FILES = {
@@ -76,6 +78,17 @@ def test_members_stay_in_their_folder(tmp_path):
     archive = write(tmp_path, pack_tar({"../../escaped": FILES["b.json"]}))
     assert report("info", archive, env={"TMPDIR": str(tmp_path / "tmp")})["states"] == 1
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["tmp", "trace"]
+
+
+def test_interruption_leaves_nothing_behind(tmp_path):
+    with subprocess.Popen(
+        [BUILD / "margay-cli", "info", "-"], stdin=subprocess.PIPE, env={"TMPDIR": str(tmp_path)}
+    ) as running:
+        running.stdin.write(pack_tar({"long.txt": "x" * 9000000})[:5000000])
+        assert list(tmp_path.iterdir())
+        running.send_signal(signal.SIGINT)
+        assert running.wait(60) == -signal.SIGINT
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_cut_archive(tmp_path):
