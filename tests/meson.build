@@ -11,6 +11,8 @@ support = declare_dependency(
 
 write_otf2 = executable('write-otf2', 'support/write-otf2.c', dependencies: margay_core)
 
+drag_source = executable('drag-source', 'support/drag-source.c', dependencies: dependency('gtk4'))
+
 test_environment = {'G_SLICE': 'always-malloc', 'LC_ALL': 'C.UTF-8'}
 
 foreach name : ['base', 'builder', 'model', 'solver', 'levels', 'explorer', 'draw']
@@ -34,7 +36,7 @@ if python.found()
       args: ['-B', '-m', 'pytest', '-p', 'no:terminal', '-p', 'no:cacheprovider',
              files('scenarios/test_' + name + '.py')],
       env: test_environment + {'MARGAY_BUILD': meson.project_build_root()},
-      depends: [margay, margay_cli, write_otf2],
+      depends: [margay, margay_cli, write_otf2, drag_source],
       protocol: 'tap',
       is_parallel: name != 'window',
       timeout: 900,

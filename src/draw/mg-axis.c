@@ -71,6 +71,14 @@ void mg_time_axis_draw_model(MgDrawList *list, const MgTheme *theme, MgRect rect
     }
 }
 
+void mg_share_axis_draw(MgDrawList *list, const MgTheme *theme, MgRect rect)
+{
+    for (int quarter = 0; quarter <= 4; quarter++) {
+        g_autofree char *text = mg_text_format_percent(quarter / 4.0);
+        draw_tick(list, theme, rect, rect.x + rect.width * quarter / 4, text);
+    }
+}
+
 void mg_amount_axis_draw(MgDrawList *list, const MgTheme *theme, MgRect plot, double width,
                          double top, bool is_share, const char *title)
 {

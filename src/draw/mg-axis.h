@@ -14,6 +14,9 @@ void mg_time_axis_draw(MgDrawList *list, const MgTheme *theme, MgRect rect, MgTi
 void mg_time_axis_draw_model(MgDrawList *list, const MgTheme *theme, MgRect rect,
                              const MgModel *model);
 
+/* In the same place, shares from none to all. */
+void mg_share_axis_draw(MgDrawList *list, const MgTheme *theme, MgRect rect);
+
 /* Values from 0 at the bottom of `plot` to `top`, labelled in the `width` to its left. */
 void mg_amount_axis_draw(MgDrawList *list, const MgTheme *theme, MgRect plot, double width,
                          double top, bool is_share, const char *title);

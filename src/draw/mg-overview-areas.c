@@ -112,6 +112,28 @@ static MgColour get_colour(const MgScene *scene, const MgOverviewCell *cell,
     return mg_colour_blend(scene->theme->panel, scene->colours[cell->dominant.kind], strength);
 }
 
+/* In space mode a row spans all time, so its width shows the shares of its kinds instead. */
+static void draw_shares(MgDrawList *list, const MgScene *scene, const MgOverviewCell *cell,
+                        MgMix *mix)
+{
+    const MgModel *model = scene->quality->model;
+    const MgRect row = mg_overview_inset(cell->rect);
+    mg_mix_fill(mix, model, cell->area);
+    mg_draw_box(list, row, mix->total > 0 ? scene->theme->dim_text : scene->theme->panel,
+                cell->hatch);
+    double left = row.x;
+    for (size_t i = 0; i < mix->amounts.length; i++) {
+        const MgAmount amount = mix->amounts.items[i];
+        const MgRect rect = {left, row.y, row.width * mg_mix_get_share(mix, amount), row.height};
+        if (rect.width < 1)
+            continue;
+        mg_draw_box(list, rect, scene->colours[amount.kind], cell->hatch);
+        mg_overview_label(list, scene->theme, rect, scene->colours[amount.kind],
+                          model->kinds[amount.kind].name, mg_mix_get_share(mix, amount));
+        left += rect.width;
+    }
+}
+
 void mg_overview_lay_out_areas(MgOverview *overview, MgDrawList *list, const MgScene *scene)
 {
     const MgModel *model = scene->quality->model;
@@ -131,9 +153,12 @@ void mg_overview_lay_out_areas(MgOverview *overview, MgDrawList *list, const MgS
 
     const MgRowGroup everything = mg_rows_get_group(&walk.rows, 0, 0, 0);
     visit(&walk, &everything);
+    const bool is_space = scene->quality->mode == MG_MODE_SPACE;
+    for (size_t i = 0; i < overview->cells.length && is_space; i++)
+        draw_shares(list, scene, &overview->cells.items[i], &walk.mix);
     mg_mix_clear(&walk.mix);
 
-    for (size_t i = 0; i < overview->cells.length; i++) {
+    for (size_t i = 0; i < overview->cells.length && !is_space; i++) {
         const MgOverviewCell *cell = &overview->cells.items[i];
         const MgColour colour = get_colour(scene, cell, walk.greatest_density);
         MgRect rect = mg_overview_inset(cell->rect);

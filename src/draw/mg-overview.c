@@ -45,11 +45,14 @@ void mg_overview_lay_out(MgOverview *overview, MgDrawList *list, const MgScene *
     else
         mg_overview_lay_out_areas(overview, list, scene);
     overview->shows_gaps = false;
-    mark_gaps(overview, list, scene);
     const MgRect plot = overview->plot;
-    mg_time_axis_draw_model(list, scene->theme,
-                            (MgRect){plot.x, plot.y + plot.height, plot.width, axis_height},
-                            scene->quality->model);
+    const MgRect axis = {plot.x, plot.y + plot.height, plot.width, axis_height};
+    if (scene->quality->mode == MG_MODE_SPACE) {
+        mg_share_axis_draw(list, scene->theme, axis);
+        return;
+    }
+    mark_gaps(overview, list, scene);
+    mg_time_axis_draw_model(list, scene->theme, axis, scene->quality->model);
 }
 
 const MgOverviewCell *mg_overview_find(const MgOverview *overview, double x, double y)

@@ -91,7 +91,7 @@ MgTrace *mg_import(const char *const *paths, const MgImportOptions *options, MgP
     if (options->format != NULL &&
         (survey.forced = mg_formats_find(options->format, error)) == NULL)
         return NULL;
-    mg_progress_begin(progress, _("Opening the trace"));
+    mg_progress_begin(progress, _("Finding the format"));
     for (size_t i = 0; paths[i] != NULL; i++) {
         survey.offset = options->offsets != NULL ? options->offsets[i] : 0;
         if (!mg_survey_add(&survey, paths[i], error))

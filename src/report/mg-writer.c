@@ -234,7 +234,8 @@ bool mg_writer_add_row(MgWriter *writer, const MgValue *values)
     }
     for (size_t i = 0; i < writer->n_columns && writer->format == MG_WRITE_JSON; i++) {
         g_string_append(out, i > 0 ? ", \"" : writer->n_rows > 0 ? ",\n    {\"" : "\n    {\"");
-        g_string_append(g_string_append(out, writer->columns[i].key), "\": ");
+        g_string_append(out, writer->columns[i].key);
+        g_string_append(out, "\": ");
         mg_value_append_json(out, values[i]);
         if (i + 1 == writer->n_columns)
             g_string_append_c(out, '}');

@@ -2,17 +2,22 @@
 through its accessibility tree and its pixels."""
 
 import contextlib
+import functools
 import io
 import os
 import signal
 import subprocess
 import time
 
+from gi.repository import Gio, GLib
 from PIL import Image
 
 from margay import BUILD
 
 PATIENCE = 40
+ATSPI = "org.a11y.atspi."
+ROOT_PATH = "/org/a11y/atspi/accessible/root"
+IN_WINDOW = 1
 
 
 def wait_for(condition, what="the condition"):
@@ -70,12 +75,66 @@ def xdotool(*arguments):
     return subprocess.run(["xdotool", *map(str, arguments)], capture_output=True, text=True).stdout
 
 
+@functools.cache
+def connect():
+    flags = (
+        Gio.DBusConnectionFlags.AUTHENTICATION_CLIENT
+        | Gio.DBusConnectionFlags.MESSAGE_BUS_CONNECTION
+    )
+    session = Gio.DBusConnection.new_for_address_sync(os.environ["DBUS_SESSION_BUS_ADDRESS"], flags)
+    address = session.call_sync(
+        "org.a11y.Bus", "/org/a11y/bus", "org.a11y.Bus", "GetAddress", None, None, 0, -1
+    )[0]
+    return Gio.DBusConnection.new_for_address_sync(address, flags)
+
+
+class Accessible:
+    """A widget as a screen reader sees it. This speaks AT-SPI directly, because pyatspi's cache
+    crashes when a dialog closes."""
+
+    def __init__(self, bus, owner, path):
+        self.bus, self.owner, self.path = bus, owner, path
+        self.name = ""
+
+    def call(self, interface, method, types="", *arguments):
+        return self.bus.call_sync(
+            self.owner,
+            self.path,
+            interface,
+            method,
+            GLib.Variant(f"({types})", arguments),
+            None,
+            0,
+            -1,
+        )[0]
+
+    def get(self, interface, name):
+        return self.call("org.freedesktop.DBus.Properties", "Get", "ss", ATSPI + interface, name)
+
+    def walk(self):
+        with contextlib.suppress(GLib.Error):  # it may have gone meanwhile
+            self.name = self.get("Accessible", "Name")
+            yield self
+            for owner, path in self.call(ATSPI + "Accessible", "GetChildren"):
+                yield from Accessible(self.bus, owner, path).walk()
+
+    @property
+    def role(self):
+        with contextlib.suppress(GLib.Error):
+            return self.call(ATSPI + "Accessible", "GetRoleName").replace("push button", "button")
+
+    def get_extents(self):
+        return self.call(ATSPI + "Component", "GetExtents", "u", IN_WINDOW)
+
+    def get_value(self):
+        return self.get("Value", "CurrentValue")
+
+    def get_text(self):
+        return self.call(ATSPI + "Text", "GetText", "ii", 0, self.get("Text", "CharacterCount"))
+
+
 class Window:
     def __init__(self, *arguments, env=None):
-        # The library finds its bus when it is imported, so the desktop must be there first.
-        import pyatspi
-
-        self.atspi = pyatspi
         xdotool("mousemove", 1590, 890)
         # GTK keeps memory until the process ends, which LeakSanitizer would report.
         self.process = subprocess.Popen(
@@ -126,37 +185,27 @@ class Window:
         )
 
     def widgets(self):
-        from gi.repository import GLib
-
-        def walk(node):
-            with contextlib.suppress(GLib.Error):  # it may have gone meanwhile
-                if node is not None:
-                    node.clearCache()
-                    yield node.getRoleName(), node.name, node
-                    for child in node:
-                        yield from walk(child)
-
         self.alive()
-        while GLib.MainContext.default().iteration(False):
-            pass
-        for application in self.atspi.Registry.getDesktop(0):
-            yield from walk(application)
+        return Accessible(connect(), "org.a11y.atspi.Registry", ROOT_PATH).walk()
 
     def find(self, words, role=None):
         def look():
-            for its_role, name, node in self.widgets():
-                if words in name and role in (None, its_role):
-                    return [node]  # a node without children is false
+            return next(
+                (
+                    node
+                    for node in self.widgets()
+                    if words in node.name and role in (None, node.role)
+                ),
+                None,
+            )
 
-        return wait_for(look, f"“{words}”")[0]
+        return wait_for(look, f"“{words}”")
 
     def box(self, words, role=None):
         """Left, top, right and bottom, on the screen."""
-        node = self.find(words, role).queryComponent()
-        wait_for(
-            lambda: node.getExtents(self.atspi.WINDOW_COORDS).width > 0, f"“{words}” to be laid out"
-        )
-        x, y, width, height = node.getExtents(self.atspi.WINDOW_COORDS)
+        node = self.find(words, role)
+        wait_for(lambda: node.get_extents()[2] > 0, f"“{words}” to be laid out")
+        x, y, width, height = node.get_extents()
         return x, y, x + width, y + height
 
     def point(self, words, role=None, across=0.5, down=0.5):

@@ -1,11 +1,13 @@
 import os
 import re
+import subprocess
+
 
 import pytest
 from PIL import Image
 
 from desktop import PATIENCE, Window, desktop, wait_for, xdotool
-from margay import DATA, SAMPLE, SITES, report, write
+from margay import BUILD, DATA, SAMPLE, SITES, report, write
 from paje import TWO_RANKS
 
 SLIDER = ("Level of aggregation", "slider")
@@ -43,15 +45,14 @@ def wait_for_parts(window, expected):
 
 
 def get_p(window):
-    text = window.find("Value of p").queryText()
-    return text.getText(0, text.characterCount)
+    return window.find("Value of p").get_text()
 
 
 def test_picture_follows_the_drag(launch):
     window = launch("--sample")
     wait_for_parts(window, 297)
     area = window.box(*PICTURE)
-    window.point(*SLIDER, across=window.find(*SLIDER).queryValue().currentValue)
+    window.point(*SLIDER, across=window.find(*SLIDER).get_value())
     # Held still, the thumb would go into fine adjustment.
     xdotool("mousedown", 1, "mousemove_relative", "--", -20, 0)
     counts = []
@@ -143,6 +144,44 @@ def test_recent_file_reopens(launch, tmp_path):
     wait_for_parts(window, 8)
 
 
+def test_dropped_file_opens(launch):
+    window = launch()
+    window.find("Open the Sample")
+    with subprocess.Popen([BUILD / "tests/drag-source", SITES]) as source:
+        try:
+            found = wait_for(
+                lambda: xdotool("search", "--onlyvisible", "--pid", source.pid).split()
+            )
+            xdotool("windowmove", "--sync", found[-1], 1400, 300)
+
+            def drag():
+                xdotool("mousemove", 1450, 350, "sleep", 0.2, "mousedown", 1)
+                for x in (1430, 1410, 1200, 1000, 990):
+                    xdotool("sleep", 0.2, "mousemove", x, 350)
+                xdotool("sleep", 0.3, "mouseup", 1, "sleep", 0.5)
+                return "sites.csv" in xdotool("getwindowname", window.id)
+
+            wait_for(drag, "the drop")
+        finally:
+            source.terminate()
+    wait_for_parts(window, 8)
+
+
+def test_file_dialog_opens_a_trace(launch):
+    window = launch()
+    window.click("Open a Trace", "button")
+    dialog = wait_for(lambda: xdotool("search", "--onlyvisible", "--name", "One or More").split())[
+        -1
+    ]
+    xdotool("windowfocus", "--sync", dialog, "sleep", 0.5, "key", "ctrl+l", "sleep", 0.3)
+    xdotool("type", "--delay", 30, SITES)
+    wait_for(
+        lambda: xdotool("key", "Return", "sleep", 0.5)
+        or "sites.csv" in xdotool("getwindowname", window.id)
+    )
+    wait_for_parts(window, 8)
+
+
 def test_repairs_are_explained(launch):
     window = launch("--sample")
     window.click("1 repair on import")
@@ -161,8 +200,8 @@ def test_kernel_trace_and_its_cpu_view(launch):
 def test_failure_is_explained(launch, tmp_path):
     window = launch(write(tmp_path, "resource,kind,slice,value\na,k,0,<b>\n", "bad.csv"))
     window.find("bad.csv, line 2: the value “<b>”", "label")
-    window.click("Back", "push button")
-    window.click("Open the Sample", "push button")
+    window.click("Back", "button")
+    window.click("Open the Sample", "button")
     wait_for_parts(window, 297)
 
 
@@ -173,7 +212,7 @@ def test_loading_can_be_cancelled(launch, tmp_path):
     with open(pipe, "wb", buffering=0) as writer:
         writer.write(TWO_RANKS.encode())
         window.find("slow.paje", "label")
-        window.click("Cancel", "push button")
+        window.click("Cancel", "button")
 
         def reader_has_left():
             try:
@@ -182,7 +221,7 @@ def test_loading_can_be_cancelled(launch, tmp_path):
                 return True
 
         wait_for(reader_has_left, "the job to stop")
-    window.click("Open the Sample", "push button")
+    window.click("Open the Sample", "button")
     wait_for_parts(window, 297)
 
 
@@ -191,13 +230,13 @@ def test_refused_model_keeps_the_picture(launch):
     wait_for_parts(window, 297)
     window.activate("slices", 3000)
     window.find("Choose fewer slices", "label")
-    assert window.find("Slices", "spin button").queryValue().currentValue == 100
+    assert window.find("Slices", "spin button").get_value() == 100
     assert count_parts(window) == 297
 
 
 def test_starpu_offers_milliseconds(launch):
     window = launch(DATA / "paje" / "starpu-cholesky.paje.xz")
-    window.click("illiseconds", "push button")
+    window.click("illiseconds", "button")
     window.find("3 resources · 404.9 ms", "label")
 
 
@@ -215,9 +254,9 @@ def test_every_control_has_a_name(launch):
     window = launch(SITES)
     wait_for_parts(window, 8)
     controls = [
-        (role, name)
-        for role, name, _ in window.widgets()
-        if role in ("slider", "combo box", "spin button", "text", "push button")
+        (node.role, node.name)
+        for node in window.widgets()
+        if node.role in ("slider", "combo box", "spin button", "text", "button")
     ]
     assert len(controls) > 10
     assert [role for role, name in controls if not name] == []
