@@ -51,8 +51,13 @@ void mg_ctf_folder_fail(const MgCtfFolder *folder)
     const bt_error *error = bt_current_thread_take_error();
     const char *cause =
         error != NULL ? bt_error_cause_get_message(bt_error_borrow_cause_by_index(error, 0)) : "";
-    /* What follows the colon is addresses and temporary paths. */
-    g_autofree char *gist = g_strndup(cause, strcspn(cause, ":`"));
+    /* What follows these is addresses and temporary paths. */
+    g_autofree char *gist = g_strdup(cause);
+    for (const char *const *mark = (const char *[]){": ", "`/", NULL}; *mark != NULL; mark++) {
+        char *found = strstr(gist, *mark);
+        if (found != NULL)
+            *found = '\0';
+    }
     g_autofree char *reason =
         g_strdup_printf(_("its metadata is damaged or not CTF (libbabeltrace2 says “%s”). Copy the "
                           "trace again, once its session has stopped."),

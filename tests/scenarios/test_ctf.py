@@ -1,20 +1,34 @@
 import bisect
 import collections
+import contextlib
 import csv
 import json
 import lzma
+import os
+import pathlib
 import shutil
+import signal
 import struct
 import subprocess
 
 import pytest
 
-from margay import DATA, ROOT, records, refusal, repairs, report, rows, spans, unpack, write
+from margay import BUILD, DATA, ROOT, records, refusal, repairs, report, rows, spans, unpack, write
 
 
 @pytest.fixture
 def stacks(tmp_path):
     return unpack(DATA / "ctf/stacks.tar.xz", tmp_path)
+
+
+def find_decoder(parent):
+    for process in pathlib.Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            if (
+                f"PPid:\t{parent}\n" in (process / "status").read_text()
+                and b"--decode-ctf" in (process / "cmdline").read_bytes()
+            ):
+                return int(process.name)
 
 
 def functions(*arguments):
@@ -180,6 +194,21 @@ def test_metadata_cut_between_packets_is_refused(stacks):
     data = metadata.read_bytes()
     metadata.write_bytes(data[: struct.unpack_from("I", data, 28)[0] // 8])
     assert "metadata is damaged" in refusal("info", stacks / "kernel")
+
+
+@pytest.mark.parametrize(
+    "mishap, word", [(signal.SIGSTOP, "hangs"), (signal.SIGKILL, "crashed")], ids=["hang", "crash"]
+)
+def test_mishap_in_the_decoder_becomes_a_message(tmp_path, mishap, word):
+    trace = unpack(ROOT / "data/samples/web-3tier-smp.tar.xz", tmp_path)
+    with subprocess.Popen(
+        [BUILD / "margay-cli", "info", trace], stderr=subprocess.PIPE, text=True
+    ) as running:
+        while not (child := find_decoder(running.pid)):
+            assert running.poll() is None
+        os.kill(child, mishap)
+        assert word in running.stderr.read() and running.wait() == 1
+    assert not os.path.exists(f"/proc/{child}")
 
 
 def test_nothing_is_left_behind(tmp_path):
