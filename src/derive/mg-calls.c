@@ -167,9 +167,10 @@ static Image *get_image(MgCalls *calls, Mapping *mapping)
         mapping->image = mg_int_map_get(&calls->image_by_file, key);
     if (mapping->image == MG_NONE) {
         const char *path = mg_builder_get_string(calls->builder, mapping->path);
-        g_autoptr(GString) id = parse_bytes(mg_span(
-            mapping->build_id != MG_NONE ? mg_builder_get_string(calls->builder, mapping->build_id)
-                                         : ""));
+        g_autoptr(GString) id =
+            mapping->build_id != MG_NONE
+                ? parse_bytes(mg_span(mg_builder_get_string(calls->builder, mapping->build_id)))
+                : g_string_new(NULL);
         bool found_other = false;
         MgBinary *binary = mg_binary_find(path, (MgSpan){id->str, id->len},
                                           (const char *const *)calls->folders, &found_other);

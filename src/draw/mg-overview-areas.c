@@ -39,14 +39,14 @@ static void add_cell(Walk *walk, const MgRowGroup *group, uint32_t first_slice, 
     rect.height = group->height;
     mg_mix_fill(&walk->mix, walk->model, area);
     /* Where nothing was recorded, the hidden rows are all alike, however they are cut. */
-    MgOverviewCell *before =
-        walk->overview->cells.length > 0 ? &mg_vector_last(&walk->overview->cells) : NULL;
-    if (walk->mix.total == 0 && hatch != MG_HATCH_NONE && before != NULL &&
-        before->dominant.kind == MG_NONE && before->area.node == area.node &&
-        before->area.last_slice + 1 == first_slice) {
-        before->area.last_slice = last_slice;
-        before->rect.width += rect.width;
-        return;
+    if (walk->mix.total == 0 && hatch != MG_HATCH_NONE && walk->overview->cells.length > 0) {
+        MgOverviewCell *before = &mg_vector_last(&walk->overview->cells);
+        if (before->dominant.kind == MG_NONE && before->area.node == area.node &&
+            before->area.last_slice + 1 == first_slice) {
+            before->area.last_slice = last_slice;
+            before->rect.width += rect.width;
+            return;
+        }
     }
     hatch = walk->mix.total > 0 ? hatch : MG_HATCH_NONE;
     const double density = walk->mix.total / group->n_leaves / (last_slice - first_slice + 1);

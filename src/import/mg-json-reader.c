@@ -54,7 +54,7 @@ static bool read_record(Reader *reader, MgJsonCursor *cursor, MgJsonRecord *reco
 static bool read_list_piece(Reader *reader, MgJsonCursor *cursor)
 {
     MgJsonRecord record;
-    MgJson id;
+    MgJson id = {0};
     if (mg_json_take(cursor, reader->section == IN_FRAMES ? '}' : ']')) {
         reader->section = reader->has_document ? IN_DOCUMENT : OUTSIDE;
         return true;

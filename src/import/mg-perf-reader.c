@@ -96,7 +96,7 @@ static bool add_frame(Reader *reader, MgSpan text)
     text.length = offset != NULL ? (size_t)(offset - text.data) : text.length;
 
     const MgStringId symbol = mg_strings_intern(&reader->symbols, text);
-    if (symbol == reader->functions.length) {
+    if (symbol >= reader->functions.length) {
         g_autofree char *name = mg_demangle(text);
         mg_vector_push(&reader->functions,
                        text.length > 0 ? mg_builder_intern_kind(reader->job->builder, mg_span(name))

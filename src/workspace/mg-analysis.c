@@ -81,8 +81,9 @@ bool mg_analysis_complete(MgAnalysis *analysis, MgProgress *progress, GError **e
         analysis->model = mg_model_new(analysis->trace, &choices->model, progress, error);
     if (analysis->model != NULL && analysis->quality == NULL)
         analysis->quality = mg_quality_new(
-            analysis->model, mg_trace_is_profile(analysis->trace) ? MG_MODE_TIME : choices->mode,
-            false, progress, error);
+            analysis->model,
+            mg_trace_is_profile(analysis->model->trace) ? MG_MODE_TIME : choices->mode, false,
+            progress, error);
     if (analysis->quality != NULL)
         analysis->explorer = mg_explorer_new(analysis->quality, choices->p, progress, error);
     return analysis->explorer != NULL;

@@ -60,7 +60,8 @@ def test_strace_clocks(tmp_path, first, second, gap, found):
 def test_strace_without_durations(tmp_path):
     trace = write(
         tmp_path,
-        "5 1700000000.0 read(0) = 1\n6 1700000001.0 getpid() = 6 <0.1>\n5 1700000002.0 read(0 <unfinished ...>\n",
+        "5 1700000000.0 read(0) = 1\n"
+        "6 1700000001.0 getpid() = 6 <0.1>\n5 1700000002.0 read(0 <unfinished ...>\n",
     )
     assert ("thread 5", "read", 2 * SECOND) in calls(trace)
     assert repairs(trace) == {"no-duration": 1, "start-without-end": 1}
