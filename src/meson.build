@@ -31,6 +31,7 @@ core_dependencies = [
   dependency('cairo'),
   dependency('pangocairo'),
   babeltrace,
+  dependency('json-glib-1.0'),
   dependency('libarchive'),
   dependency('libdw'),
   dependency('liblzma'),

@@ -46,6 +46,16 @@ void mg_mix_fill(MgMix *mix, const MgModel *model, MgArea area)
     }
 }
 
+double mg_model_find_fullest_slice(const MgModel *model, MgMix *mix)
+{
+    double fullest = 0;
+    for (uint32_t slice = 0; slice < model->n_slices; slice++) {
+        mg_mix_fill(mix, model, (MgArea){0, model->n_nodes, slice, slice});
+        fullest = MAX(fullest, mix->total);
+    }
+    return fullest > 0 ? fullest : 1;
+}
+
 static int compare_amounts(const void *first, const void *second)
 {
     const MgAmount *a = first;
@@ -64,4 +74,66 @@ void mg_mix_clear(MgMix *mix)
     g_free(mix->amounts.items);
     g_free(mix->place_of_kind.items);
     *mix = (MgMix){0};
+}
+
+MgLeafRun mg_area_get_leaves(const MgModel *model, MgArea area)
+{
+    return (MgLeafRun){model->nodes[area.node].first_leaf, area.end < model->n_nodes
+                                                               ? model->nodes[area.end].first_leaf
+                                                               : model->n_leaves};
+}
+
+void mg_model_find_leaves(const MgModel *model, const MgScope *scope, MgLeafRuns *runs)
+{
+    runs->length = 0;
+    for (uint32_t leaf = 0; leaf < model->n_leaves; leaf++) {
+        if (!mg_scope_has(scope, model->nodes[model->leaves[leaf]].resource))
+            continue;
+        if (runs->length > 0 && mg_vector_last(runs).end == leaf)
+            mg_vector_last(runs).end++;
+        else
+            mg_vector_push(runs, (MgLeafRun){leaf, leaf + 1});
+    }
+}
+
+void mg_model_cover_leaves(const MgModel *model, MgLeafRun run, MgSiblingsFunc visit, void *data)
+{
+    const MgNode *nodes = model->nodes;
+    while (run.first < run.end) {
+        MgNodeId first = model->leaves[run.first];
+        while (first > 0 && nodes[nodes[first].parent].first_leaf == run.first &&
+               nodes[nodes[first].parent].n_leaves <= run.end - run.first)
+            first = nodes[first].parent;
+        MgNodeId last = first;
+        while (first > 0 && nodes[last].end < nodes[nodes[first].parent].end &&
+               nodes[nodes[last].end].first_leaf + nodes[nodes[last].end].n_leaves <= run.end)
+            last = nodes[last].end;
+        visit(model, first, last, data);
+        run.first = nodes[last].first_leaf + nodes[last].n_leaves;
+    }
+}
+
+static void add_subtrees(const MgModel *model, MgNodeId first, MgNodeId last, void *set)
+{
+    for (MgNodeId node = first; node < model->nodes[last].end; node++) {
+        if (model->nodes[node].resource != MG_NONE)
+            mg_resource_set_add(set, model->nodes[node].resource);
+    }
+}
+
+MgScope mg_model_make_scope(const MgModel *model, const MgLeafRun *runs, size_t n_runs,
+                            uint32_t first_slice, uint32_t last_slice)
+{
+    MgResourceSet set = mg_resource_set_new(model->trace);
+    for (size_t i = 0; i < n_runs; i++)
+        mg_model_cover_leaves(model, runs[i], add_subtrees, &set);
+    MgScope scope = {model->bounds[first_slice], model->bounds[last_slice + 1]};
+    mg_scope_take_resources(&scope, set);
+    return scope;
+}
+
+MgScope mg_area_make_scope(const MgModel *model, MgArea area)
+{
+    const MgLeafRun run = mg_area_get_leaves(model, area);
+    return mg_model_make_scope(model, &run, 1, area.first_slice, area.last_slice);
 }

@@ -6,9 +6,9 @@
 #define WIDEST_UNPROBED 0.04
 #define WIDEST_EMPTY 0.02
 #define NARROWEST 0.004
-/* Probes delay the first picture: at most this many, in about a tenth of a second. */
+/* Probes delay the first picture: at most this many, in under a tenth of a second. */
 #define MAX_PROBES 80
-#define PROBE_STEPS 2e9
+#define PROBE_STEPS 1.2e9
 
 static double get_log_parts(const MgLevels *levels, size_t index)
 {

@@ -1,9 +1,10 @@
 #include "aggregate/mg-model.h"
 
 #include "aggregate/mg-series.h"
-#include "aggregate/mg-slicer.h"
+#include "aggregate/mg-tree.h"
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
+#include "trace/mg-path.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -14,6 +15,10 @@
 #define NODES_AT_USUAL_SLICES 2000.0
 /* Not translated: the name goes into paths that scripts read. */
 #define SELF_NAME "(self)"
+/* Leaves get unequal room when there are this many, and the busiest have this many times the
+ * median's amount. */
+#define CROWDED_LEAVES 48
+#define UNEVEN_RATIO 8
 
 static const char *const measure_names[] = {
     [MG_MEASURE_DEFAULT] = "default",       [MG_MEASURE_STATE] = "state",
@@ -35,6 +40,13 @@ bool mg_measure_parse(const char *name, MgMeasure *measure)
     return false;
 }
 
+MgRecordType mg_measure_get_record_type(MgMeasure measure)
+{
+    return measure == MG_MEASURE_EVENTS     ? MG_RECORD_EVENT
+           : measure == MG_MEASURE_VARIABLE ? MG_RECORD_VARIABLE
+                                            : MG_RECORD_STATE;
+}
+
 bool mg_measure_applies(MgMeasure measure, const MgTrace *trace)
 {
     if (measure == MG_MEASURE_TABLE)
@@ -46,11 +58,17 @@ static void model_clear(void *data)
 {
     MgModel *model = data;
     mg_trace_unref(model->trace);
-    for (uint32_t kind = 0; kind < model->n_kinds; kind++)
+    for (uint32_t kind = 0; kind < model->n_kinds + model->n_hidden_kinds; kind++)
         g_free(model->kinds[kind].name);
     g_free(model->kinds);
     g_free(model->bounds);
     g_free(model->nodes);
+    mg_strings_clear(&model->names);
+    g_free(model->leaves);
+    g_free(model->leaf_of_resource);
+    g_free(model->lane_of_resource);
+    g_free(model->leaf_edges);
+    mg_kind_map_clear(&model->kind_map);
     g_free(model->series_kinds);
     free(model->values);
     free(model->prefixes);
@@ -70,16 +88,58 @@ const char *mg_model_get_node_name(const MgModel *model, MgNodeId node)
 {
     if (model->nodes[node].is_self)
         return SELF_NAME;
+    if (model->nodes[node].name != MG_NONE)
+        return mg_strings_get(&model->names, model->nodes[node].name);
     return mg_trace_get_resource_name(model->trace, model->nodes[node].resource);
+}
+
+static void append_path(GString *path, const MgModel *model, MgNodeId node)
+{
+    if (node == 0)
+        return;
+    append_path(path, model, model->nodes[node].parent);
+    mg_path_append(path, mg_model_get_node_name(model, node));
 }
 
 char *mg_model_dup_path(const MgModel *model, MgNodeId node)
 {
-    const MgResourceId resource = model->nodes[node].resource;
-    g_autofree char *path = mg_trace_dup_path(model->trace, resource);
-    if (!model->nodes[node].is_self)
-        return g_steal_pointer(&path);
-    return g_strconcat(resource == MG_ROOT ? "" : path, "/" SELF_NAME, NULL);
+    GString *path = g_string_new(node == 0 ? "/" : "");
+    append_path(path, model, node);
+    return g_string_free(path, FALSE);
+}
+
+uint32_t *mg_model_dup_kinds_by_total(const MgModel *model)
+{
+    const uint32_t count = model->n_kinds + model->n_hidden_kinds;
+    uint32_t *order = g_new0(uint32_t, count + 1);
+    for (uint32_t i = 0, shown = 0, hidden = model->n_kinds; i < count; i++) {
+        const bool takes_shown =
+            hidden == count ||
+            (shown < model->n_kinds && model->kinds[shown].total >= model->kinds[hidden].total);
+        order[i] = takes_shown ? shown++ : hidden++;
+    }
+    return order;
+}
+
+uint32_t mg_model_find_slice(const MgModel *model, MgTime time)
+{
+    uint32_t low = 0;
+    for (uint32_t high = model->n_slices - 1; low < high;) {
+        const uint32_t middle = (low + high + 1) / 2;
+        if (model->bounds[middle] <= time)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    return low;
+}
+
+double mg_model_get_total(const MgModel *model, MgNodeId node)
+{
+    double total = 0;
+    for (uint32_t i = 0; i < model->nodes[node].n_series; i++)
+        total += mg_model_get_prefixes(model, model->nodes[node].first_series + i)[model->n_slices];
+    return total;
 }
 
 static MgMeasure choose_measure(const MgTrace *trace)
@@ -111,45 +171,14 @@ static bool settle_measure(MgModel *model, MgMeasure wanted, GError **error)
                    measure_names[model->measure], measure_names[usual]);
 }
 
-typedef struct {
-    const MgTrace *trace;
-    const MgSources *sources;
-    MG_VECTOR(MgNode) nodes;
-    uint32_t n_leaves;
-} Tree;
-
-/* Adds the nodes for `resource` and all below it, or none if there is no record among them. */
-static void add_subtree(Tree *tree, MgResourceId resource, MgNodeId parent, uint16_t depth)
+static bool refuse_emptiness(const MgModel *model, const char *track, GError **error)
 {
-    const MgNodeId id = (MgNodeId)tree->nodes.length;
-    const uint32_t first_leaf = tree->n_leaves;
-    const bool has_records = mg_sources_has(tree->sources, resource);
-    mg_vector_push(&tree->nodes, (MgNode){resource, false, depth, parent, 0, first_leaf});
-    if (has_records)
-        mg_vector_push(&tree->nodes,
-                       (MgNode){resource, true, depth + 1, id, id + 2, tree->n_leaves++, 1});
-    for (MgResourceId child = tree->trace->resources[resource].first_child; child != MG_NONE;
-         child = tree->trace->resources[child].next_sibling)
-        add_subtree(tree, child, id, depth + 1);
-
-    /* With no child to set it apart from, the resource is its own leaf. */
-    if (has_records && tree->nodes.length == id + 2)
-        tree->nodes.length--;
-    tree->nodes.items[id].end = (MgNodeId)tree->nodes.length;
-    tree->nodes.items[id].n_leaves = tree->n_leaves - first_leaf;
-    if (tree->n_leaves == first_leaf)
-        tree->nodes.length = id;
-}
-
-static bool build_nodes(MgModel *model, const MgSources *sources, const char *track, GError **error)
-{
-    Tree tree = {model->trace, sources};
-    add_subtree(&tree, MG_ROOT, MG_NONE, 0);
-    model->nodes = tree.nodes.items;
-    model->n_nodes = (uint32_t)tree.nodes.length;
-    if (model->n_nodes > 0)
-        return true;
     g_auto(GStrv) tracks = mg_sources_dup_tracks(model->trace, model->measure);
+    if (track == NULL || g_strv_contains((const char *const *)tracks, track))
+        return mg_fail(error, MG_ERROR_INPUT,
+                       _("%s has no records on the resources chosen. Widen the choice (--resource, "
+                         "--hide-resource)."),
+                       model->trace->name);
     g_autofree char *joined = g_strjoinv(", ", tracks);
     g_autofree char *choices = mg_text_dup_printable(joined);
     return mg_fail(error, MG_ERROR_INPUT, _("%s has no track “%s”. Choose one of: %s."),
@@ -162,11 +191,12 @@ static uint32_t choose_slices(uint32_t n_nodes)
     return CLAMP((uint32_t)(slices / 10) * 10, FEWEST_DEFAULT_SLICES, USUAL_SLICES);
 }
 
-static bool cut_slices(MgModel *model, const MgModelOptions *options, GError **error)
+static bool cut_slices(MgModel *model, const MgModelOptions *options, uint32_t n_nodes,
+                       GError **error)
 {
     const MgTrace *trace = model->trace;
-    const MgTime from = MAX(options->from, 0);
-    const MgTime to = options->to > 0 ? MIN(options->to, trace->duration) : trace->duration;
+    const MgTime from = MAX(options->scope.from, 0);
+    const MgTime to = mg_scope_get_end(&options->scope, trace);
     if (from >= to && from > 0) {
         g_autofree char *duration = mg_time_format(trace->duration);
         return mg_fail(error, MG_ERROR_INPUT,
@@ -175,8 +205,7 @@ static bool cut_slices(MgModel *model, const MgModelOptions *options, GError **e
                        trace->name, duration);
     }
     const MgTime length = to - from;
-    const uint32_t wanted =
-        options->n_slices > 0 ? options->n_slices : choose_slices(model->n_nodes);
+    const uint32_t wanted = options->n_slices > 0 ? options->n_slices : choose_slices(n_nodes);
     /* No slice is shorter than a nanosecond. A table has as many slices as nanoseconds. */
     const MgTime most = mg_trace_is_table(trace) ? MG_MAX_SLICES : MIN(wanted, MG_MAX_SLICES);
     const MgTime count = MAX(MIN(length, most), 1);
@@ -187,27 +216,93 @@ static bool cut_slices(MgModel *model, const MgModelOptions *options, GError **e
     return true;
 }
 
+static int compare_totals(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* The power keeps a leaf with a hundredth of another's amount in sight, at a fiftieth of its room.
+ */
+static void share_out_room(MgModel *model)
+{
+    const uint32_t count = model->n_leaves;
+    if (count < CROWDED_LEAVES)
+        return;
+    g_autofree double *edges = g_new0(double, count + 1);
+    for (uint32_t leaf = 0; leaf < count; leaf++)
+        edges[leaf + 1] = mg_model_get_total(model, model->leaves[leaf]);
+    g_autofree double *sorted = g_memdup2(edges + 1, count * sizeof *edges);
+    qsort(sorted, count, sizeof *sorted, compare_totals);
+    const double busy = sorted[count - 3];
+    if (busy <= UNEVEN_RATIO * sorted[count / 2])
+        return;
+    for (uint32_t leaf = 0; leaf < count; leaf++)
+        edges[leaf + 1] = edges[leaf] + pow(CLAMP(edges[leaf + 1] / busy, 1e-4, 1), 0.85);
+    for (uint32_t leaf = 1; leaf <= count; leaf++)
+        edges[leaf] /= edges[count];
+    model->leaf_edges = g_steal_pointer(&edges);
+}
+
+static bool shape_tree(MgTree *tree, const MgModelOptions *options, const MgSeriesSet *sets,
+                       MgProgress *progress, GError **error)
+{
+    MgModel *model = tree->model;
+    /* A model with nothing in it keeps its rows, so that there is still a picture to go back from.
+     */
+    if ((options->drops_empty || model->n_hidden_kinds > 0) && model->n_kinds > 0) {
+        g_autofree bool *has_amounts = g_new0(bool, model->trace->n_resources);
+        for (MgResourceId resource = 0; resource < model->trace->n_resources; resource++)
+            has_amounts[resource] = sets[resource].keys.length > 0;
+        mg_tree_clear(tree);
+        mg_tree_init(tree, model, has_amounts);
+    }
+    if (options->hierarchy == MG_HIERARCHY_BEHAVIOUR)
+        mg_tree_group_by_behaviour(tree, sets, progress);
+    if (options->hierarchy == MG_HIERARCHY_NAMES &&
+        !mg_tree_group_by_name(tree, options->name_pattern, error))
+        return false;
+    mg_tree_settle(tree);
+    return mg_progress_check(progress, error);
+}
+
+static bool fill(MgModel *model, const MgModelOptions *options, MgProgress *progress,
+                 GError **error)
+{
+    const MgTrace *trace = model->trace;
+    g_auto(MgSources) sources = {0};
+    mg_sources_init(&sources, trace, model->measure, options);
+    g_autofree bool *has_records = g_new0(bool, trace->n_resources);
+    model->lane_of_resource = g_new(uint32_t, trace->n_resources);
+    for (MgResourceId resource = 0; resource < trace->n_resources; resource++) {
+        has_records[resource] = mg_sources_has(&sources, resource);
+        model->lane_of_resource[resource] =
+            has_records[resource] ? (uint32_t)sources.items[sources.starts[resource]] : MG_NONE;
+    }
+    g_auto(MgTree) tree = {0};
+    mg_tree_init(&tree, model, has_records);
+    if (tree.branches.length == 0)
+        return refuse_emptiness(model, options->track, error);
+    if (!cut_slices(model, options, (uint32_t)tree.branches.length, error))
+        return false;
+
+    MgSeriesSet *sets = mg_series_cut(model, &sources, progress, error);
+    const bool is_filled = sets != NULL && shape_tree(&tree, options, sets, progress, error) &&
+                           mg_series_add_up(model, sets, error);
+    mg_series_free(model, sets);
+    return is_filled;
+}
+
 MgModel *mg_model_new(MgTrace *trace, const MgModelOptions *options, MgProgress *progress,
                       GError **error)
 {
     mg_progress_begin(progress, _("Cutting the trace into slices"));
     g_autoptr(MgModel) model = g_atomic_rc_box_new0(MgModel);
     model->trace = mg_trace_ref(trace);
-    if (mg_trace_is_table(trace) && (options->from != 0 || options->to != 0)) {
-        g_set_error(
-            error, MG_ERROR, MG_ERROR_INPUT,
-            _("%s has no clock, so it cannot be cut to a range. Leave out --from and --to."),
-            trace->name);
+    model->n_depths = options->n_depths > 0 ? options->n_depths : UINT32_MAX;
+    mg_kind_map_init(&model->kind_map, trace, options->groups, options->kinds,
+                     options->hidden_kinds);
+    if (!settle_measure(model, options->measure, error) || !fill(model, options, progress, error))
         return NULL;
-    }
-    if (!settle_measure(model, options->measure, error))
-        return NULL;
-
-    g_auto(MgSources) sources = {0};
-    mg_sources_init(&sources, trace, model->measure, options->track);
-    if (!build_nodes(model, &sources, options->track, error) ||
-        !cut_slices(model, options, error) ||
-        !mg_model_fill_series(model, &sources, progress, error))
-        return NULL;
+    share_out_room(model);
     return g_steal_pointer(&model);
 }

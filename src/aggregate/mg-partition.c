@@ -51,3 +51,27 @@ void mg_partition_unref(MgPartition *partition)
 {
     g_atomic_rc_box_release(partition);
 }
+
+const MgPart *mg_partition_seek(const MgPartition *partition, MgNodeId node, uint32_t slice)
+{
+    const MgPart *low = partition->parts;
+    for (const MgPart *high = low + partition->merit.n_parts; low < high;) {
+        const MgPart *middle = low + (high - low) / 2;
+        if (middle->node < node || (middle->node == node && middle->last_slice < slice))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+MgPart mg_partition_find(const MgPartition *partition, const MgModel *model, MgNodeId leaf,
+                         uint32_t slice)
+{
+    for (MgNodeId node = leaf;; node = model->nodes[node].parent) {
+        const MgPart *part = mg_partition_seek(partition, node, slice);
+        if (part < partition->parts + partition->merit.n_parts && part->node == node &&
+            part->first_slice <= slice)
+            return *part;
+    }
+}

@@ -35,6 +35,13 @@ MgPartition *mg_partition_new(const MgQuality *quality, double p, const MgPart *
 MgPartition *mg_partition_ref(MgPartition *partition);
 void mg_partition_unref(MgPartition *partition);
 
+/* The first part of `node` that ends at or after `slice`, or else the first of a later node. It may
+ * be one past the last. */
+const MgPart *mg_partition_seek(const MgPartition *partition, MgNodeId node, uint32_t slice);
+/* The part that holds a cell. */
+MgPart mg_partition_find(const MgPartition *partition, const MgModel *model, MgNodeId leaf,
+                         uint32_t slice);
+
 static inline MgArea mg_part_get_area(const MgModel *model, MgPart part)
 {
     return (MgArea){part.node, model->nodes[part.node].end, part.first_slice, part.last_slice};

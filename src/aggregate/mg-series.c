@@ -1,6 +1,5 @@
 #include "aggregate/mg-series.h"
 
-#include "aggregate/mg-slicer.h"
 #include "base/mg-i18n.h"
 #include "base/mg-memory.h"
 #include "base/mg-parallel.h"
@@ -14,68 +13,90 @@ typedef struct {
     MgProgress *progress;
     size_t max_series;
     atomic_size_t n_series;
-    MgSeriesSet *sets; /* by node; the leaves' are used */
+    MgSeriesSet *sets;
     MgSlicer *slicers[MG_MAX_THREADS];
-    uint32_t *kind_of_key;
-} Filling;
+} Cutting;
 
-static void slice_leaf(size_t node, uint32_t worker, void *data)
+/* Each series is held three times: as sliced, as values and as prefixes. */
+static size_t get_max_series(const MgModel *model)
 {
-    Filling *filling = data;
-    const MgModel *model = filling->model;
-    if (!mg_model_is_leaf(model, (MgNodeId)node) || filling->n_series > filling->max_series ||
-        mg_progress_is_cancelled(filling->progress))
+    return mg_memory_get_budget() / (3 * sizeof(double) * (model->n_slices + 1));
+}
+
+static bool check_room(const MgModel *model, size_t n_series, GError **error)
+{
+    if (n_series <= get_max_series(model))
+        return true;
+    g_autofree char *budget = g_format_size(mg_memory_get_budget());
+    return mg_fail(error, MG_ERROR_LIMIT,
+                   _("%s: a model of %u slices needs more than %s of memory. Choose fewer slices "
+                     "(--slices)."),
+                   model->trace->name, model->n_slices, budget);
+}
+
+static void slice_resource(size_t resource, uint32_t worker, void *data)
+{
+    Cutting *cutting = data;
+    const MgModel *model = cutting->model;
+    if (!mg_sources_has(cutting->sources, (MgResourceId)resource) ||
+        cutting->n_series > cutting->max_series || mg_progress_is_cancelled(cutting->progress))
         return;
-    mg_progress_set(filling->progress, (double)node / model->n_nodes);
-    if (filling->slicers[worker] == NULL)
-        filling->slicers[worker] = mg_slicer_new(model, filling->max_series);
-    MgSlicer *slicer = filling->slicers[worker];
+    mg_progress_set(cutting->progress, (double)resource / model->trace->n_resources);
+    if (cutting->slicers[worker] == NULL)
+        cutting->slicers[worker] = mg_slicer_new(model, cutting->max_series);
+    MgSlicer *slicer = cutting->slicers[worker];
 
     const MgLane *lanes = model->trace->records[mg_measure_get_record_type(model->measure)].lanes;
-    const size_t *starts = filling->sources->starts + model->nodes[node].resource;
+    const size_t *starts = cutting->sources->starts + resource;
     for (size_t i = starts[0]; i < starts[1]; i++) {
         if (model->measure == MG_MEASURE_TABLE)
-            mg_slicer_add_cell(slicer, &model->trace->table.cells[filling->sources->items[i]]);
+            mg_slicer_add_cell(slicer, &model->trace->table.cells[cutting->sources->items[i]]);
         else
-            mg_slicer_add_lane(slicer, &lanes[filling->sources->items[i]]);
+            mg_slicer_add_lane(slicer, &lanes[cutting->sources->items[i]]);
     }
-    filling->sets[node] = mg_slicer_steal(slicer);
-    filling->n_series += filling->sets[node].keys.length + mg_slicer_is_full(slicer);
+    cutting->sets[resource] = mg_slicer_steal(slicer);
+    cutting->n_series += cutting->sets[resource].keys.length + mg_slicer_is_full(slicer);
 }
 
 typedef struct {
     MgModelKind kind;
     uint32_t key;
+    bool is_hidden;
 } KeyedKind;
 
 static int compare_kinds(const void *first, const void *second)
 {
-    const MgModelKind *a = &((const KeyedKind *)first)->kind;
-    const MgModelKind *b = &((const KeyedKind *)second)->kind;
-    if (a->total != b->total)
-        return a->total > b->total ? -1 : 1;
-    return strcmp(a->name, b->name);
+    const KeyedKind *a = first;
+    const KeyedKind *b = second;
+    if (a->is_hidden != b->is_hidden)
+        return a->is_hidden ? 1 : -1;
+    if (a->kind.total != b->kind.total)
+        return a->kind.total > b->kind.total ? -1 : 1;
+    return strcmp(a->kind.name, b->kind.name);
 }
 
-static MgModelKind describe_key(const MgTrace *trace, uint32_t key, double total)
+static KeyedKind describe_key(const MgModel *model, uint32_t key, double total)
 {
-    const uint32_t n_kinds = mg_strings_count(&trace->kinds);
-    if (key < n_kinds)
-        return (MgModelKind){g_strdup(mg_strings_get(&trace->kinds, key)), trace->kind_colours[key],
-                             total};
+    const uint32_t n_kinds = mg_strings_count(&model->trace->kinds);
+    const MgKindId kind = key % n_kinds;
+    const MgKindFate *fate = &model->kind_map.fates[kind];
     /* Not translated: the name goes into tables that scripts read. */
-    return (MgModelKind){
-        g_strconcat(mg_strings_get(&trace->kinds, key - n_kinds), " (negative)", NULL), MG_NONE,
-        total};
+    char *name = g_strconcat(mg_kind_map_get_name(&model->kind_map, kind),
+                             key < n_kinds ? "" : " (negative)", NULL);
+    const bool keeps_colour = key < n_kinds && fate->group == MG_NONE;
+    return (KeyedKind){
+        {name, keeps_colour ? model->trace->kind_colours[kind] : MG_NONE, total, kind},
+        key,
+        fate->is_hidden};
 }
 
-static void list_kinds(Filling *filling)
+/* Returns the model's kind for each key. */
+static uint32_t *list_kinds(MgModel *model, const MgSeriesSet *sets)
 {
-    MgModel *model = filling->model;
     const uint32_t n_keys = 2 * mg_strings_count(&model->trace->kinds);
     g_autofree double *totals = g_new0(double, n_keys + 1);
     g_autofree bool *is_used = g_new0(bool, n_keys + 1);
-    for (const MgSeriesSet *set = filling->sets; set < filling->sets + model->n_nodes; set++) {
+    for (const MgSeriesSet *set = sets; set < sets + model->trace->n_resources; set++) {
         for (size_t i = 0; i < set->keys.length; i++) {
             is_used[set->keys.items[i]] = true;
             for (uint32_t slice = 0; slice < model->n_slices; slice++)
@@ -84,19 +105,62 @@ static void list_kinds(Filling *filling)
     }
 
     g_autofree KeyedKind *keyed = g_new(KeyedKind, n_keys + 1);
+    uint32_t count = 0;
     for (uint32_t key = 0; key < n_keys; key++) {
         if (is_used[key])
-            keyed[model->n_kinds++] =
-                (KeyedKind){describe_key(model->trace, key, totals[key]), key};
+            keyed[count++] = describe_key(model, key, totals[key]);
     }
-    qsort(keyed, model->n_kinds, sizeof *keyed, compare_kinds);
-    model->kinds = g_new(MgModelKind, model->n_kinds);
-    filling->kind_of_key = g_new(uint32_t, n_keys + 1);
-    for (uint32_t kind = 0; kind < model->n_kinds; kind++) {
+    qsort(keyed, count, sizeof *keyed, compare_kinds);
+    model->kinds = g_new(MgModelKind, count);
+    uint32_t *kind_of_key = g_new0(uint32_t, n_keys + 1);
+    for (uint32_t kind = 0; kind < count; kind++) {
         model->kinds[kind] = keyed[kind].kind;
-        model->total += keyed[kind].kind.total;
-        filling->kind_of_key[keyed[kind].key] = kind;
+        model->total += keyed[kind].is_hidden ? 0 : keyed[kind].kind.total;
+        model->n_kinds += !keyed[kind].is_hidden;
+        kind_of_key[keyed[kind].key] = kind;
     }
+    model->n_hidden_kinds = count - model->n_kinds;
+    return kind_of_key;
+}
+
+static void rekey(MgSeriesSet *set, const MgModel *model, const uint32_t *kind_of_key)
+{
+    size_t n_kept = 0;
+    for (size_t i = 0; i < set->keys.length; i++) {
+        const uint32_t kind = kind_of_key[set->keys.items[i]];
+        if (kind >= model->n_kinds)
+            continue;
+        if (n_kept < i)
+            memcpy(set->values.items + n_kept * model->n_slices,
+                   set->values.items + i * model->n_slices, model->n_slices * sizeof(double));
+        set->keys.items[n_kept++] = kind;
+    }
+    set->keys.length = n_kept;
+}
+
+MgSeriesSet *mg_series_cut(MgModel *model, const MgSources *sources, MgProgress *progress,
+                           GError **error)
+{
+    const uint32_t n_resources = model->trace->n_resources;
+    Cutting cutting = {model, sources, progress, get_max_series(model),
+                       .sets = g_new0(MgSeriesSet, n_resources)};
+    mg_parallel_for(n_resources, slice_resource, &cutting);
+    for (size_t i = 0; i < MG_MAX_THREADS; i++)
+        g_clear_pointer(&cutting.slicers[i], mg_slicer_free);
+    if (!mg_progress_check(progress, error) || !check_room(model, cutting.n_series, error)) {
+        mg_series_free(model, cutting.sets);
+        return NULL;
+    }
+    g_autofree uint32_t *kind_of_key = list_kinds(model, cutting.sets);
+    for (MgResourceId resource = 0; resource < n_resources; resource++)
+        rekey(&cutting.sets[resource], model, kind_of_key);
+    return cutting.sets;
+}
+
+static const MgSeriesSet *get_own_series(const MgModel *model, const MgSeriesSet *sets, MgNodeId id)
+{
+    static const MgSeriesSet none = {0};
+    return mg_model_is_leaf(model, id) ? &sets[model->nodes[id].resource] : &none;
 }
 
 static int compare_ids(const void *a, const void *b)
@@ -106,9 +170,8 @@ static int compare_ids(const void *a, const void *b)
 }
 
 /* Gives each node its sorted kinds, children first, and returns the number of series. */
-static size_t plan_series(const Filling *filling)
+static size_t plan_series(MgModel *model, const MgSeriesSet *sets)
 {
-    MgModel *model = filling->model;
     MG_VECTOR(uint32_t) kinds = {0};
     mg_vector_reserve(&kinds, 1);
     g_autofree MgNodeId *last_user = g_new(MgNodeId, model->n_kinds + 1);
@@ -121,8 +184,9 @@ static size_t plan_series(const Filling *filling)
             continue;
         }
         node->first_series = kinds.length;
-        for (size_t i = 0; i < filling->sets[id].keys.length; i++)
-            mg_vector_push(&kinds, filling->kind_of_key[filling->sets[id].keys.items[i]]);
+        const MgSeriesSet *set = get_own_series(model, sets, id);
+        for (size_t i = 0; i < set->keys.length; i++)
+            mg_vector_push(&kinds, set->keys.items[i]);
         for (MgNodeId child = id + 1; child < node->end; child = model->nodes[child].end) {
             for (uint32_t i = 0; i < model->nodes[child].n_series; i++) {
                 const uint32_t kind = kinds.items[model->nodes[child].first_series + i];
@@ -145,9 +209,8 @@ static void add_values(double *sum, const double *values, uint32_t n_slices)
 }
 
 /* `place` is scratch memory, one entry per kind. */
-static void sum_node(const Filling *filling, MgNodeId id, double **place)
+static void sum_node(MgModel *model, const MgSeriesSet *sets, MgNodeId id, double **place)
 {
-    MgModel *model = filling->model;
     const MgNode *node = &model->nodes[id];
     const uint32_t n_slices = model->n_slices;
     for (size_t series = node->first_series; series < node->first_series + node->n_series;
@@ -156,10 +219,9 @@ static void sum_node(const Filling *filling, MgNodeId id, double **place)
         memset(model->values + series * n_slices, 0, n_slices * sizeof(double));
     }
 
-    const MgSeriesSet *set = &filling->sets[id];
+    const MgSeriesSet *set = get_own_series(model, sets, id);
     for (size_t i = 0; i < set->keys.length; i++)
-        add_values(place[filling->kind_of_key[set->keys.items[i]]],
-                   set->values.items + i * n_slices, n_slices);
+        add_values(place[set->keys.items[i]], set->values.items + i * n_slices, n_slices);
     for (MgNodeId child = id + 1; child < node->end; child = model->nodes[child].end) {
         const size_t first = model->nodes[child].first_series;
         for (size_t series = first; series < first + model->nodes[child].n_series; series++)
@@ -176,55 +238,27 @@ static void sum_node(const Filling *filling, MgNodeId id, double **place)
     }
 }
 
-static bool check_room(const Filling *filling, size_t n_series, GError **error)
+bool mg_series_add_up(MgModel *model, const MgSeriesSet *sets, GError **error)
 {
-    if (n_series <= filling->max_series)
-        return true;
-    g_autofree char *budget = g_format_size(mg_memory_get_budget());
-    return mg_fail(error, MG_ERROR_LIMIT,
-                   _("%s: a model of %u slices needs more than %s of memory. Choose fewer slices "
-                     "(--slices)."),
-                   filling->model->trace->name, filling->model->n_slices, budget);
-}
-
-static bool fill(Filling *filling, GError **error)
-{
-    MgModel *model = filling->model;
-    mg_parallel_for(model->n_nodes, slice_leaf, filling);
-    if (!mg_progress_check(filling->progress, error) ||
-        !check_room(filling, filling->n_series, error))
+    const size_t n_series = plan_series(model, sets);
+    if (!check_room(model, n_series, error))
         return false;
-    list_kinds(filling);
-    const size_t n_series = plan_series(filling);
-    if (!check_room(filling, n_series, error))
-        return false;
-
     model->values = mg_alloc_large(n_series * model->n_slices, sizeof(double));
     model->prefixes = mg_alloc_large(n_series * (model->n_slices + 1), sizeof(double));
     g_autofree double **place = g_new(double *, model->n_kinds + 1);
     for (MgNodeId node = model->n_nodes; node-- > 0;) {
         if (!mg_model_has_one_child(model, node))
-            sum_node(filling, node, place);
+            sum_node(model, sets, node, place);
     }
     return true;
 }
 
-bool mg_model_fill_series(MgModel *model, const MgSources *sources, MgProgress *progress,
-                          GError **error)
+void mg_series_free(const MgModel *model, MgSeriesSet *sets)
 {
-    /* Each series is held three times: as sliced, as values and as prefixes. */
-    Filling filling = {model, sources, progress,
-                       mg_memory_get_budget() / (3 * sizeof(double) * (model->n_slices + 1))};
-    filling.sets = g_new0(MgSeriesSet, model->n_nodes);
-    const bool done = fill(&filling, error);
-
-    for (MgNodeId node = 0; node < model->n_nodes; node++) {
-        g_free(filling.sets[node].keys.items);
-        g_free(filling.sets[node].values.items);
+    for (MgResourceId resource = 0; sets != NULL && resource < model->trace->n_resources;
+         resource++) {
+        g_free(sets[resource].keys.items);
+        g_free(sets[resource].values.items);
     }
-    for (size_t i = 0; i < MG_MAX_THREADS; i++)
-        g_clear_pointer(&filling.slicers[i], mg_slicer_free);
-    g_free(filling.sets);
-    g_free(filling.kind_of_key);
-    return done;
+    g_free(sets);
 }

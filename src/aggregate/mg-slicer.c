@@ -16,13 +16,6 @@ struct MgSlicer {
     MG_VECTOR(MgRow) open;
 };
 
-MgRecordType mg_measure_get_record_type(MgMeasure measure)
-{
-    return measure == MG_MEASURE_EVENTS     ? MG_RECORD_EVENT
-           : measure == MG_MEASURE_VARIABLE ? MG_RECORD_VARIABLE
-                                            : MG_RECORD_STATE;
-}
-
 MgSlicer *mg_slicer_new(const MgModel *model, size_t max_series)
 {
     MgSlicer *slicer = g_new0(MgSlicer, 1);
@@ -50,10 +43,20 @@ bool mg_slicer_is_full(const MgSlicer *slicer)
 MgSeriesSet mg_slicer_steal(MgSlicer *slicer)
 {
     const MgSeriesSet set = slicer->set;
+    const MgModel *model = slicer->model;
+    for (size_t i = 0; model->measure == MG_MEASURE_VARIABLE && i < set.values.length; i++) {
+        const MgTime *bounds = model->bounds + i % model->n_slices;
+        set.values.items[i] /= (double)MAX(bounds[1] - bounds[0], 1);
+    }
     for (size_t i = 0; i < set.keys.length; i++)
         slicer->series_of_key[set.keys.items[i]] = MG_NONE;
     slicer->set = (MgSeriesSet){0};
     return set;
+}
+
+static inline uint32_t get_key(const MgSlicer *slicer, MgKindId kind)
+{
+    return slicer->model->kind_map.fates[kind].key;
 }
 
 static inline double *get_series(MgSlicer *slicer, uint32_t key)
@@ -109,14 +112,18 @@ static void add_innermost_time(MgSlicer *slicer, const MgLane *lane)
 {
     const MgRecords *states = slicer->records;
     const MgTime to = slicer->model->bounds[slicer->model->n_slices];
+    const MgTime from = slicer->model->bounds[0];
     MgTime now = 0;
     slicer->open.length = 0;
     for (MgRow row = lane->first_row; row <= lane->end_row && now < to; row++) {
+        if (row < lane->end_row &&
+            (states->end[row] <= from || states->depth[row] >= slicer->model->n_depths))
+            continue;
         const MgTime next = row < lane->end_row ? states->start[row] : to;
         while (slicer->open.length > 0) {
             const MgRow top = mg_vector_last(&slicer->open);
             const MgTime end = MIN(states->end[top], next);
-            spread(slicer, states->kind[top], now, end, 1);
+            spread(slicer, get_key(slicer, states->kind[top]), now, end, 1);
             now = MAX(now, end);
             if (states->end[top] > next)
                 break;
@@ -133,10 +140,11 @@ static void divide_by_state_counts(MgSlicer *slicer, const MgLane *lane)
     const MgRecords *states = slicer->records;
     g_autofree double *counts = g_new0(double, slicer->set.values.length + 1);
     for (MgRow row = lane->first_row; row < lane->end_row; row++) {
-        const uint32_t series = slicer->series_of_key[states->kind[row]];
+        const uint32_t series = slicer->series_of_key[get_key(slicer, states->kind[row])];
         const MgTime start = MAX(states->start[row], model->bounds[0]);
         const MgTime last = MAX(states->start[row], states->end[row] - 1);
-        if (series == MG_NONE || last < start || !holds_instant(model, start))
+        if (series == MG_NONE || states->depth[row] >= model->n_depths || last < start ||
+            !holds_instant(model, start))
             continue;
         const uint32_t first_slice = find_slice(slicer, start);
         const uint32_t last_slice = find_slice(slicer, last);
@@ -152,28 +160,27 @@ static void count_events(MgSlicer *slicer, const MgLane *lane)
     const MgRecords *events = slicer->records;
     for (MgRow row = lane->first_row; row < lane->end_row; row++) {
         if (holds_instant(slicer->model, events->start[row]))
-            get_series(slicer, events->kind[row])[find_slice(slicer, events->start[row])]++;
+            get_series(
+                slicer,
+                get_key(slicer, events->kind[row]))[find_slice(slicer, events->start[row])]++;
     }
 }
 
-static void average_variable(MgSlicer *slicer, const MgLane *lane)
+/* Adds up value × time, which becomes a mean when the set is taken. */
+static void integrate_variable(MgSlicer *slicer, const MgLane *lane)
 {
     const MgModel *model = slicer->model;
     const MgRecords *variables = slicer->records;
-    const size_t first_value = slicer->set.values.length;
+
     for (MgRow row = lane->first_row; row < lane->end_row; row++) {
         const double value = variables->value[row];
         const double magnitude = MIN(fabs(value), MAX_MAGNITUDE);
-        const uint32_t key =
-            variables->kind[row] + (value < 0 ? mg_strings_count(&model->trace->kinds) : 0);
+        const uint32_t key = get_key(slicer, variables->kind[row]) +
+                             (value < 0 ? mg_strings_count(&model->trace->kinds) : 0);
         if (value != 0 && model->trace->duration == 0)
-            get_series(slicer, key)[0] = magnitude;
+            get_series(slicer, key)[0] += magnitude;
         else if (value != 0)
             spread(slicer, key, variables->start[row], variables->end[row], magnitude);
-    }
-    for (size_t i = first_value; i < slicer->set.values.length; i++) {
-        const MgTime *bounds = model->bounds + i % model->n_slices;
-        slicer->set.values.items[i] /= (double)MAX(bounds[1] - bounds[0], 1);
     }
 }
 
@@ -183,7 +190,7 @@ void mg_slicer_add_lane(MgSlicer *slicer, const MgLane *lane)
     if (measure == MG_MEASURE_EVENTS)
         count_events(slicer, lane);
     else if (measure == MG_MEASURE_VARIABLE)
-        average_variable(slicer, lane);
+        integrate_variable(slicer, lane);
     else
         add_innermost_time(slicer, lane);
     if (measure == MG_MEASURE_MEAN_STATE)
@@ -192,6 +199,9 @@ void mg_slicer_add_lane(MgSlicer *slicer, const MgLane *lane)
 
 void mg_slicer_add_cell(MgSlicer *slicer, const MgTableCell *cell)
 {
-    if (cell->value > 0)
-        get_series(slicer, cell->kind)[cell->slice] += cell->value;
+    const MgModel *model = slicer->model;
+    if (cell->value > 0 && cell->slice >= model->bounds[0] &&
+        cell->slice < model->bounds[model->n_slices])
+        get_series(slicer, get_key(slicer, cell->kind))[cell->slice - model->bounds[0]] +=
+            cell->value;
 }

@@ -3,8 +3,8 @@
 
 #include "aggregate/mg-model.h"
 
-/* Series in the order of their first value. A key is a kind of the trace; the negative values of a
- * variable have its kind plus the number of kinds. */
+/* Series in the order of their first value. A key is one of the kind map; the negative values of a
+ * variable have its key plus the number of kinds. */
 typedef struct {
     MG_VECTOR(uint32_t) keys;
     MG_VECTOR(double) values;
@@ -21,5 +21,3 @@ void mg_slicer_add_cell(MgSlicer *slicer, const MgTableCell *cell);
 bool mg_slicer_is_full(const MgSlicer *slicer);
 /* What was added since the last call. */
 MgSeriesSet mg_slicer_steal(MgSlicer *slicer);
-
-MgRecordType mg_measure_get_record_type(MgMeasure measure);

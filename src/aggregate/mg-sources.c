@@ -1,7 +1,5 @@
 #include "aggregate/mg-sources.h"
 
-#include "aggregate/mg-slicer.h"
-
 #include <stdlib.h>
 
 typedef struct {
@@ -70,8 +68,10 @@ static void keep_best_tracks(const MgTrace *trace, const MgRecords *states, MgRe
     }
 }
 
-void mg_sources_init(MgSources *sources, const MgTrace *trace, MgMeasure measure, const char *track)
+void mg_sources_init(MgSources *sources, const MgTrace *trace, MgMeasure measure,
+                     const MgModelOptions *options)
 {
+    const char *track = options->track;
     const MgRecordType type = mg_measure_get_record_type(measure);
     const MgRecords *records = &trace->records[type];
     const bool is_table = measure == MG_MEASURE_TABLE;
@@ -89,6 +89,12 @@ void mg_sources_init(MgSources *sources, const MgTrace *trace, MgMeasure measure
     }
     if (!is_table && type == MG_RECORD_STATE && track == NULL)
         keep_best_tracks(trace, records, owners);
+
+    g_auto(MgScope) scope = {0};
+    mg_scope_assign(&scope, &options->scope);
+    mg_scope_filter(&scope, trace, options->resources, options->hidden_resources);
+    for (size_t i = 0; i < count && scope.resources != NULL; i++)
+        owners[i] = owners[i] != MG_NONE && mg_scope_has(&scope, owners[i]) ? owners[i] : MG_NONE;
 
     /* A counting sort, which fills each resource's run from its end. */
     sources->starts = g_new0(size_t, trace->n_resources + 1);

@@ -9,9 +9,9 @@ typedef struct {
 } MgSources;
 
 /* A resource brings all its lanes of events or variables, but one lane of states, so that no time
- * counts twice. `track`, if given, is the only one used. */
+ * counts twice. The options choose the track and the resources. */
 void mg_sources_init(MgSources *sources, const MgTrace *trace, MgMeasure measure,
-                     const char *track);
+                     const MgModelOptions *options);
 void mg_sources_clear(MgSources *sources);
 
 /* The names of the tracks that `measure` can use; for states, the preferred one first. */

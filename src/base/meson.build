@@ -5,6 +5,7 @@ base_sources = files(
   'mg-memory.c',
   'mg-output.c',
   'mg-parallel.c',
+  'mg-patterns.c',
   'mg-pipeline.c',
   'mg-progress.c',
   'mg-strings.c',

@@ -13,7 +13,8 @@ struct MgOutput {
     char *target;    /* with links resolved, so that a link stays a link */
     char *temporary; /* NULL when writing in place */
     int fd;
-    int failure; /* the first errno */
+    GString *text; /* in place of a file, or NULL */
+    int failure;   /* the first errno */
 };
 
 static bool report_failure(const MgOutput *output, GError **error)
@@ -53,6 +54,11 @@ MgOutput *mg_output_new(const char *path, GError **error)
     return g_steal_pointer(&output);
 }
 
+MgOutput *mg_output_new_for_text(GString *text)
+{
+    return g_memdup2(&(MgOutput){.fd = -1, .text = text}, sizeof(MgOutput));
+}
+
 void mg_output_free(MgOutput *output)
 {
     if (output->fd >= 0)
@@ -67,7 +73,9 @@ void mg_output_free(MgOutput *output)
 
 bool mg_output_write(MgOutput *output, MgSpan bytes)
 {
-    while (bytes.length > 0 && output->failure == 0) {
+    if (output->text != NULL)
+        g_string_append_len(output->text, bytes.data, (gssize)bytes.length);
+    while (output->text == NULL && bytes.length > 0 && output->failure == 0) {
         const ssize_t written = write(output->fd, bytes.data, bytes.length);
         if (written >= 0)
             bytes = mg_span_skip(bytes, (size_t)written);
@@ -85,5 +93,21 @@ bool mg_output_commit(MgOutput *output, GError **error)
     if (output->failure != 0)
         return report_failure(output, error);
     g_clear_pointer(&output->temporary, g_free);
+    return true;
+}
+
+bool mg_output_check_spares(const char *path, const char *const *inputs, GError **error)
+{
+    GStatBuf output;
+    if (path == NULL || g_stat(path, &output) != 0)
+        return true;
+    for (; *inputs != NULL; inputs++) {
+        GStatBuf input;
+        g_autofree char *name = g_filename_display_name(path);
+        if (g_stat(*inputs, &input) == 0 && input.st_dev == output.st_dev &&
+            input.st_ino == output.st_ino)
+            return mg_fail(error, MG_ERROR_USAGE, _("%s is the trace itself. Choose another file."),
+                           name);
+    }
     return true;
 }

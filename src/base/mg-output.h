@@ -8,8 +8,13 @@ typedef struct MgOutput MgOutput;
 
 /* NULL or "-" is standard output. */
 MgOutput *mg_output_new(const char *path, GError **error);
+/* Appends to `text`, which it borrows. */
+MgOutput *mg_output_new_for_text(GString *text);
 /* Without a commit, this leaves an existing file as it was. */
 void mg_output_free(MgOutput *output);
+
+/* False if `path` is one of `inputs`, which ends in NULL: a slip must not cost the user a trace. */
+bool mg_output_check_spares(const char *path, const char *const *inputs, GError **error);
 
 /* Returns false once any write has failed; the commit reports why. */
 bool mg_output_write(MgOutput *output, MgSpan bytes);

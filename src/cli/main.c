@@ -15,9 +15,9 @@ typedef enum {
     EXIT_BAD_USAGE = 2,
 } ExitStatus;
 
-static const MgCommand *const commands[] = {&mg_info_command,   &mg_dump_command,
-                                            &mg_model_command,  &mg_aggregate_command,
-                                            &mg_levels_command, &mg_render_command};
+static const MgCommand *const commands[] = {
+    &mg_info_command,   &mg_dump_command,     &mg_model_command, &mg_aggregate_command,
+    &mg_levels_command, &mg_findings_command, &mg_stats_command, &mg_render_command};
 
 static void print_help(FILE *stream)
 {
@@ -51,6 +51,7 @@ static ExitStatus run_command(const MgCommand *command, char **argv)
     g_autoptr(GError) error = NULL;
     g_auto(MgRun) run = {.progress = mg_progress_new()};
     if (mg_arguments_parse(&run.arguments, command, argv, &error)) {
+        run.choices = run.arguments.workspace->choices;
         interruptible = run.progress;
         sigaction(SIGINT,
                   &(struct sigaction){.sa_handler = cancel_work, .sa_flags = (int)SA_RESETHAND},

@@ -1,25 +1,34 @@
-/* Every option is one row of a table: its name, its help and the commands that take it. */
+/* Every option is one row of a table: its name, its help and the commands that take it. The
+ * settings that the window has too are in mg-choices.c. */
 #include "cli/mg-command.h"
 
 #include "base/mg-i18n.h"
 #include "base/mg-parallel.h"
+#include "base/mg-patterns.h"
 #include "base/mg-text.h"
-#include "draw/mg-figure.h"
+#include "report/mg-stats-report.h"
 
 #define EVERY_COMMAND UINT32_MAX
+#define MAX_SCALE 8
 
 typedef enum {
-    MODE,
-    SLICES,
-    MEASURE,
-    TRACK,
+    DROP_EMPTY,
+    NO_TIDY,
     RAW,
     P,
     SHARES,
     MAX_LEVELS,
+    BY,
+    SORT,
+    MATCH,
     VIEW,
+    FINDING,
+    ROWS,
+    FOLD,
+    UNFOLD,
     WIDTH,
     HEIGHT,
+    SCALE,
     DARK,
     OWN_COLOURS,
     OUTPUT,
@@ -28,10 +37,6 @@ typedef enum {
     ALL,
     FROM,
     TO,
-    FORMAT,
-    TIME_UNIT,
-    OFFSET,
-    SYMBOLS,
     STRICT,
     NO_CACHE,
     THREADS,
@@ -46,21 +51,34 @@ static const struct {
     const char *placeholder; /* NULL for a switch */
     const char *help;
 } options[N_OPTIONS] = {
-    [MODE] = {"mode", 0, MG_TAKES_MODEL, N_("MODE"), N_("spacetime (the default), time or space")},
-    [SLICES] = {"slices", 0, MG_TAKES_MODEL, N_("N"),
-                N_("Cut time into N slices (100; fewer for very many resources)")},
-    [MEASURE] = {"measure", 0, MG_TAKES_MODEL, N_("MEASURE"),
-                 N_("state, mean-state, events or variable")},
-    [TRACK] = {"track", 0, MG_TAKES_MODEL, N_("NAME"), N_("Use only this track, as dump names it")},
+    [DROP_EMPTY] = {"drop-empty", 0, MG_TAKES_MODEL, NULL,
+                    N_("Leave out resources that have nothing in the range")},
+    [NO_TIDY] = {"no-tidy", 0, MG_TAKES_TIDYING, NULL,
+                 N_("Keep idle time, and do not group threads by name")},
     [RAW] = {"raw", 0, MG_TAKES_MODEL, NULL, N_("Leave gain and loss in bits")},
     [P] = {"p", 'p', MG_TAKES_P, N_("P"), N_("From 0, all detail, to 1, a single aggregate (0.5)")},
     [SHARES] = {"shares", 0, MG_TAKES_SHARES, NULL,
                 N_("Give each aggregate’s share of every kind")},
     [MAX_LEVELS] = {"max-levels", 0, MG_TAKES_LEVEL_COUNT, N_("N"),
                     N_("Stop after the N coarsest levels")},
-    [VIEW] = {"view", 0, MG_TAKES_FIGURE, N_("VIEW"), N_("overview (the default) or curves")},
+    [BY] = {"by", 0, MG_TAKES_STATS, N_("TABLE"),
+            N_("Give only the table by kind, or by resource")},
+    [SORT] = {"sort", 0, MG_TAKES_STATS, N_("COLUMN"),
+              N_("self (the default), name, total, count, median, p95, p99 or max")},
+    [MATCH] = {"match", 0, MG_TAKES_RECORDS, N_("REGEX"),
+               N_("Pick out the records whose name or fields match")},
+    [VIEW] = {"view", 0, MG_TAKES_FIGURE, N_("VIEW"),
+              N_("overview (the default), curves, treemap or gantt")},
+    [FINDING] = {"finding", 0, MG_TAKES_FIGURE, N_("RANK"),
+                 N_("Show this finding, at the level that sets it apart")},
+    [ROWS] = {"rows", 0, MG_TAKES_FIGURE, N_("ORDER"),
+              N_("Order a Gantt chart by hierarchy (the default), name or activity")},
+    [FOLD] = {"fold", 0, MG_TAKES_FIGURE, NULL, N_("Give each resource one line of a Gantt chart")},
+    [UNFOLD] = {"unfold", 0, MG_TAKES_FIGURE, NULL, N_("Give each track and depth a line")},
     [WIDTH] = {"width", 0, MG_TAKES_FIGURE, N_("PIXELS"), N_("The figure’s width (1400)")},
     [HEIGHT] = {"height", 0, MG_TAKES_FIGURE, N_("PIXELS"), N_("The figure’s height (800)")},
+    [SCALE] = {"scale", 0, MG_TAKES_FIGURE, N_("N"),
+               N_("Give a PNG N times the pixels each way, for print")},
     [DARK] = {"dark", 0, MG_TAKES_FIGURE, NULL, N_("Draw on a dark background")},
     [OWN_COLOURS] = {"safe-colours", 0, MG_TAKES_FIGURE, NULL,
                      N_("Use colours safe for colour blindness, not the trace’s")},
@@ -73,14 +91,6 @@ static const struct {
               N_("Start this long after the trace’s origin, as in 150ms")},
     [TO] = {"to", 0, EVERY_COMMAND, N_("TIME"),
             N_("End this long after the trace’s origin, as in 1.5s")},
-    [FORMAT] = {"format", 0, EVERY_COMMAND, N_("FORMAT"),
-                N_("Read the trace as FORMAT, whatever it looks like")},
-    [TIME_UNIT] = {"time-unit", 0, EVERY_COMMAND, N_("UNIT"),
-                   N_("The unit of a Pajé trace’s times: s (the default), ms, us or ns")},
-    [OFFSET] = {"offset", 0, EVERY_COMMAND, N_("TIME"),
-                N_("Shift an input’s clock; repeat it for each input in turn")},
-    [SYMBOLS] = {"symbols", 0, EVERY_COMMAND, N_("DIR"),
-                 N_("Where the binaries are, for traces that hold addresses")},
     [STRICT] = {"strict", 0, EVERY_COMMAND, NULL, N_("Fail if the trace needs any repair")},
     [NO_CACHE] = {"no-cache", 0, EVERY_COMMAND, NULL,
                   N_("Read the trace itself, never a cached copy")},
@@ -92,7 +102,27 @@ static const struct {
 typedef struct {
     char *texts[N_OPTIONS];
     gboolean switches[N_OPTIONS];
+    GStrv settings[MG_N_SETTINGS];
+    GStrv paths;
 } Typed;
+
+static void typed_clear(Typed *typed)
+{
+    for (int setting = 0; setting < MG_N_SETTINGS; setting++)
+        g_strfreev(typed->settings[setting]);
+    g_strfreev(typed->paths);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Typed, typed_clear)
+
+static uint32_t get_takers(MgSetting setting)
+{
+    if (setting == MG_SET_RESOURCE || setting == MG_SET_HIDE_RESOURCE)
+        return MG_TAKES_MODEL | MG_TAKES_RECORDS;
+    return setting <= MG_SET_SYMBOLS ? EVERY_COMMAND
+           : setting <= MG_SET_MODE  ? MG_TAKES_MODEL
+                                     : MG_TAKES_FIGURE;
+}
 
 static bool reject(const Typed *typed, OptionId id, const char *expected, GError **error)
 {
@@ -121,70 +151,95 @@ static bool read_time(const Typed *typed, OptionId id, MgTime *time, GError **er
            reject(typed, id, _("a time with its unit, such as 150ms or 1.5s"), error);
 }
 
-static bool read_trace_options(const Typed *typed, MgArguments *arguments, GError **error)
+static bool read_choices(const Typed *typed, const MgCommand *command, MgArguments *arguments,
+                         GError **error)
 {
-    MgImportOptions *import = &arguments->import;
-    import->format = typed->texts[FORMAT];
-    import->strict = typed->switches[STRICT];
-    import->symbols = typed->texts[SYMBOLS];
-    if (import->symbols != NULL && !g_file_test(import->symbols, G_FILE_TEST_IS_DIR))
-        return reject(typed, SYMBOLS, _("a folder"), error);
-    arguments->offsets = mg_import_parse_offsets((const char *const *)arguments->typed_offsets,
-                                                 g_strv_length(arguments->paths), error);
-    if (arguments->offsets == NULL)
+    const bool is_stored = typed->paths[1] == NULL && mg_workspace_is_file(typed->paths[0]);
+    g_autoptr(MgChoices) fresh = mg_choices_new((const char *const *)typed->paths);
+    arguments->workspace =
+        is_stored ? mg_workspace_load(typed->paths[0], error) : mg_workspace_new(fresh);
+    if (arguments->workspace == NULL ||
+        !mg_output_check_spares(typed->texts[OUTPUT], (const char *const *)typed->paths, error))
         return false;
-    import->offsets = arguments->offsets;
-    import->has_time_unit = typed->texts[TIME_UNIT] != NULL;
-    if (import->has_time_unit && !mg_time_unit_parse(typed->texts[TIME_UNIT], &import->time_unit))
-        return reject(typed, TIME_UNIT, _("s, ms, us or ns"), error);
-    if (!read_time(typed, FROM, &arguments->model.from, error) ||
-        !read_time(typed, TO, &arguments->model.to, error))
+    MgChoices *choices = arguments->workspace->choices;
+    for (MgSetting setting = 0; setting < MG_N_SETTINGS; setting++) {
+        if (typed->settings[setting] != NULL &&
+            !mg_choices_set(choices, setting, (const char *const *)typed->settings[setting], error))
+            return false;
+    }
+    if (typed->settings[MG_SET_SYMBOLS] != NULL &&
+        !g_file_test(choices->import.symbols, G_FILE_TEST_IS_DIR)) {
+        g_autofree char *name = mg_text_dup_excerpt(mg_span(choices->import.symbols));
+        return mg_fail(error, MG_ERROR_USAGE, _("--symbols takes a folder, not “%s”."), name);
+    }
+    choices->import.strict = typed->switches[STRICT];
+    choices->model.drops_empty = typed->switches[DROP_EMPTY];
+    choices->uses_safe_colours |= typed->switches[OWN_COLOURS] != 0;
+    arguments->should_tidy =
+        (command->takes & MG_TAKES_TIDYING) != 0 && !typed->switches[NO_TIDY] && !is_stored;
+    arguments->has_p = typed->texts[P] != NULL;
+    if (arguments->has_p && (!mg_text_parse_double(mg_span(typed->texts[P]), &choices->p) ||
+                             choices->p < 0 || choices->p > 1))
+        return reject(typed, P, _("a number from 0 to 1"), error);
+
+    MgScope *scope = &choices->model.scope;
+    if (!read_time(typed, FROM, &scope->from, error) || !read_time(typed, TO, &scope->to, error))
         return false;
-    if (typed->texts[TO] != NULL && arguments->model.to <= arguments->model.from)
-        return reject(typed, TO, _("a time after the start"), error);
+    arguments->has_range = scope->from > 0 || scope->to > 0;
+    return typed->texts[TO] == NULL || scope->to > scope->from ||
+           reject(typed, TO, _("a time after the start"), error);
+}
+
+static bool read_work_options(const Typed *typed, MgArguments *arguments, GError **error)
+{
+    char *const *texts = typed->texts;
+    arguments->is_raw = typed->switches[RAW];
+    arguments->expression = texts[MATCH];
+    g_autoptr(GRegex) regex = texts[MATCH] != NULL ? mg_regex_new(texts[MATCH], 0, error) : NULL;
+    if (texts[MATCH] != NULL && regex == NULL)
+        return false;
+    arguments->has_table = texts[BY] != NULL;
+    arguments->table = g_strcmp0(texts[BY], "resource") == 0 ? MG_BY_RESOURCE : MG_BY_KIND;
+    if (arguments->has_table && arguments->table == MG_BY_KIND && strcmp(texts[BY], "kind") != 0)
+        return reject(typed, BY, _("kind or resource"), error);
+    arguments->order = MG_STAT_SELF;
+    if (texts[SORT] != NULL && !mg_stat_parse(texts[SORT], &arguments->order))
+        return reject(typed, SORT, _("name, total, self, share, count, median, p95, p99 or max"),
+                      error);
+    uint32_t max_levels = UINT32_MAX;
     uint32_t threads = 0;
-    if (!read_count(typed, THREADS, 1, MG_MAX_THREADS, &threads, error))
+    if (!read_count(typed, MAX_LEVELS, 1, UINT32_MAX, &max_levels, error) ||
+        !read_count(typed, THREADS, 1, MG_MAX_THREADS, &threads, error))
         return false;
+    arguments->max_levels = max_levels;
     mg_parallel_set_threads(threads);
     return true;
 }
 
-static bool read_model_options(const Typed *typed, MgArguments *arguments, GError **error)
-{
-    char *const *texts = typed->texts;
-    arguments->model.track = texts[TRACK];
-    arguments->is_raw = typed->switches[RAW];
-    arguments->p = MG_DEFAULT_P;
-    if (texts[MODE] != NULL && !mg_mode_parse(texts[MODE], &arguments->mode))
-        return reject(typed, MODE, _("spacetime, time or space"), error);
-    if (texts[MEASURE] != NULL && !mg_measure_parse(texts[MEASURE], &arguments->model.measure))
-        return reject(typed, MEASURE, _("state, mean-state, events or variable"), error);
-    if (texts[P] != NULL && (!mg_text_parse_double(mg_span(texts[P]), &arguments->p) ||
-                             arguments->p < 0 || arguments->p > 1))
-        return reject(typed, P, _("a number from 0 to 1"), error);
-    uint32_t max_levels = UINT32_MAX;
-    const bool is_valid =
-        read_count(typed, SLICES, 1, MG_MAX_SLICES, &arguments->model.n_slices, error) &&
-        read_count(typed, MAX_LEVELS, 1, UINT32_MAX, &max_levels, error);
-    arguments->max_levels = max_levels;
-    return is_valid;
-}
-
 static bool read_figure_options(const Typed *typed, MgArguments *arguments, GError **error)
 {
-    const char *view = typed->texts[VIEW] != NULL ? typed->texts[VIEW] : "overview";
-    if (strcmp(view, "overview") != 0 && strcmp(view, "curves") != 0)
-        return reject(typed, VIEW, _("overview or curves"), error);
-    arguments->view = strcmp(view, "curves") == 0 ? MG_VIEW_CURVES : MG_VIEW_OVERVIEW;
-    arguments->is_dark = typed->switches[DARK];
-    arguments->uses_own_colours = typed->switches[OWN_COLOURS];
+    if (typed->texts[VIEW] != NULL && !mg_view_parse(typed->texts[VIEW], &arguments->view))
+        return reject(typed, VIEW, _("overview, curves, treemap or gantt"), error);
+    if (typed->texts[ROWS] != NULL &&
+        !mg_row_order_parse(typed->texts[ROWS], &arguments->rows.order))
+        return reject(typed, ROWS, _("hierarchy, name or activity"), error);
+    arguments->rows.folding = typed->switches[UNFOLD] ? MG_FOLD_NONE
+                              : typed->switches[FOLD] ? MG_FOLD_ALL
+                                                      : MG_FOLD_MANY;
     uint32_t width = 1400;
     uint32_t height = 800;
-    if (!read_count(typed, WIDTH, MG_FIGURE_MIN_SIZE, MG_FIGURE_MAX_SIZE, &width, error) ||
-        !read_count(typed, HEIGHT, MG_FIGURE_MIN_SIZE, MG_FIGURE_MAX_SIZE, &height, error))
+    uint32_t scale = 1;
+    if (!read_count(typed, FINDING, 1, UINT32_MAX, &arguments->finding, error) ||
+        !read_count(typed, WIDTH, MG_FIGURE_MIN_SIZE, MG_FIGURE_MAX_SIZE, &width, error) ||
+        !read_count(typed, HEIGHT, MG_FIGURE_MIN_SIZE, MG_FIGURE_MAX_SIZE, &height, error) ||
+        !read_count(typed, SCALE, 1, MIN(MAX_SCALE, MG_FIGURE_MAX_SIZE / MAX(width, height)),
+                    &scale, error))
         return false;
-    arguments->width = (int)width;
-    arguments->height = (int)height;
+    arguments->figure =
+        (MgFigure){.theme = typed->switches[DARK] ? &mg_dark_theme : &mg_light_theme,
+                   .width = (int)width,
+                   .height = (int)height,
+                   .scale = (int)scale};
     if (arguments->output == NULL)
         return mg_fail(error, MG_ERROR_USAGE, _("Name the figure’s file, as in -o overview.png."));
     return mg_figure_check_path(arguments->output, error);
@@ -209,20 +264,23 @@ static bool split_words(Typed *typed, MgArguments *arguments, const MgCommand *c
                         GError **error)
 {
     /* Values are taken as bytes, like file names, so that they survive any locale. */
-    GOptionEntry entries[N_OPTIONS + 2] = {{G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY,
-                                            &arguments->paths, NULL, N_("TRACE…")}};
+    GOptionEntry entries[MG_N_SETTINGS + N_OPTIONS + 2] = {
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &typed->paths, NULL, N_("TRACE…")}};
     size_t count = 1;
-    for (OptionId id = 0; id < N_OPTIONS; id++) {
-        const bool is_switch = options[id].placeholder == NULL;
-        if (id == OFFSET)
-            entries[count++] = (GOptionEntry){options[id].name,
+    for (MgSetting setting = 0; setting < MG_N_SETTINGS; setting++) {
+        const MgSettingInfo *info = &mg_settings[setting];
+        if ((get_takers(setting) & command->takes) != 0)
+            entries[count++] = (GOptionEntry){info->name,
                                               0,
                                               0,
                                               G_OPTION_ARG_FILENAME_ARRAY,
-                                              &arguments->typed_offsets,
-                                              options[id].help,
-                                              options[id].placeholder};
-        else if ((options[id].takers & command->takes) != 0)
+                                              &typed->settings[setting],
+                                              info->help,
+                                              info->placeholder};
+    }
+    for (OptionId id = 0; id < N_OPTIONS; id++) {
+        const bool is_switch = options[id].placeholder == NULL;
+        if ((options[id].takers & command->takes) != 0)
             entries[count++] =
                 (GOptionEntry){options[id].name,
                                options[id].letter,
@@ -246,14 +304,14 @@ static bool split_words(Typed *typed, MgArguments *arguments, const MgCommand *c
 bool mg_arguments_parse(MgArguments *arguments, const MgCommand *command, char **argv,
                         GError **error)
 {
-    Typed typed = {0};
+    g_auto(Typed) typed = {0};
     arguments->strings = g_ptr_array_new_with_free_func(g_free);
     if (!split_words(&typed, arguments, command, argv, error))
         return false;
-    if (arguments->paths == NULL)
+    if (typed.paths == NULL)
         return mg_fail(error, MG_ERROR_USAGE, _("Name a trace, or - for standard input."));
-    return read_trace_options(&typed, arguments, error) &&
-           read_model_options(&typed, arguments, error) &&
+    return read_choices(&typed, command, arguments, error) &&
+           read_work_options(&typed, arguments, error) &&
            read_report_options(&typed, command, arguments, error) &&
            ((command->takes & MG_TAKES_FIGURE) == 0 ||
             read_figure_options(&typed, arguments, error));
@@ -261,8 +319,6 @@ bool mg_arguments_parse(MgArguments *arguments, const MgCommand *command, char *
 
 void mg_arguments_clear(MgArguments *arguments)
 {
-    g_strfreev(arguments->paths);
-    g_strfreev(arguments->typed_offsets);
-    g_free(arguments->offsets);
+    g_clear_pointer(&arguments->workspace, mg_workspace_free);
     g_clear_pointer(&arguments->strings, g_ptr_array_unref);
 }

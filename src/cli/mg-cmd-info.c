@@ -9,7 +9,7 @@ static bool run_info(MgRun *run, GError **error)
         run->arguments.write_format == MG_WRITE_TEXT && run->arguments.output == NULL;
     if (!mg_run_load(run, error) || !mg_run_begin_report(run, run->arguments.output, error))
         return false;
-    mg_report_info(run->writer, run->trace, run->arguments.model.from, mg_run_get_end(run));
+    mg_report_info(run->writer, run->trace, &run->choices->model.scope);
     return true;
 }
 

@@ -3,8 +3,10 @@
 #pragma once
 
 #include "aggregate/mg-solver.h"
-#include "import/mg-import.h"
+#include "aggregate/mg-stats.h"
+#include "draw/mg-figure.h"
 #include "report/mg-writer.h"
+#include "workspace/mg-workspace.h"
 
 /* The sets of options that a command takes, besides those for reading a trace. */
 typedef enum {
@@ -15,39 +17,36 @@ typedef enum {
     MG_TAKES_FIGURE = 1 << 4,
     MG_TAKES_SHARES = 1 << 5,
     MG_TAKES_LEVEL_COUNT = 1 << 6,
+    MG_TAKES_TIDYING = 1 << 7, /* it shapes the model as the window does, unless told not to */
+    MG_TAKES_STATS = 1 << 8,
+    MG_TAKES_RECORDS = 1 << 9, /* the options that pick records */
 } MgTakes;
-
-typedef enum {
-    MG_VIEW_OVERVIEW,
-    MG_VIEW_CURVES,
-} MgView;
 
 /* The command line, checked. */
 typedef struct {
-    GStrv paths;
-    MgImportOptions import;
-    MgModelOptions model;
-    MgMode mode;
+    MgWorkspace *workspace; /* from its file if one was named, with the options on top */
+    bool has_range;
+    bool should_tidy;
     bool is_raw;
-    double p;
+    const char *expression; /* to search for, or NULL */
 
-    char *output;
+    const char *output;
     MgWriteFormat write_format;
     bool shows_all_rows;
     bool is_quiet;
     bool with_shares;
     size_t max_levels;
+    bool has_table;
+    MgStatsTable table;
+    MgStat order;
 
     MgView view;
-    int width;
-    int height;
-    bool is_dark;
-    bool uses_own_colours;
+    MgFigure figure;  /* its size and theme */
+    uint32_t finding; /* from 1, or 0 */
+    bool has_p;
+    MgRowChoices rows;
 
-    /* These own what the above point at. */
-    GPtrArray *strings;
-    GStrv typed_offsets;
-    MgTime *offsets;
+    GPtrArray *strings; /* owns the texts above */
 } MgArguments;
 
 /* One run of a command. The steps below fill it in as far as the command needs. */
@@ -55,6 +54,7 @@ typedef struct {
     MgArguments arguments;
     MgProgress *progress;
     bool reports_repairs; /* so that no warning need repeat them */
+    MgChoices *choices;   /* the arguments' */
     MgTrace *trace;
     MgModel *model;
     MgQuality *quality;
@@ -74,6 +74,8 @@ extern const MgCommand mg_dump_command;
 extern const MgCommand mg_model_command;
 extern const MgCommand mg_aggregate_command;
 extern const MgCommand mg_levels_command;
+extern const MgCommand mg_findings_command;
+extern const MgCommand mg_stats_command;
 extern const MgCommand mg_render_command;
 
 /* `argv` starts with the command's name. Prints the help and exits on --help. */
@@ -81,14 +83,14 @@ bool mg_arguments_parse(MgArguments *arguments, const MgCommand *command, char *
                         GError **error);
 void mg_arguments_clear(MgArguments *arguments);
 
-/* Each step does those before it. */
+/* Each step does those before it, unless they are done. */
 bool mg_run_load(MgRun *run, GError **error);
 bool mg_run_slice(MgRun *run, GError **error);
 bool mg_run_tabulate(MgRun *run, GError **error);
 MgPartition *mg_run_solve(MgRun *run, GError **error);
 
-/* The end of the range that --to asks for. */
-MgTime mg_run_get_end(const MgRun *run);
+/* Once the trace is loaded. Leaves `search` NULL if none was asked for. */
+bool mg_run_search(MgRun *run, MgSearch **search, GError **error);
 /* Opens `run->writer`, which main() finishes, on `path` or else standard output. */
 bool mg_run_begin_report(MgRun *run, const char *path, GError **error);
 void mg_run_clear(MgRun *run);

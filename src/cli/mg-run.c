@@ -5,7 +5,6 @@
 #include "cli/mg-terminal.h"
 
 #include <signal.h>
-#include <sys/stat.h>
 
 #define TEXT_ROWS 30
 
@@ -18,45 +17,56 @@ static void warn_of_repairs(const MgTrace *trace)
     }
 }
 
-/* A slip of -o must not cost the user a trace. */
-static bool check_output_is_no_input(const MgArguments *arguments, GError **error)
+static void tidy(const MgRun *run)
 {
-    struct stat output;
-    if (arguments->output == NULL || stat(arguments->output, &output) != 0)
-        return true;
-    for (char **path = arguments->paths; *path != NULL; path++) {
-        struct stat input;
-        if (stat(*path, &input) == 0 && input.st_dev == output.st_dev &&
-            input.st_ino == output.st_ino)
-            return mg_fail(error, MG_ERROR_USAGE,
-                           _("-o names the trace itself. Choose another file."));
-    }
-    return true;
+    const bool was_shaped = run->choices->texts[MG_SET_HIDE_KIND] != NULL;
+    if (mg_choices_tidy(run->choices, run->trace) && !run->arguments.is_quiet)
+        mg_terminal_say(
+            !was_shaped && run->choices->texts[MG_SET_HIDE_KIND] != NULL
+                ? _("%s: note: idle time is left out, as in the window. --no-tidy keeps it.")
+                : _("%s: note: threads are grouped by name, as in the window. --no-tidy leaves "
+                    "them."),
+            run->trace->name);
 }
 
 bool mg_run_load(MgRun *run, GError **error)
 {
     const MgArguments *arguments = &run->arguments;
-    if (!check_output_is_no_input(arguments, error))
+    const char *const *paths = (const char *const *)run->choices->paths;
+    if (run->trace != NULL)
+        return true;
+    if (mg_output_check_spares(arguments->output, paths, error))
+        run->trace = mg_import(paths, &run->choices->import, run->progress, error);
+    if (run->trace == NULL)
         return false;
-    run->trace =
-        mg_import((const char *const *)arguments->paths, &arguments->import, run->progress, error);
-    if (run->trace == NULL || arguments->is_quiet)
-        return run->trace != NULL;
-    if (!run->reports_repairs)
+
+    /* A range that is typed is taken as it is, to be refused if it is wrong. */
+    MgScope *scope = &run->choices->model.scope;
+    const MgScope zoom = mg_named_scope_resolve(&arguments->workspace->zoom, run->trace);
+    run->choices->model.drops_empty |= !mg_scope_equal(&zoom, &(MgScope){0});
+    *scope =
+        scope->from > 0 || scope->to > 0 ? (MgScope){scope->from, scope->to, zoom.resources} : zoom;
+    if (!run->reports_repairs && !arguments->is_quiet)
         warn_of_repairs(run->trace);
-    if (run->trace->may_be_milliseconds)
+    if (run->trace->may_be_milliseconds && !arguments->is_quiet)
         mg_terminal_say(_("%s: note: StarPU counts in milliseconds, and this was read as seconds. "
                           "Add --time-unit ms."),
                         run->trace->name);
+    if (arguments->should_tidy)
+        tidy(run);
     return true;
 }
 
 bool mg_run_slice(MgRun *run, GError **error)
 {
-    const MgModelOptions *options = &run->arguments.model;
-    if (!mg_run_load(run, error))
-        return false;
+    const MgModelOptions *options = &run->choices->model;
+    if (run->model != NULL || !mg_run_load(run, error))
+        return run->model != NULL;
+    if (mg_trace_is_table(run->trace) && run->arguments.has_range)
+        return mg_fail(
+            error, MG_ERROR_INPUT,
+            _("%s has no clock, so it cannot be cut to a range. Leave out --from and --to."),
+            run->trace->name);
     run->model = mg_model_new(run->trace, options, run->progress, error);
     if (run->model != NULL && options->n_slices != 0 && options->n_slices != run->model->n_slices &&
         !run->arguments.is_quiet)
@@ -69,8 +79,8 @@ bool mg_run_slice(MgRun *run, GError **error)
 
 bool mg_run_tabulate(MgRun *run, GError **error)
 {
-    if (mg_run_slice(run, error))
-        run->quality = mg_quality_new(run->model, run->arguments.mode, run->arguments.is_raw,
+    if (run->quality == NULL && mg_run_slice(run, error))
+        run->quality = mg_quality_new(run->model, run->choices->mode, run->arguments.is_raw,
                                       run->progress, error);
     return run->quality != NULL;
 }
@@ -81,13 +91,15 @@ MgPartition *mg_run_solve(MgRun *run, GError **error)
         return NULL;
     mg_progress_begin(run->progress, _("Finding the aggregates"));
     g_autoptr(MgSolver) solver = mg_solver_new(run->quality);
-    g_autoptr(MgPartition) partition = mg_solver_solve(solver, run->arguments.p, run->progress);
+    g_autoptr(MgPartition) partition = mg_solver_solve(solver, run->choices->p, run->progress);
     return mg_progress_check(run->progress, error) ? g_steal_pointer(&partition) : NULL;
 }
 
-MgTime mg_run_get_end(const MgRun *run)
+bool mg_run_search(MgRun *run, MgSearch **search, GError **error)
 {
-    return run->arguments.model.to > 0 ? run->arguments.model.to : INT64_MAX;
+    if (run->arguments.expression != NULL)
+        *search = mg_search_new(run->trace, run->arguments.expression, run->progress, error);
+    return run->arguments.expression == NULL || *search != NULL;
 }
 
 bool mg_run_begin_report(MgRun *run, const char *path, GError **error)

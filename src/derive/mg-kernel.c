@@ -34,6 +34,14 @@ static const struct {
     {"Idle", 0x989DA7},
 };
 
+const char *const mg_kernel_idle_kinds[] = {"Blocked", "Idle", NULL};
+
+bool mg_kernel_was_traced(const MgTrace *trace)
+{
+    const MgKindId kind = mg_strings_find(&trace->kinds, mg_span(activities[BLOCKED].name));
+    return kind != MG_NONE && trace->kind_colours[kind] == activities[BLOCKED].colour;
+}
+
 /* A field that LTTng calls tid, the kernel's own formats call pid. */
 typedef enum {
     PREV_TID,

@@ -22,6 +22,12 @@ typedef struct {
     MgStringId command; /* or MG_NONE */
 } MgTaskEvent;
 
+/* The kinds in which a thread or a CPU does nothing. The list ends in NULL. */
+extern const char *const mg_kernel_idle_kinds[];
+
+/* Whether `trace` has the states that are made here. */
+bool mg_kernel_was_traced(const MgTrace *trace);
+
 MgKernel *mg_kernel_new(MgTasks *tasks);
 void mg_kernel_free(MgKernel *kernel);
 

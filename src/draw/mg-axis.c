@@ -6,11 +6,52 @@
 
 #define TICK_LENGTH 4
 #define LABEL_GAP 28
+#define GAP_HEIGHT 5
 
 double mg_axis_choose_step(double least)
 {
     const double power = pow(10, floor(log10(least)));
     return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+}
+
+MgTime mg_time_scale_get_time(MgTimeScale scale, double x)
+{
+    const double share = CLAMP((x - scale.x) / scale.width, 0, 1);
+    return MIN(scale.from + (MgTime)(share * (double)(scale.to - scale.from)), scale.to);
+}
+
+MgRect mg_time_scale_locate(MgTimeScale scale, MgTime from, MgTime to)
+{
+    if (from < to ? to <= scale.from || from >= scale.to : to < scale.from || from > scale.to)
+        return (MgRect){0};
+    const double left = mg_time_scale_get_x(scale, MAX(from, scale.from));
+    return (MgRect){left, 0, MAX(mg_time_scale_get_x(scale, MIN(to, scale.to)) - left, 1), 0};
+}
+
+void mg_time_scale_choose_range(MgTimeScale scale, double x1, double x2, MgScope *scope)
+{
+    const MgTime step =
+        llround(mg_axis_choose_step(MAX((double)(scale.to - scale.from) / scale.width / 2, 1)));
+    const MgTime from = mg_time_scale_get_time(scale, MIN(x1, x2)) / step * step;
+    const MgTime to = (mg_time_scale_get_time(scale, MAX(x1, x2)) / step + 1) * step;
+    scope->to = MIN(to, scale.to);
+    scope->from = MAX(MIN(from, scope->to - 1), scale.from);
+}
+
+bool mg_time_scale_mark_gaps(MgTimeScale scale, MgDrawList *list, const MgTheme *theme,
+                             const MgTrace *trace, double y)
+{
+    bool has_gap = false;
+    for (size_t i = 0; i < trace->n_gaps; i++) {
+        const MgRect span = mg_time_scale_locate(scale, trace->gaps[i].start, trace->gaps[i].end);
+        const double width = MAX(span.width, 2);
+        if (span.width > 0)
+            mg_draw_box(list,
+                        (MgRect){MIN(span.x, scale.x + scale.width - width), y, width, GAP_HEIGHT},
+                        theme->warning, MG_HATCH_NONE);
+        has_gap |= span.width > 0;
+    }
+    return has_gap;
 }
 
 double mg_time_axis_get_height(const MgTheme *theme)
@@ -57,7 +98,9 @@ void mg_time_axis_draw_model(MgDrawList *list, const MgTheme *theme, MgRect rect
     }
     if (mg_trace_is_profile(model->trace))
         return;
-    const GStrv labels = model->trace->table.labels;
+    const uint32_t first = (uint32_t)model->bounds[0];
+    char *const *labels =
+        model->trace->table.labels != NULL ? model->trace->table.labels + first : NULL;
     double widest = mg_theme_guess_width(theme, "000");
     for (uint32_t slice = 0; labels != NULL && slice < model->n_slices; slice++)
         widest = MAX(widest, mg_theme_guess_width(theme, labels[slice]));
@@ -65,17 +108,9 @@ void mg_time_axis_draw_model(MgDrawList *list, const MgTheme *theme, MgRect rect
     const uint32_t step =
         (uint32_t)mg_axis_choose_step(CLAMP((1.5 * widest + 8) / slice_width, 1, MG_MAX_SLICES));
     for (uint32_t slice = 0; slice < model->n_slices; slice += step) {
-        g_autofree char *number = g_strdup_printf("%u", slice);
+        g_autofree char *number = g_strdup_printf("%u", first + slice);
         draw_tick(list, theme, rect, rect.x + (slice + 0.5) * slice_width,
                   labels != NULL ? labels[slice] : number);
-    }
-}
-
-void mg_share_axis_draw(MgDrawList *list, const MgTheme *theme, MgRect rect)
-{
-    for (int quarter = 0; quarter <= 4; quarter++) {
-        g_autofree char *text = mg_text_format_percent(quarter / 4.0);
-        draw_tick(list, theme, rect, rect.x + rect.width * quarter / 4, text);
     }
 }
 

@@ -11,6 +11,8 @@ typedef struct {
     double height;
 } MgRect;
 
+typedef MG_VECTOR(MgRect) MgRects;
+
 typedef struct {
     double x;
     double y;

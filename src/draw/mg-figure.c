@@ -1,42 +1,69 @@
 #include "draw/mg-figure.h"
 
 #include "base/mg-i18n.h"
-#include "base/mg-output.h"
-
+#include "base/mg-text.h"
 #include "draw/mg-curves.h"
-#include "draw/mg-describe.h"
-#include "draw/mg-paint.h"
+#include "report/mg-describe.h"
 
-#include <cairo-pdf.h>
-#include <cairo-svg.h>
+#include <stdlib.h>
 
 #define MARGIN 16
 #define SWATCH 12
 #define LEGEND_ROWS 2
 #define MAX_ENTRY_WIDTH 280
 
+bool mg_view_parse(const char *name, MgView *view)
+{
+    static const char *const names[] = {"overview", "curves", "treemap", "gantt"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        if (strcmp(name, names[i]) == 0) {
+            *view = (MgView)i;
+            return true;
+        }
+    }
+    return false;
+}
+
 void mg_figure_clear(MgFigure *figure)
 {
     mg_draw_list_clear(&figure->list);
 }
 
+static char *describe_level(const MgMerit *merit, double p)
+{
+    g_autofree char *summary = mg_describe_merit(merit);
+    return g_strdup_printf(_("p = %g · %s"), p, summary);
+}
+
 /* Returns the room below the heading. */
-static MgRect draw_heading(MgFigure *figure, const MgModel *model, const MgMerit *merit, double p)
+static MgRect draw_heading(MgFigure *figure, const MgModel *model, const char *subject,
+                           const char *remark)
 {
     const MgTheme *theme = figure->theme;
     const double line = mg_theme_get_line_height(theme);
     const double width = figure->width - 2 * MARGIN;
     g_autofree char *name = g_path_get_basename(model->trace->name);
-    g_autofree char *summary = mg_describe_merit(merit);
-    g_autofree char *level = g_strdup_printf(_("p = %g · %s"), p, summary);
-    const double level_width = MIN(mg_theme_guess_width(theme, level), 0.7 * width);
-    mg_draw_label(&figure->list, (MgRect){MARGIN, MARGIN - 4, width - level_width, line},
-                  theme->text, MG_TEXT_BOLD, name);
+    g_autofree char *title = g_strconcat(name, subject != NULL ? " · " : NULL, subject, NULL);
+    const double remark_width = MIN(mg_theme_guess_width(theme, remark), 0.6 * width);
+    mg_draw_label(&figure->list, (MgRect){MARGIN, MARGIN - 4, width - remark_width, line},
+                  theme->text, MG_TEXT_BOLD, title);
     mg_draw_label(&figure->list,
-                  (MgRect){MARGIN + width - level_width, MARGIN - 4, level_width, line},
-                  theme->dim_text, MG_TEXT_RIGHT, level);
-    return (MgRect){MARGIN, MARGIN + line + 4, width, figure->height - 2 * MARGIN - line - 4};
+                  (MgRect){MARGIN + width - remark_width, MARGIN - 4, remark_width, line},
+                  theme->dim_text, MG_TEXT_RIGHT, remark);
+    double top = MARGIN + line + 4;
+    if (figure->caption != NULL) {
+        mg_draw_label(&figure->list, (MgRect){MARGIN, top - 6, width, line}, theme->text,
+                      MG_TEXT_LEFT, figure->caption);
+        top += line + 2;
+    }
+    return (MgRect){MARGIN, top, width, figure->height - MARGIN - top};
 }
+
+typedef struct {
+    const char *name;
+    MgColour colour;
+    double weight;
+} Entry;
 
 /* Entries flow in rows, like words. */
 typedef struct {
@@ -46,72 +73,105 @@ typedef struct {
     int row;
 } Legend;
 
-/* `reserve` is room to keep free on the last row. False if the entry does not fit. */
-static bool add_entry(Legend *legend, MgColour colour, MgHatch hatch, const char *text,
-                      double reserve)
+static double measure_entry(const MgTheme *theme, const char *text)
+{
+    return SWATCH + 6 + MIN(mg_theme_guess_width(theme, text), MAX_ENTRY_WIDTH) + 12;
+}
+
+/* Returns the place of the swatch, which is empty if the entry does not fit. `reserve` is room to
+ * keep free on the last row. */
+static MgRect add_entry(Legend *legend, const char *text, double reserve)
 {
     const MgTheme *theme = legend->figure->theme;
     const double line = legend->bounds.height / LEGEND_ROWS;
-    const double text_width = MIN(mg_theme_guess_width(theme, text), MAX_ENTRY_WIDTH);
-    const double width = SWATCH + 6 + text_width + 12;
+    const double width = measure_entry(theme, text);
     const bool is_last_row = legend->row + 1 == LEGEND_ROWS;
     if (legend->x + width + (is_last_row ? reserve : 0) > legend->bounds.width) {
         if (is_last_row)
-            return false;
+            return (MgRect){0};
         legend->row++;
         legend->x = 0;
     }
     const double x = legend->bounds.x + legend->x;
     const double y = legend->bounds.y + legend->row * line;
-    if (colour != MG_NONE)
-        mg_draw_box(&legend->figure->list, (MgRect){x, y + (line - SWATCH) / 2, SWATCH, SWATCH},
-                    colour, hatch);
-    mg_draw_label(&legend->figure->list, (MgRect){x + SWATCH + 6, y, text_width + 4, line},
+    mg_draw_label(&legend->figure->list, (MgRect){x + SWATCH + 6, y, width - SWATCH - 14, line},
                   theme->text, MG_TEXT_LEFT, text);
     legend->x += width;
-    return true;
+    return (MgRect){x, y + (line - SWATCH) / 2, SWATCH, SWATCH};
 }
 
-static void draw_legend(MgFigure *figure, const MgScene *scene, const MgOverview *overview,
-                        MgRect bounds)
+static double get_legend_height(const MgFigure *figure)
+{
+    return LEGEND_ROWS * (mg_theme_get_line_height(figure->theme) + 2);
+}
+
+static void draw_legend(MgFigure *figure, const Entry *entries, size_t count, MgKeys keys,
+                        double top)
+{
+    Legend legend = {figure,
+                     {MARGIN, top + 6, figure->width - 2 * MARGIN, get_legend_height(figure)}};
+    double reserve = 12 * figure->theme->font_size;
+    for (MgKey key = 0; key < MG_N_KEYS; key++)
+        reserve += (keys >> key & 1) != 0 ? measure_entry(figure->theme, mg_key_get_text(key)) : 0;
+    for (size_t i = 0; i < count; i++) {
+        const MgRect swatch = add_entry(&legend, entries[i].name, reserve);
+        if (swatch.width == 0) {
+            g_autofree char *text = mg_describe_more(count - i);
+            add_entry(&legend, text, 0);
+            break;
+        }
+        mg_draw_box(&figure->list, swatch, entries[i].colour, MG_HATCH_NONE);
+    }
+    for (MgKey key = 0; key < MG_N_KEYS; key++) {
+        const MgRect swatch =
+            (keys >> key & 1) != 0 ? add_entry(&legend, mg_key_get_text(key), 0) : (MgRect){0};
+        if (swatch.width > 0)
+            mg_key_draw_swatch(&figure->list, figure->theme, key, swatch);
+    }
+}
+
+static void draw_outline(MgFigure *figure, MgRect rect)
+{
+    for (int pass = 0; pass < 2; pass++) {
+        mg_draw_line(&figure->list, pass == 0 ? figure->theme->background : figure->theme->text,
+                     pass == 0 ? 4 : 2);
+        for (int corner = 0; corner <= 4; corner++)
+            mg_draw_point(&figure->list, rect.x + (corner == 1 || corner == 2 ? rect.width : 0),
+                          rect.y + (corner == 2 || corner == 3 ? rect.height : 0));
+    }
+}
+
+void mg_figure_draw_overview(MgFigure *figure, const MgScene *scene, double p,
+                             const MgScope *outlined)
 {
     const MgModel *model = scene->quality->model;
-    Legend legend = {figure, bounds};
-    const double rest_width = 12 * figure->theme->font_size;
-    double reserve = rest_width;
-    if (overview->shows_gaps)
-        add_entry(&legend, figure->theme->warning, MG_HATCH_NONE, mg_describe_gaps(), 0);
-    for (MgHatch hatch = MG_HATCH_SINGLE; hatch <= MG_HATCH_CROSS; hatch++)
-        reserve += overview->uses_hatch[hatch] ? MAX_ENTRY_WIDTH + SWATCH + 18 : 0;
-
-    uint32_t kind = 0;
-    while (kind < model->n_kinds && add_entry(&legend, scene->colours[kind], MG_HATCH_NONE,
-                                              model->kinds[kind].name, reserve))
-        kind++;
-    if (kind < model->n_kinds) {
-        g_autofree char *text = mg_describe_more(model->n_kinds - kind);
-        add_entry(&legend, MG_NONE, MG_HATCH_NONE, text, 0);
-    }
-    for (MgHatch hatch = MG_HATCH_SINGLE; hatch <= MG_HATCH_CROSS; hatch++) {
-        if (overview->uses_hatch[hatch])
-            add_entry(&legend, figure->theme->grid, hatch, mg_describe_hatch(hatch), 0);
-    }
-}
-
-void mg_figure_draw_overview(MgFigure *figure, const MgScene *scene, double p)
-{
-    MgRect room = draw_heading(figure, scene->quality->model, &scene->partition->merit, p);
-    const double legend_height = LEGEND_ROWS * (mg_theme_get_line_height(figure->theme) + 2);
-    room.height -= legend_height;
+    g_autofree char *level = describe_level(&scene->partition->merit, p);
+    g_autofree char *range =
+        scene->quality->mode == MG_MODE_SPACE
+            ? mg_describe_range(model->trace, model->bounds[0], model->bounds[model->n_slices])
+            : NULL;
+    MgRect room = draw_heading(figure, model, range, level);
+    room.height -= get_legend_height(figure);
     g_auto(MgOverview) overview = {0};
     mg_overview_lay_out(&overview, &figure->list, scene, room);
-    draw_legend(figure, scene, &overview,
-                (MgRect){room.x, room.y + room.height + 6, room.width, legend_height});
+
+    MgRects rects = {0};
+    if (outlined != NULL)
+        mg_overview_locate(&overview, model, outlined, &rects);
+    for (size_t i = 0; i < rects.length; i++)
+        draw_outline(figure, rects.items[i]);
+    g_free(rects.items);
+
+    g_autofree Entry *entries = g_new(Entry, model->n_kinds + 1);
+    for (uint32_t kind = 0; kind < model->n_kinds; kind++)
+        entries[kind] = (Entry){model->kinds[kind].name, scene->colours[kind]};
+    draw_legend(figure, entries, model->n_kinds, overview.keys, room.y + room.height);
 }
 
 void mg_figure_draw_curves(MgFigure *figure, const MgModel *model, const MgExploration *exploration)
 {
-    const MgRect room = draw_heading(figure, model, &exploration->partition->merit, exploration->p);
+    g_autofree char *level = describe_level(&exploration->partition->merit, exploration->p);
+    const MgRect room = draw_heading(figure, model, NULL, level);
     const double key_width = mg_curves_get_key_width(figure->theme);
     const double line = mg_theme_get_line_height(figure->theme);
     mg_curves_lay_out(&figure->list, figure->theme, exploration,
@@ -120,50 +180,56 @@ void mg_figure_draw_curves(MgFigure *figure, const MgModel *model, const MgExplo
                       room.x);
 }
 
-static bool has_extension(const char *path, const char *extension)
+static int compare_entries(const void *first, const void *second)
 {
-    const char *dot = strrchr(path, '.');
-    return dot != NULL && g_ascii_strcasecmp(dot + 1, extension) == 0;
+    const Entry *a = first;
+    const Entry *b = second;
+    return a->weight != b->weight ? (a->weight > b->weight ? -1 : 1) : strcmp(a->name, b->name);
 }
 
-bool mg_figure_check_path(const char *path, GError **error)
+static void draw_gantt_legend(MgFigure *figure, const MgGantt *gantt, const MgGanttScene *scene,
+                              double top)
 {
-    g_autofree char *name = g_filename_display_name(path);
-    return has_extension(path, "png") || has_extension(path, "svg") || has_extension(path, "pdf") ||
-           mg_fail(error, MG_ERROR_USAGE,
-                   _("%s: end the name with .png, .svg or .pdf, to choose the format."), name);
+    const MgKindMap *map = &scene->model->kind_map;
+    const uint32_t n_kinds = mg_strings_count(&map->trace->kinds);
+    g_autofree Entry *entries = g_new0(Entry, n_kinds + 1);
+    for (MgKindId kind = 0; kind < n_kinds; kind++)
+        entries[map->fates[kind].key].weight += gantt->kind_widths.items[kind];
+    size_t count = 0;
+    for (MgKindId key = 0; key < n_kinds; key++) {
+        if (entries[key].weight > 0)
+            entries[count++] = (Entry){mg_kind_map_get_name(map, key),
+                                       mg_gantt_get_colour(scene, key), entries[key].weight};
+    }
+    qsort(entries, count, sizeof *entries, compare_entries);
+    draw_legend(figure, entries, count, gantt->keys, top);
 }
 
-static cairo_status_t write_bytes(void *output, const unsigned char *bytes, unsigned int length)
+/* What the chart leaves out, and what its lines are. */
+static char *describe_gantt(const MgGantt *gantt, const MgGanttScene *scene, double p)
 {
-    /* The output remembers a failure, and the commit explains it better than cairo would. */
-    mg_output_write(output, (MgSpan){(const char *)bytes, length});
-    return CAIRO_STATUS_SUCCESS;
+    GString *text = g_string_new(NULL);
+    g_autofree char *n_shown = mg_text_format_count(gantt->slots.length);
+    g_autofree char *n_lines = mg_text_format_count(scene->rows->lines.length);
+    g_autofree char *n_links = mg_text_format_count(gantt->n_undrawn_links);
+    if (gantt->slots.length < scene->rows->lines.length)
+        g_string_append_printf(text, _("the first %s of %s lines · "), n_shown, n_lines);
+    if (gantt->n_undrawn_links > 0)
+        g_string_append_printf(text, _("%s arrows, too many to draw · "), n_links);
+    g_string_append_printf(text, _("lines cut the aggregates at p = %g"), p);
+    return g_string_free(text, FALSE);
 }
 
-bool mg_figure_save(const MgFigure *figure, const char *path, GError **error)
+void mg_figure_draw_gantt(MgFigure *figure, const MgGanttScene *scene, double p)
 {
-    g_autoptr(MgOutput) output =
-        mg_figure_check_path(path, error) ? mg_output_new(path, error) : NULL;
-    if (output == NULL)
-        return false;
-    const bool is_png = has_extension(path, "png");
-    cairo_surface_t *surface =
-        is_png ? cairo_image_surface_create(CAIRO_FORMAT_RGB24, figure->width, figure->height)
-        : has_extension(path, "svg")
-            ? cairo_svg_surface_create_for_stream(write_bytes, output, figure->width,
-                                                  figure->height)
-            : cairo_pdf_surface_create_for_stream(write_bytes, output, figure->width,
-                                                  figure->height);
-    mg_paint(surface, &figure->list, figure->theme);
-    cairo_status_t status = is_png ? cairo_surface_write_to_png_stream(surface, write_bytes, output)
-                                   : CAIRO_STATUS_SUCCESS;
-    cairo_surface_finish(surface);
-    status = status != CAIRO_STATUS_SUCCESS ? status : cairo_surface_status(surface);
-    cairo_surface_destroy(surface);
-    if (status != CAIRO_STATUS_SUCCESS)
-        return mg_fail(error, MG_ERROR_OUTPUT,
-                       _("The figure cannot be drawn: %s. Choose a smaller size."),
-                       cairo_status_to_string(status));
-    return mg_output_commit(output, error);
+    /* The heading tells what the chart had room for, so it is drawn once for its height alone. */
+    MgRect room = draw_heading(figure, scene->model, NULL, "");
+    mg_draw_list_reset(&figure->list);
+    room.height -= get_legend_height(figure);
+    g_auto(MgGantt) gantt = {0};
+    mg_gantt_lay_out(&gantt, &figure->list, scene, room);
+    g_autofree char *range = mg_describe_range(scene->model->trace, scene->from, scene->to);
+    g_autofree char *remark = describe_gantt(&gantt, scene, p);
+    draw_heading(figure, scene->model, range, remark);
+    draw_gantt_legend(figure, &gantt, scene, gantt.bottom + mg_time_axis_get_height(figure->theme));
 }

@@ -1,23 +1,38 @@
-/* A view as a file that stands alone, with a heading, axes and a legend. */
+/* A view as a picture that stands alone, with a heading, axes and a legend. */
 #pragma once
 
 #include "aggregate/mg-explorer.h"
+#include "draw/mg-gantt.h"
 #include "draw/mg-overview.h"
 
 #define MG_FIGURE_MIN_SIZE 300
 #define MG_FIGURE_MAX_SIZE 16000
+
+typedef enum {
+    MG_VIEW_OVERVIEW,
+    MG_VIEW_CURVES,
+    MG_VIEW_TREEMAP,
+    MG_VIEW_GANTT,
+} MgView;
 
 typedef struct {
     MgDrawList list;
     const MgTheme *theme;
     int width;
     int height;
+    int scale;           /* pixels of a PNG to each unit of the size; 0 means 1 */
+    const char *caption; /* under the heading, or NULL */
 } MgFigure;
 
-/* These fill the list of a figure whose theme and size are set. */
-void mg_figure_draw_overview(MgFigure *figure, const MgScene *scene, double p);
+bool mg_view_parse(const char *name, MgView *view);
+
+/* These fill the list of a figure whose other members are set. `outlined` may be NULL. */
+void mg_figure_draw_overview(MgFigure *figure, const MgScene *scene, double p,
+                             const MgScope *outlined);
 void mg_figure_draw_curves(MgFigure *figure, const MgModel *model,
                            const MgExploration *exploration);
+
+void mg_figure_draw_gantt(MgFigure *figure, const MgGanttScene *scene, double p);
 
 /* Whether `path` ends in .png, .svg or .pdf. */
 bool mg_figure_check_path(const char *path, GError **error);

@@ -3,10 +3,6 @@
  * that a shortage of pixels never passes for homogeneity. */
 #include "draw/mg-overview-private.h"
 
-#include "draw/mg-rows.h"
-
-#include <math.h>
-
 #define THIN_ROW 3.0
 /* A band must be tall enough for its hatching to be read. */
 #define BAND_HEIGHT 6.0
@@ -27,7 +23,6 @@ typedef struct {
     const MgPart *end;
     Cut *cuts;
     MgMix mix;
-    double greatest_density;
 } Walk;
 
 static void add_cell(Walk *walk, const MgRowGroup *group, uint32_t first_slice, uint32_t last_slice,
@@ -48,13 +43,7 @@ static void add_cell(Walk *walk, const MgRowGroup *group, uint32_t first_slice, 
             return;
         }
     }
-    hatch = walk->mix.total > 0 ? hatch : MG_HATCH_NONE;
-    const double density = walk->mix.total / group->n_leaves / (last_slice - first_slice + 1);
-    walk->greatest_density = MAX(walk->greatest_density, density);
-    walk->overview->uses_hatch[hatch] = true;
-    mg_vector_push(&walk->overview->cells,
-                   (MgOverviewCell){rect, area, hatch, walk->mix.dominant,
-                                    mg_mix_get_share(&walk->mix, walk->mix.dominant), density});
+    mg_overview_add_cell(walk->overview, rect, area, hatch, &walk->mix);
 }
 
 /* The band is cut wherever any of its hidden parts is. */
@@ -101,39 +90,6 @@ static void visit(Walk *walk, const MgRowGroup *group)
     }
 }
 
-/* Fainter too where little happens, which is all that tells areas of one kind apart. */
-static MgColour get_colour(const MgScene *scene, const MgOverviewCell *cell,
-                           double greatest_density)
-{
-    if (cell->dominant.kind == MG_NONE)
-        return scene->theme->panel;
-    const double strength = (0.18 + 0.82 * cell->share * sqrt(cell->share)) *
-                            (0.4 + 0.6 * sqrt(cell->density / greatest_density));
-    return mg_colour_blend(scene->theme->panel, scene->colours[cell->dominant.kind], strength);
-}
-
-/* In space mode a row spans all time, so its width shows the shares of its kinds instead. */
-static void draw_shares(MgDrawList *list, const MgScene *scene, const MgOverviewCell *cell,
-                        MgMix *mix)
-{
-    const MgModel *model = scene->quality->model;
-    const MgRect row = mg_overview_inset(cell->rect);
-    mg_mix_fill(mix, model, cell->area);
-    mg_draw_box(list, row, mix->total > 0 ? scene->theme->dim_text : scene->theme->panel,
-                cell->hatch);
-    double left = row.x;
-    for (size_t i = 0; i < mix->amounts.length; i++) {
-        const MgAmount amount = mix->amounts.items[i];
-        const MgRect rect = {left, row.y, row.width * mg_mix_get_share(mix, amount), row.height};
-        if (rect.width < 1)
-            continue;
-        mg_draw_box(list, rect, scene->colours[amount.kind], cell->hatch);
-        mg_overview_label(list, scene->theme, rect, scene->colours[amount.kind],
-                          model->kinds[amount.kind].name, mg_mix_get_share(mix, amount));
-        left += rect.width;
-    }
-}
-
 void mg_overview_lay_out_areas(MgOverview *overview, MgDrawList *list, const MgScene *scene)
 {
     const MgModel *model = scene->quality->model;
@@ -141,26 +97,24 @@ void mg_overview_lay_out_areas(MgOverview *overview, MgDrawList *list, const MgS
     g_autofree Cut *cuts = g_new(Cut, model->n_slices);
     Walk walk = {overview,
                  model,
-                 {model, plot->y, plot->height / model->nodes[0].n_leaves},
+                 {model, plot->y, plot->height},
                  scene->partition->parts,
                  scene->partition->parts + scene->partition->merit.n_parts,
                  cuts};
-    const double axis_width =
-        mg_rows_draw_axis(&walk.rows, list, scene->theme, plot->x, plot->width * MAX_AXIS_SHARE) +
-        2;
+    const double axis_width = mg_rows_draw_axis(&walk.rows, list, scene->theme, plot->x,
+                                                plot->width * MAX_AXIS_SHARE, &overview->headings) +
+                              2;
     plot->x += axis_width;
     plot->width = MAX(plot->width - axis_width, 1);
 
     const MgRowGroup everything = mg_rows_get_group(&walk.rows, 0, 0, 0);
     visit(&walk, &everything);
-    const bool is_space = scene->quality->mode == MG_MODE_SPACE;
-    for (size_t i = 0; i < overview->cells.length && is_space; i++)
-        draw_shares(list, scene, &overview->cells.items[i], &walk.mix);
     mg_mix_clear(&walk.mix);
 
-    for (size_t i = 0; i < overview->cells.length && !is_space; i++) {
+    const MgShading full = mg_overview_get_shading(overview);
+    for (size_t i = 0; i < overview->cells.length; i++) {
         const MgOverviewCell *cell = &overview->cells.items[i];
-        const MgColour colour = get_colour(scene, cell, walk.greatest_density);
+        const MgColour colour = mg_overview_get_colour(scene, cell, full);
         MgRect rect = mg_overview_inset(cell->rect);
         /* No line is drawn where only some of the hidden rows are cut. */
         if (cell->hatch == MG_HATCH_CROSS && i + 1 < overview->cells.length &&

@@ -4,17 +4,6 @@
 #include "base/mg-i18n.h"
 #include "draw/mg-axis.h"
 
-/* A fixed top, the fullest slice, keeps the axis still while the slider moves. */
-static double find_fullest_slice(const MgModel *model, MgMix *mix)
-{
-    double fullest = 0;
-    for (uint32_t slice = 0; slice < model->n_slices; slice++) {
-        mg_mix_fill(mix, model, (MgArea){0, model->n_nodes, slice, slice});
-        fullest = MAX(fullest, mix->total);
-    }
-    return fullest > 0 ? fullest : 1;
-}
-
 static void draw_axis(const MgOverview *overview, MgDrawList *list, const MgScene *scene,
                       double width, double top)
 {
@@ -67,7 +56,8 @@ void mg_overview_lay_out_bars(MgOverview *overview, MgDrawList *list, const MgSc
     overview->plot.x += axis_width;
     overview->plot.width -= axis_width;
     g_auto(MgMix) mix = {0};
-    const double top = find_fullest_slice(model, &mix);
+    /* A fixed top keeps the axis still while the slider moves. */
+    const double top = mg_model_find_fullest_slice(model, &mix);
     draw_axis(overview, list, scene, axis_width, top);
 
     for (size_t i = 0; i < scene->partition->merit.n_parts; i++) {
@@ -78,8 +68,6 @@ void mg_overview_lay_out_bars(MgOverview *overview, MgDrawList *list, const MgSc
         draw_bar(list, scene, &mix,
                  (MgRect){strip.x, strip.y, mg_overview_inset(strip).width, strip.height},
                  strip.height / top / n_slices);
-        mg_vector_push(&overview->cells, (MgOverviewCell){strip, area, MG_HATCH_NONE, mix.dominant,
-                                                          mg_mix_get_share(&mix, mix.dominant),
-                                                          mix.total / mix.n_leaves / n_slices});
+        mg_overview_add_cell(overview, strip, area, MG_HATCH_NONE, &mix);
     }
 }

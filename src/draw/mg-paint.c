@@ -44,6 +44,17 @@ static void write_box(const Image *image, const MgBox *box)
     const int bottom = MIN(box->bottom * image->scale, image->height);
     const uint32_t pixel = OPAQUE | box->colour;
     const uint32_t stripe = box->hatch != MG_HATCH_NONE ? OPAQUE | get_hatch_colour(box) : 0;
+    /* A Gantt chart has a hundred thousand boxes this narrow, for which a loop is most of the cost.
+     */
+    if (right - left <= 4 && right > left && box->hatch == MG_HATCH_NONE) {
+        const int second = MIN(left + 1, right - 1);
+        const int third = MAX(right - 2, left);
+        for (int y = MAX(box->top * image->scale, 0); y < bottom; y++) {
+            uint32_t *row = image->pixels + (size_t)y * image->stride;
+            row[left] = row[second] = row[third] = row[right - 1] = pixel;
+        }
+        return;
+    }
     for (int y = MAX(box->top * image->scale, 0); y < bottom; y++) {
         uint32_t *row = image->pixels + (size_t)y * image->stride;
         for (int x = left; x < right; x++)

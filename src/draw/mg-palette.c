@@ -11,6 +11,10 @@ static const MgColour other_colours[] = {0x44AA99, 0x999933, 0xAA4499, 0xCC6677,
                                          0x5B4FB0, 0x117733, 0xDDCC77, 0x882255,
                                          0x77AADD, 0xEE8866, 0x99AA00, 0x997700};
 
+/* Kinds past those are many and small. They are dulled, so as not to pass for the large ones. */
+#define DULL_COLOUR 0x9A9A9E
+#define DULLNESS 0.5
+
 /* The colour that the name points at, or the next that no larger kind has taken. */
 static MgColour take_colour(const MgColour *colours, size_t count, bool *is_taken, uint64_t hash)
 {
@@ -34,23 +38,70 @@ static MgColour take_shade(MgColour given, MgIntMap *n_uses)
     return mg_colour_blend(mg_colour_temper(given), lightening > 0 ? 0xFFFFFF : 0, ABS(lightening));
 }
 
-MgColour *mg_palette_new(const MgModel *model, bool honours_trace)
+typedef struct {
+    bool honours_trace;
+    MgStrings names;
+    MG_VECTOR(MgColour) colours; /* by name */
+    MgIntMap n_uses;
+    bool main_taken[G_N_ELEMENTS(main_colours)];
+    bool other_taken[G_N_ELEMENTS(other_colours)];
+} Painter;
+
+/* A name keeps the first colour that it gets. `is_counted`: whether it competes with those of the
+ * overview. */
+static MgColour choose_colour(Painter *painter, const char *name, MgColour given, bool is_counted)
 {
-    MgColour *colours = g_new0(MgColour, model->n_kinds + 1);
-    g_auto(MgIntMap) n_uses = {0};
-    bool main_taken[G_N_ELEMENTS(main_colours)] = {false};
-    bool other_taken[G_N_ELEMENTS(other_colours)] = {false};
-    for (uint32_t kind = 0; kind < model->n_kinds; kind++) {
-        if (honours_trace && model->kinds[kind].colour != MG_NONE) {
-            colours[kind] = take_shade(model->kinds[kind].colour, &n_uses);
-            continue;
-        }
-        const uint64_t hash = mg_hash_bytes(mg_span(model->kinds[kind].name)) >> 8;
-        MgColour colour = take_colour(main_colours, G_N_ELEMENTS(main_colours), main_taken, hash);
-        if (colour == MG_NONE)
-            colour = take_colour(other_colours, G_N_ELEMENTS(other_colours), other_taken, hash);
-        colours[kind] =
-            colour != MG_NONE ? colour : other_colours[hash % G_N_ELEMENTS(other_colours)];
+    const MgStringId id = mg_strings_intern(&painter->names, mg_span(name));
+    if (id < painter->colours.length)
+        return painter->colours.items[id];
+    const uint64_t hash = mg_hash_bytes(mg_span(name)) >> 8;
+    MgColour colour =
+        painter->honours_trace && given != MG_NONE ? take_shade(given, &painter->n_uses) : MG_NONE;
+    if (colour == MG_NONE && is_counted)
+        colour = take_colour(main_colours, G_N_ELEMENTS(main_colours), painter->main_taken, hash);
+    if (colour == MG_NONE)
+        colour =
+            take_colour(other_colours, G_N_ELEMENTS(other_colours), painter->other_taken, hash);
+    if (colour == MG_NONE)
+        colour = mg_colour_blend(other_colours[hash % G_N_ELEMENTS(other_colours)], DULL_COLOUR,
+                                 is_counted ? DULLNESS : 0);
+    mg_vector_push(&painter->colours, colour);
+    return colour;
+}
+
+void mg_palette_init(MgPalette *palette, const MgModel *whole, const MgModel *model,
+                     const MgChoices *choices)
+{
+    Painter painter = {!choices->uses_safe_colours};
+    g_autofree uint32_t *order = mg_model_dup_kinds_by_total(whole);
+    for (uint32_t i = 0; i < whole->n_kinds + whole->n_hidden_kinds; i++)
+        choose_colour(&painter, whole->kinds[order[i]].name, whole->kinds[order[i]].colour, true);
+    for (char **text = choices->texts[MG_SET_COLOUR]; text != NULL && *text != NULL; text++) {
+        MgSpan name = {0};
+        MgColour colour = 0;
+        mg_colour_choice_parse(*text, &name, &colour);
+        const MgStringId id = mg_strings_intern(&painter.names, name);
+        mg_vector_cover(&painter.colours, id, 0);
+        painter.colours.items[id] = colour;
     }
-    return colours;
+
+    const uint32_t n_trace_kinds = mg_strings_count(&model->trace->kinds);
+    *palette = (MgPalette){g_new0(MgColour, model->n_kinds + model->n_hidden_kinds + 1),
+                           g_new0(MgColour, n_trace_kinds + 1)};
+    for (uint32_t kind = 0; kind < model->n_kinds + model->n_hidden_kinds; kind++)
+        palette->of_model_kind[kind] =
+            choose_colour(&painter, model->kinds[kind].name, model->kinds[kind].colour, true);
+    for (MgKindId kind = 0; kind < n_trace_kinds; kind++)
+        palette->of_trace_kind[kind] =
+            choose_colour(&painter, mg_kind_map_get_name(&model->kind_map, kind),
+                          model->trace->kind_colours[kind], false);
+    mg_strings_clear(&painter.names);
+    g_free(painter.colours.items);
+    mg_int_map_clear(&painter.n_uses);
+}
+
+void mg_palette_clear(MgPalette *palette)
+{
+    g_clear_pointer(&palette->of_model_kind, g_free);
+    g_clear_pointer(&palette->of_trace_kind, g_free);
 }

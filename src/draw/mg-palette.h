@@ -1,7 +1,17 @@
+/* A colour for each kind: the user's, else the trace's, else one picked by its name, so that it is
+ * the same from run to run. */
 #pragma once
 
-#include "aggregate/mg-model.h"
+#include "workspace/mg-choices.h"
 
-/* A colour for each of the model's kinds. A kind takes the trace's colour, if it has one and
- * `honours_trace`; else one picked by its name, so that it is the same from run to run. */
-MgColour *mg_palette_new(const MgModel *model, bool honours_trace);
+typedef struct {
+    MgColour *of_model_kind; /* hidden ones too */
+    MgColour *of_trace_kind;
+} MgPalette;
+
+/* The largest kinds of `whole` get the clearest colours, and keep them in any zoomed `model`. */
+void mg_palette_init(MgPalette *palette, const MgModel *whole, const MgModel *model,
+                     const MgChoices *choices);
+void mg_palette_clear(MgPalette *palette);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MgPalette, mg_palette_clear)

@@ -1,6 +1,6 @@
 #include "draw/mg-rows.h"
 
-#include "draw/mg-describe.h"
+#include "report/mg-describe.h"
 
 #include <math.h>
 
@@ -8,24 +8,36 @@
 #define PADDING 6
 #define GAP 2
 
+/* Of the leaves from the first of `first` to the last of `last`. */
+static double measure(const MgRows *rows, MgNodeId first, MgNodeId last)
+{
+    const MgNode *nodes = rows->model->nodes;
+    return rows->height *
+           (mg_model_get_edge(rows->model, nodes[last].first_leaf + nodes[last].n_leaves) -
+            mg_model_get_edge(rows->model, nodes[first].first_leaf));
+}
+
 MgRowGroup mg_rows_get_group(const MgRows *rows, MgNodeId first, double thin, double wanted)
 {
     const MgNode *nodes = rows->model->nodes;
-    const MgNode *parent = &nodes[first > 0 ? nodes[first].parent : 0];
-    MgRowGroup group = {first, first, nodes[first].end, nodes[first].n_leaves,
-                        rows->top + nodes[first].first_leaf * rows->row_height};
-    const bool is_thin = group.n_leaves * rows->row_height < thin;
-    while (is_thin && group.end < parent->end &&
-           nodes[group.end].n_leaves * rows->row_height < thin) {
+    const MgNodeId parent = first > 0 ? nodes[first].parent : 0;
+    MgRowGroup group = {first,
+                        first,
+                        nodes[first].end,
+                        nodes[first].n_leaves,
+                        rows->top +
+                            rows->height * mg_model_get_edge(rows->model, nodes[first].first_leaf),
+                        measure(rows, first, first)};
+    const bool is_thin = group.height < thin;
+    while (is_thin && group.end < nodes[parent].end && measure(rows, group.end, group.end) < thin) {
         /* A remainder too short to stand alone joins this group. */
-        const uint32_t n_left = parent->first_leaf + parent->n_leaves - nodes[group.end].first_leaf;
-        if (MIN(group.n_leaves, n_left) * rows->row_height >= wanted)
+        if (MIN(group.height, measure(rows, group.end, parent)) >= wanted)
             break;
         group.last = group.end;
         group.n_leaves += nodes[group.last].n_leaves;
         group.end = nodes[group.last].end;
+        group.height = measure(rows, first, group.last);
     }
-    group.height = group.n_leaves * rows->row_height;
     return group;
 }
 
@@ -118,7 +130,7 @@ static void size_columns(const Axis *axis, double max_width, double *widths, boo
 }
 
 double mg_rows_draw_axis(const MgRows *rows, MgDrawList *list, const MgTheme *theme, double left,
-                         double max_width)
+                         double max_width, MgHeadings *headings)
 {
     Axis axis = {rows, theme};
     list_cells(&axis);
@@ -136,6 +148,7 @@ double mg_rows_draw_axis(const MgRows *rows, MgDrawList *list, const MgTheme *th
                              right - edges[cell->column] - GAP, cell->group.height - 1};
         const bool upwards = is_upwards[cell->column] && !cell->reaches_plot;
         mg_draw_box(list, rect, theme->panel, MG_HATCH_NONE);
+        mg_vector_push(headings, (MgHeading){rect, cell->group.first, cell->group.end});
         if (cell->group.height >= theme->font_size)
             mg_draw_label(list,
                           upwards ? rect

@@ -1,4 +1,4 @@
-/* The leaves of a model as rows of equal height, and the hierarchy beside them. */
+/* The leaves of a model as rows, and the hierarchy beside them. */
 #pragma once
 
 #include "aggregate/mg-model.h"
@@ -7,7 +7,7 @@
 typedef struct {
     const MgModel *model;
     double top;
-    double row_height;
+    double height;
 } MgRows;
 
 /* Siblings that are drawn as one: from `first` up to the node `end`. */
@@ -24,6 +24,15 @@ typedef struct {
  * gathered until the group is `wanted` tall. */
 MgRowGroup mg_rows_get_group(const MgRows *rows, MgNodeId first, double thin, double wanted);
 
+/* The name of some siblings in a picture, which can be clicked. */
+typedef struct {
+    MgRect rect;
+    MgNodeId first;
+    MgNodeId end;
+} MgHeading;
+
+typedef MG_VECTOR(MgHeading) MgHeadings;
+
 /* Draws the hierarchy from `left`, in at most `max_width`, and returns the width taken. */
 double mg_rows_draw_axis(const MgRows *rows, MgDrawList *list, const MgTheme *theme, double left,
-                         double max_width);
+                         double max_width, MgHeadings *headings);

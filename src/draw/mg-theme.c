@@ -6,10 +6,10 @@
 /* Text wider than this fits nowhere, and a name can be megabytes long. */
 #define MAX_WIDTH 10000
 
-const MgTheme mg_light_theme = {0xFFFFFF, 0x2E2E32, 0x68686E, 0xF1F1F3,          0xDEDEE2,
-                                0x1C71D8, 0xC64600, 0xE01B24, "Cantarell, Sans", 12};
-const MgTheme mg_dark_theme = {0x1E1E1E, 0xF2F2F2, 0xA8A8AC, 0x2F2F31,          0x3E3E42,
-                               0x78AEED, 0xFFA348, 0xFF6B63, "Cantarell, Sans", 12};
+const MgTheme mg_light_theme = {0xFFFFFF, 0x2E2E32, 0x68686E, 0xF1F1F3,          0xDEDEE2, 0x1C71D8,
+                                0xC64600, 0xE01B24, 0xFFE14D, "Cantarell, Sans", 12};
+const MgTheme mg_dark_theme = {0x1E1E1E, 0xF2F2F2, 0xA8A8AC, 0x2F2F31,          0x3E3E42, 0x78AEED,
+                               0xFFA348, 0xFF6B63, 0xC89600, "Cantarell, Sans", 12};
 
 PangoLayout *mg_theme_layout_new(const MgTheme *theme, cairo_t *cr)
 {

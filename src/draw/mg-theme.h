@@ -14,6 +14,7 @@ typedef struct {
     MgColour information;
     MgColour complexity;
     MgColour warning;
+    MgColour hit; /* of a search */
     const char *font_family;
     double font_size; /* pixels */
 } MgTheme;

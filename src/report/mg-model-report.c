@@ -2,7 +2,7 @@
 
 #include "base/mg-i18n.h"
 
-static void put_model(MgWriter *writer, const MgModel *model)
+void mg_report_model_facts(MgWriter *writer, const MgModel *model)
 {
     mg_writer_put(writer, (MgName){"measure", N_("Measure")},
                   MG_TEXT(mg_measure_get_name(model->measure)));
@@ -17,7 +17,7 @@ static void put_model(MgWriter *writer, const MgModel *model)
 static void put_quality(MgWriter *writer, const MgQuality *quality)
 {
     mg_writer_put(writer, (MgName){"mode", N_("Mode")}, MG_TEXT(mg_mode_get_name(quality->mode)));
-    put_model(writer, quality->model);
+    mg_report_model_facts(writer, quality->model);
     mg_writer_put(writer, (MgName){"raw", quality->is_raw ? N_("In bits") : NULL},
                   MG_TRUTH(quality->is_raw));
 }
@@ -60,7 +60,7 @@ static void report_leaf(MgWriter *writer, const MgModel *model, MgNodeId id)
 void mg_report_model(MgWriter *writer, const MgModel *model)
 {
     static const MgName columns[] = {{"resource"}, {"kind"}, {"slice"}, {"value"}};
-    put_model(writer, model);
+    mg_report_model_facts(writer, model);
     mg_writer_begin_table(writer, "cells", columns, G_N_ELEMENTS(columns));
     for (MgNodeId node = 0; node < model->n_nodes; node++) {
         if (mg_model_is_leaf(model, node))

@@ -4,6 +4,8 @@
 #include "aggregate/mg-levels.h"
 #include "report/mg-writer.h"
 
+/* Its measure, size and range. */
+void mg_report_model_facts(MgWriter *writer, const MgModel *model);
 /* The model table. Reading it back gives the same leaves, slices and values. */
 void mg_report_model(MgWriter *writer, const MgModel *model);
 /* `with_shares` adds each part's share of every kind. */

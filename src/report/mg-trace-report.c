@@ -2,22 +2,19 @@
 
 #include "base/mg-i18n.h"
 
-/* A record that merely ends where the range begins, or begins where it ends, is outside it. */
-static bool is_in_range(const MgTrace *trace, MgTime start, MgTime end, MgTime from, MgTime to)
+static bool is_in_range(const MgTrace *trace, const MgScope *scope, MgTime start, MgTime end)
 {
-    const MgTime first = MIN(start, end);
-    const MgTime last = MAX(start, end);
-    return (last > from || first >= from) && (first < to || to >= trace->duration);
+    return mg_scope_touches(scope, trace, MIN(start, end), MAX(start, end));
 }
 
 static uint64_t count_in_range(const MgTrace *trace, const MgTime *start, const MgTime *end,
-                               MgRow n_rows, MgTime from, MgTime to)
+                               MgRow n_rows, const MgScope *scope)
 {
-    if (from <= 0 && to >= trace->duration)
+    if (scope->from <= 0 && mg_scope_get_end(scope, trace) == trace->duration)
         return n_rows;
     uint64_t count = 0;
     for (MgRow row = 0; row < n_rows; row++)
-        count += is_in_range(trace, start[row], end[row], from, to);
+        count += is_in_range(trace, scope, start[row], end[row]);
     return count;
 }
 
@@ -39,7 +36,7 @@ static void report_repairs(MgWriter *writer, const MgRepairs *repairs)
     mg_writer_end_table(writer);
 }
 
-void mg_report_info(MgWriter *writer, const MgTrace *trace, MgTime from, MgTime to)
+void mg_report_info(MgWriter *writer, const MgTrace *trace, const MgScope *scope)
 {
     static const MgName record_names[MG_N_LANE_RECORDS] = {
         {"states", N_("States")}, {"events", N_("Events")}, {"variables", N_("Variable values")}};
@@ -61,12 +58,12 @@ void mg_report_info(MgWriter *writer, const MgTrace *trace, MgTime from, MgTime 
         mg_writer_put(writer,
                       (MgName){record_names[type].key, is_table ? NULL : record_names[type].label},
                       MG_INTEGER(count_in_range(trace, records->start, records->end,
-                                                records->n_rows, from, to)));
+                                                records->n_rows, scope)));
     }
     const MgLinks *links = &trace->links;
     mg_writer_put(
         writer, (MgName){"links", is_table ? NULL : N_("Links")},
-        MG_INTEGER(count_in_range(trace, links->start, links->end, links->n_rows, from, to)));
+        MG_INTEGER(count_in_range(trace, links->start, links->end, links->n_rows, scope)));
     mg_writer_put(writer, (MgName){"samples", trace->n_samples > 0 ? N_("Samples") : NULL},
                   MG_INTEGER(trace->n_samples));
     mg_writer_put(writer, (MgName){"gaps", trace->n_gaps > 0 ? N_("Gaps") : NULL},
@@ -77,8 +74,8 @@ void mg_report_info(MgWriter *writer, const MgTrace *trace, MgTime from, MgTime 
 typedef struct {
     MgWriter *writer;
     const MgTrace *trace;
-    MgTime from;
-    MgTime to;
+    const MgScope *scope;
+    const MgSearch *search;
     char **paths; /* by resource, made on first use */
     GString *fields;
     MgStringId sample_track;
@@ -165,8 +162,10 @@ static void dump_lanes(const Dump *dump, MgRecordType type)
     const MgRecords *records = &trace->records[type];
     for (uint32_t i = 0; i < records->n_lanes; i++) {
         const MgLane *lane = &records->lanes[i];
-        for (MgRow row = lane->first_row; row < lane->end_row; row++) {
-            if (!is_in_range(trace, records->start[row], records->end[row], dump->from, dump->to))
+        for (MgRow row = lane->first_row;
+             row < lane->end_row && mg_scope_has(dump->scope, lane->resource); row++) {
+            if (!is_in_range(trace, dump->scope, records->start[row], records->end[row]) ||
+                (dump->search != NULL && !mg_search_has(dump->search, type, row)))
                 continue;
             const MgValue values[] = {MG_TEXT(names[type]),
                                       get_path(dump, lane->resource),
@@ -190,7 +189,9 @@ static void dump_links(const Dump *dump)
     const MgTrace *trace = dump->trace;
     const MgLinks *links = &trace->links;
     for (MgRow row = 0; row < links->n_rows; row++) {
-        if (!is_in_range(trace, links->start[row], links->end[row], dump->from, dump->to))
+        if (!is_in_range(trace, dump->scope, links->start[row], links->end[row]) ||
+            !(mg_scope_has(dump->scope, links->source[row]) ||
+              mg_scope_has(dump->scope, links->target[row])))
             continue;
         const MgValue values[] = {MG_TEXT("link"),
                                   get_path(dump, links->source[row]),
@@ -211,7 +212,7 @@ static void dump_gaps(const Dump *dump)
 {
     for (size_t i = 0; i < dump->trace->n_gaps; i++) {
         const MgGap *gap = &dump->trace->gaps[i];
-        if (is_in_range(dump->trace, gap->start, gap->end, dump->from, dump->to))
+        if (is_in_range(dump->trace, dump->scope, gap->start, gap->end))
             mg_writer_add_row(dump->writer,
                               (MgValue[]){MG_TEXT("gap"), get_path(dump, gap->resource),
                                           MG_TEXT("Lost events"), MG_TIME(gap->start),
@@ -227,7 +228,8 @@ static void dump_cells(const Dump *dump)
     const MgTrace *trace = dump->trace;
     for (size_t i = 0; i < trace->table.n_cells; i++) {
         const MgTableCell *cell = &trace->table.cells[i];
-        if (!is_in_range(trace, cell->slice, cell->slice + 1, dump->from, dump->to))
+        if (!is_in_range(trace, dump->scope, cell->slice, cell->slice + 1) ||
+            !mg_scope_has(dump->scope, cell->resource))
             continue;
         const MgValue values[] = {MG_TEXT("variable"),
                                   get_path(dump, cell->resource),
@@ -244,7 +246,8 @@ static void dump_cells(const Dump *dump)
     }
 }
 
-void mg_report_records(MgWriter *writer, const MgTrace *trace, MgTime from, MgTime to)
+void mg_report_records(MgWriter *writer, const MgTrace *trace, const MgScope *scope,
+                       const MgSearch *search)
 {
     static const MgName columns[] = {{"record"}, {"resource"}, {"name"},  {"start_ns"}, {"end_ns"},
                                      {"depth"},  {"value"},    {"track"}, {"target"},   {"fields"}};
@@ -252,8 +255,8 @@ void mg_report_records(MgWriter *writer, const MgTrace *trace, MgTime from, MgTi
     g_autoptr(GString) fields = g_string_new(NULL);
     const Dump dump = {writer,
                        trace,
-                       from,
-                       to,
+                       scope,
+                       search,
                        paths,
                        fields,
                        mg_strings_find(&trace->strings, mg_span(MG_SAMPLE_TRACK)),
@@ -262,9 +265,11 @@ void mg_report_records(MgWriter *writer, const MgTrace *trace, MgTime from, MgTi
     mg_writer_begin_table(writer, "records", columns, G_N_ELEMENTS(columns));
     for (int type = 0; type < MG_N_LANE_RECORDS; type++)
         dump_lanes(&dump, type);
-    dump_links(&dump);
-    dump_gaps(&dump);
-    if (!mg_trace_is_profile(trace))
+    if (search == NULL) {
+        dump_links(&dump);
+        dump_gaps(&dump);
+    }
+    if (search == NULL && !mg_trace_is_profile(trace))
         dump_cells(&dump);
     mg_writer_end_table(writer);
     for (MgResourceId resource = 0; resource < trace->n_resources; resource++)

@@ -1,10 +1,12 @@
-/* What a trace holds. Only records that touch the range from `from` to `to` are reported. */
+/* What a trace holds. */
 #pragma once
 
 #include "report/mg-writer.h"
-#include "trace/mg-trace.h"
+#include "trace/mg-scope.h"
+#include "trace/mg-search.h"
 
-/* The counts, and the repairs made on import. */
-void mg_report_info(MgWriter *writer, const MgTrace *trace, MgTime from, MgTime to);
-/* One row per record. */
-void mg_report_records(MgWriter *writer, const MgTrace *trace, MgTime from, MgTime to);
+/* Counts the records that touch the scope's time. */
+void mg_report_info(MgWriter *writer, const MgTrace *trace, const MgScope *scope);
+/* Lists those that touch the scope, whole; with a search, only its hits. */
+void mg_report_records(MgWriter *writer, const MgTrace *trace, const MgScope *scope,
+                       const MgSearch *search);

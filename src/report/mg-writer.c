@@ -117,7 +117,7 @@ static void append_csv(GString *out, MgValue value)
         g_string_append_c(out, '"');
 }
 
-static char *format_for_people(MgValue value)
+char *mg_value_format(MgValue value)
 {
     switch (value.type) {
     case MG_VALUE_TEXT:
@@ -189,7 +189,7 @@ void mg_writer_put(MgWriter *writer, MgName name, MgValue value)
         mg_value_append_json(writer->pending, value);
     } else if (writer->format == MG_WRITE_TEXT && name.label != NULL) {
         mg_vector_push(&writer->cells, (Cell){g_strdup(_(name.label)), false});
-        mg_vector_push(&writer->cells, (Cell){format_for_people(value), false});
+        mg_vector_push(&writer->cells, (Cell){mg_value_format(value), false});
     }
 }
 
@@ -219,7 +219,7 @@ static void add_text_row(MgWriter *writer, const MgValue *values)
         const bool is_number =
             values[i].type >= MG_VALUE_INTEGER && values[i].type <= MG_VALUE_TIME;
         if (writer->columns[i].label != NULL)
-            mg_vector_push(&writer->cells, (Cell){format_for_people(values[i]), is_number});
+            mg_vector_push(&writer->cells, (Cell){mg_value_format(values[i]), is_number});
     }
 }
 

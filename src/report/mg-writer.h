@@ -61,6 +61,8 @@ void mg_writer_begin_table(MgWriter *writer, const char *key, const MgName *colu
 bool mg_writer_add_row(MgWriter *writer, const MgValue *values);
 void mg_writer_end_table(MgWriter *writer);
 
+/* For people; text is made printable. */
+char *mg_value_format(MgValue value);
 /* Appends `value` as JSON. */
 void mg_value_append_json(GString *out, MgValue value);
 

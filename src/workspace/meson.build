@@ -1,3 +1,8 @@
 workspace_sources = files(
   'mg-analysis.c',
+  'mg-choices.c',
+  'mg-space-view.c',
+  'mg-workspace-load.c',
+  'mg-workspace-save.c',
+  'mg-workspace.c',
 )

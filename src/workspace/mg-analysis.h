@@ -1,33 +1,19 @@
-/* What the user has chosen to look at, and all that was computed from it. */
+/* All that is computed from the user's choices before there is a picture. */
 #pragma once
 
 #include "aggregate/mg-explorer.h"
-#include "import/mg-import.h"
-
-/* The options borrow `offsets`, `symbols` and `track`. */
-typedef struct {
-    GStrv paths; /* of one timeline */
-    MgTime *offsets;
-    char *symbols;
-    MgImportOptions import;
-    MgModelOptions model;
-    char *track;
-    MgMode mode;
-    double p;
-} MgChoices;
-
-/* Starts with the defaults. */
-MgChoices *mg_choices_new(const char *const *paths);
-MgChoices *mg_choices_dup(const MgChoices *choices);
-void mg_choices_free(MgChoices *choices);
-/* NULL looks for binaries only in the usual places. */
-void mg_choices_set_symbols(MgChoices *choices, const char *folder);
-/* NULL lets each resource take its busiest track. */
-void mg_choices_set_track(MgChoices *choices, const char *track);
+#include "trace/mg-index.h"
+#include "workspace/mg-choices.h"
 
 typedef struct {
     MgChoices *choices;
+    /* Wishes that wait for the trace: to tidy the choices, and the scope to give them. */
+    bool should_tidy;
+    MgNamedScope named_scope;
+
     MgTrace *trace;
+    MgIndex *index;
+    MgModel *whole; /* the model without its scope */
     MgModel *model;
     MgQuality *quality;
     MgExplorer *explorer;
@@ -39,5 +25,4 @@ MgAnalysis *mg_analysis_new(const MgChoices *choices, const MgAnalysis *earlier)
 bool mg_analysis_complete(MgAnalysis *analysis, MgProgress *progress, GError **error);
 void mg_analysis_free(MgAnalysis *analysis);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgChoices, mg_choices_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgAnalysis, mg_analysis_free)

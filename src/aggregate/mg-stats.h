@@ -1,0 +1,54 @@
+/* Statistics of a scope, by kind and by resource, over what a model of that scope would count. */
+#pragma once
+
+#include "aggregate/mg-model.h"
+
+typedef enum {
+    MG_BY_KIND,
+    MG_BY_RESOURCE,
+    MG_N_STATS_TABLES,
+} MgStatsTable;
+
+typedef enum {
+    MG_STAT_NAME,
+    MG_STAT_TOTAL, /* with what is nested inside, but recursion counted once */
+    MG_STAT_SELF,  /* the model's amount: for states, the time as the innermost */
+    MG_STAT_SHARE, /* of all the self amounts */
+    MG_STAT_COUNT,
+    MG_STAT_MEDIAN, /* these four are of whole states, though they reach out of the scope */
+    MG_STAT_P95,
+    MG_STAT_P99,
+    MG_STAT_MAX,
+    MG_N_STATS,
+} MgStat;
+
+typedef struct {
+    char *name;  /* of a kind, or the path of a resource */
+    uint32_t id; /* a key of the kind map, or the resource */
+    double self;
+    MgTime total;
+    uint64_t count;
+    MgTime lengths[MG_N_STATS - MG_STAT_MEDIAN];
+} MgStatsRow;
+
+/* Only states have more than a name, a self amount and a share. */
+typedef struct {
+    MgMeasure measure;
+    double self;
+    MG_VECTOR(MgStatsRow) tables[MG_N_STATS_TABLES]; /* largest self amount first */
+} MgStats;
+
+/* The options' slices and hierarchy play no part. Reference-counted. */
+MgStats *mg_stats_new(MgTrace *trace, const MgModelOptions *options, MgProgress *progress,
+                      GError **error);
+MgStats *mg_stats_ref(MgStats *stats);
+void mg_stats_unref(MgStats *stats);
+
+/* A table's rows by one figure: names rise and numbers fall, unless reversed. */
+const MgStatsRow **mg_stats_dup_order(const MgStats *stats, MgStatsTable table, MgStat order,
+                                      bool is_reversed);
+
+/* The value that a share of `values` does not exceed, by nearest rank. Reorders them. */
+MgTime mg_select_quantile(MgTime *values, size_t count, uint32_t percent);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgStats, mg_stats_unref)

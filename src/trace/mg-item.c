@@ -1,0 +1,77 @@
+#include "trace/mg-item.h"
+
+#include "base/mg-text.h"
+
+MgItemFacts mg_item_get_facts(const MgTrace *trace, MgItem item)
+{
+    const MgRow row = item.row;
+    if (item.type == MG_ITEM_LINK) {
+        const MgLinks *links = &trace->links;
+        return (MgItemFacts){links->start[row], links->end[row],  links->source[row],
+                             links->track[row], links->kind[row], links->fields[row]};
+    }
+    const MgRecords *records = &trace->records[item.type - MG_ITEM_STATE];
+    const MgLane *lane = &records->lanes[item.lane];
+    return (MgItemFacts){
+        records->start[row], records->end[row],
+        lane->resource,      lane->track,
+        records->kind[row],  records->fields != NULL ? records->fields[row] : MG_NO_FIELDS};
+}
+
+static MgTime get_start(const MgTrace *trace, MgItem item)
+{
+    return item.type == MG_ITEM_LINK ? trace->links.start[item.row]
+                                     : trace->records[item.type - MG_ITEM_STATE].start[item.row];
+}
+
+int mg_item_compare(const MgTrace *trace, MgItem a, MgItem b)
+{
+    const MgTime first = get_start(trace, a);
+    const MgTime second = get_start(trace, b);
+    if (first != second)
+        return first < second ? -1 : 1;
+    if (a.type != b.type)
+        return a.type < b.type ? -1 : 1;
+    return (a.row > b.row) - (a.row < b.row);
+}
+
+MgRow mg_lane_find_row(const MgRecords *records, const MgLane *lane, MgTime time)
+{
+    MgRow low = lane->first_row;
+    for (MgRow high = lane->end_row; low < high;) {
+        const MgRow middle = low + (high - low) / 2;
+        if (records->start[middle] < time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+void mg_field_append_value(GString *out, const MgTrace *trace, MgFieldsId field)
+{
+    const MgFieldValue value = trace->field_values[field];
+    switch ((MgFieldType)trace->field_keys[field].type) {
+    case MG_FIELD_TEXT:
+        g_string_append(out, mg_strings_get(&trace->strings, value.text));
+        break;
+    case MG_FIELD_INTEGER:
+        g_string_append_printf(out, "%" G_GINT64_FORMAT, value.integer);
+        break;
+    case MG_FIELD_UNSIGNED:
+        g_string_append_printf(out, "%" G_GUINT64_FORMAT, value.bits);
+        break;
+    case MG_FIELD_ADDRESS:
+        g_string_append_printf(out, "0x%" G_GINT64_MODIFIER "x", value.bits);
+        break;
+    case MG_FIELD_REAL:
+        mg_text_append_double(out, value.real);
+        break;
+    case MG_FIELD_STACK:
+        for (MgStackId stack = value.stack; stack != MG_NONE; stack = trace->frames[stack].caller) {
+            g_string_append(out, stack != value.stack ? " ← " : "");
+            g_string_append(out, mg_strings_get(&trace->kinds, trace->frames[stack].function));
+        }
+        break;
+    }
+}

@@ -1,0 +1,56 @@
+/* One record of a trace, as something to point at. */
+#pragma once
+
+#include "trace/mg-trace.h"
+
+typedef enum {
+    MG_ITEM_NONE,
+    MG_ITEM_STATE, /* these three in the order of MgRecordType */
+    MG_ITEM_EVENT,
+    MG_ITEM_VARIABLE,
+    MG_ITEM_LINK,
+} MgItemType;
+
+/* A zeroed item is none. */
+typedef struct {
+    MgItemType type;
+    uint32_t lane; /* unused by links */
+    MgRow row;
+} MgItem;
+
+/* What every type of record has. A link's resource is its source, and it may end before it starts.
+ */
+typedef struct {
+    MgTime start;
+    MgTime end;
+    MgResourceId resource;
+    MgStringId track;
+    MgKindId kind;
+    MgFieldsId fields;
+} MgItemFacts;
+
+static inline MgItem mg_item_in_lane(MgRecordType type, uint32_t lane, MgRow row)
+{
+    return (MgItem){MG_ITEM_STATE + type, lane, row};
+}
+
+static inline bool mg_item_equal(MgItem a, MgItem b)
+{
+    return a.type == b.type && a.row == b.row;
+}
+
+MgItemFacts mg_item_get_facts(const MgTrace *trace, MgItem item);
+/* By start; the order is total. */
+int mg_item_compare(const MgTrace *trace, MgItem a, MgItem b);
+
+/* The first row of `lane` that starts at or after `time`, or its end. */
+MgRow mg_lane_find_row(const MgRecords *records, const MgLane *lane, MgTime time);
+
+/* The field after `field` in its record, or MG_NO_FIELDS. */
+static inline MgFieldsId mg_fields_next(const MgTrace *trace, MgFieldsId field)
+{
+    return trace->field_keys[field].is_last ? MG_NO_FIELDS : field + 1;
+}
+
+/* Appends a field's value as plain text; a stack is innermost first. */
+void mg_field_append_value(GString *out, const MgTrace *trace, MgFieldsId field);

@@ -1,0 +1,286 @@
+#include "workspace/mg-workspace-format.h"
+
+#include "base/mg-i18n.h"
+#include "base/mg-text.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define MAX_BYTES ((off_t)256 << 20)
+#define MAX_NESTING 64
+#define HEAD_BYTES 512
+
+/* The first failure is kept, and reading goes on with defaults. */
+typedef struct {
+    const char *name;
+    const char *folder;
+    GError *failure;
+} Reading;
+
+static void complain(Reading *reading, const char *member, const char *expected)
+{
+    if (reading->failure == NULL)
+        g_set_error(
+            &reading->failure, MG_ERROR, MG_ERROR_INPUT,
+            _("%s: “%s” must be %s. Correct it in a text editor, or open the trace itself."),
+            reading->name, member, expected);
+}
+
+/* NULL if the member is absent, null or of another type. */
+static JsonNode *get_member(Reading *reading, JsonObject *object, const char *member, GType type)
+{
+    JsonNode *node = object != NULL ? json_object_get_member(object, member) : NULL;
+    if (node == NULL || json_node_is_null(node))
+        return NULL;
+    const GType found = json_node_get_value_type(node);
+    if (found == type || (type == G_TYPE_DOUBLE && found == G_TYPE_INT64))
+        return node;
+    complain(reading, member,
+             type == JSON_TYPE_OBJECT  ? _("an object")
+             : type == JSON_TYPE_ARRAY ? _("a list")
+             : type == G_TYPE_STRING   ? _("text")
+             : type == G_TYPE_BOOLEAN  ? _("true or false")
+             : type == G_TYPE_INT64    ? _("a whole number")
+                                       : _("a number"));
+    return NULL;
+}
+
+static JsonObject *get_object(Reading *reading, JsonObject *object, const char *member)
+{
+    JsonNode *node = get_member(reading, object, member, JSON_TYPE_OBJECT);
+    return node != NULL ? json_node_get_object(node) : NULL;
+}
+
+static const char *get_text(Reading *reading, JsonObject *object, const char *member)
+{
+    JsonNode *node = get_member(reading, object, member, G_TYPE_STRING);
+    return node != NULL ? json_node_get_string(node) : NULL;
+}
+
+static int64_t get_whole(Reading *reading, JsonObject *object, const char *member)
+{
+    JsonNode *node = get_member(reading, object, member, G_TYPE_INT64);
+    return node != NULL ? json_node_get_int(node) : 0;
+}
+
+/* The list's elements, which must all be of `type`. */
+static GPtrArray *dup_elements(Reading *reading, JsonObject *object, const char *member, GType type)
+{
+    GPtrArray *elements = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    JsonNode *node = get_member(reading, object, member, JSON_TYPE_ARRAY);
+    for (guint i = 0; node != NULL && i < json_array_get_length(json_node_get_array(node)); i++) {
+        JsonNode *element = json_array_get_element(json_node_get_array(node), i);
+        if (json_node_get_value_type(element) != type)
+            complain(reading, member,
+                     type == G_TYPE_STRING ? _("a list of texts") : _("a list of objects"));
+        else
+            g_ptr_array_add(elements, type == G_TYPE_STRING
+                                          ? (void *)json_node_get_string(element)
+                                          : (void *)json_node_get_object(element));
+    }
+    return elements;
+}
+
+static MgNamedScope read_scope(Reading *reading, JsonObject *object)
+{
+    g_autoptr(GPtrArray) paths = dup_elements(reading, object, "resources", G_TYPE_STRING);
+    return (MgNamedScope){get_whole(reading, object, "from_ns"),
+                          get_whole(reading, object, "to_ns"),
+                          paths->len > 0 ? g_strdupv((char **)paths->pdata) : NULL};
+}
+
+static char *dup_path(Reading *reading, JsonObject *location, const char *member)
+{
+    const char *text = get_text(reading, location, member);
+    if (text == NULL)
+        return NULL;
+    /* A lone percent sign, typed by hand, stands for itself. */
+    char *path = g_uri_unescape_string(text, NULL);
+    return path != NULL ? path : g_strdup(text);
+}
+
+/* Beside the workspace if it is there, and else where it was. */
+static char *read_location(Reading *reading, JsonObject *location)
+{
+    g_autofree char *path = dup_path(reading, location, "path");
+    g_autofree char *was_at = dup_path(reading, location, "was_at");
+    if (path == NULL) {
+        complain(reading, "path", _("text"));
+        return g_strdup("");
+    }
+    if (g_str_has_prefix(path, MG_BUILT_IN_PREFIX))
+        return g_steal_pointer(&path);
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *moved = g_canonicalize_filename(path, reading->folder);
+    g_autofree char *beside = g_canonicalize_filename(name, reading->folder);
+    const char *const places[] = {moved, was_at, beside};
+    for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
+        if (places[i] != NULL && g_file_test(places[i], G_FILE_TEST_EXISTS))
+            return g_strdup(places[i]);
+    }
+    return g_steal_pointer(&moved);
+}
+
+static void read_settings(Reading *reading, JsonObject *root, MgChoices *choices)
+{
+    JsonObject *settings = get_object(reading, root, "settings");
+    for (MgSetting setting = 0; setting < MG_N_SETTINGS && reading->failure == NULL; setting++) {
+        const char *name = mg_settings[setting].name;
+        g_autoptr(GPtrArray) list = dup_elements(
+            reading, mg_settings[setting].is_list ? settings : NULL, name, G_TYPE_STRING);
+        const char *text = get_text(reading, mg_settings[setting].is_list ? NULL : settings, name);
+        g_autoptr(GError) error = NULL;
+        if (text != NULL)
+            g_ptr_array_add(list, (char *)text);
+        if (!mg_choices_set(choices, setting, (const char *const *)list->pdata, &error))
+            g_set_error(&reading->failure, MG_ERROR, MG_ERROR_INPUT, _("%s, in “settings”: %s"),
+                        reading->name, error->message);
+    }
+    JsonObject *symbols = get_object(reading, root, "symbols");
+    g_autofree char *folder = symbols != NULL ? read_location(reading, symbols) : NULL;
+    mg_choices_set_text(choices, MG_SET_SYMBOLS, folder, NULL);
+
+    JsonNode *p = get_member(reading, root, "p", G_TYPE_DOUBLE);
+    JsonNode *is_safe = get_member(reading, root, "safe_colours", G_TYPE_BOOLEAN);
+    choices->p = p != NULL ? json_node_get_double(p) : choices->p;
+    choices->uses_safe_colours = is_safe != NULL && json_node_get_boolean(is_safe);
+    if (!(choices->p >= 0 && choices->p <= 1))
+        complain(reading, "p", _("a number from 0 to 1"));
+}
+
+static MgWorkspace *read_workspace(Reading *reading, JsonObject *root)
+{
+    g_autoptr(GPtrArray) traces = dup_elements(reading, root, "traces", JSON_TYPE_OBJECT);
+    g_auto(GStrv) paths = g_new0(char *, traces->len + 1);
+    for (guint i = 0; i < traces->len; i++)
+        paths[i] = read_location(reading, traces->pdata[i]);
+    if (traces->len == 0)
+        complain(reading, "traces", _("a list of one trace or more"));
+    for (guint i = 0; i < traces->len && reading->failure == NULL; i++) {
+        g_autofree char *name = g_filename_display_name(paths[i]);
+        if (!g_str_has_prefix(paths[i], MG_BUILT_IN_PREFIX) &&
+            !g_file_test(paths[i], G_FILE_TEST_EXISTS))
+            g_set_error(
+                &reading->failure, MG_ERROR, MG_ERROR_INPUT,
+                _("%s names the trace %s, which is not there. Put the trace beside the workspace."),
+                reading->name, name);
+    }
+
+    MgWorkspace *workspace = g_new0(MgWorkspace, 1);
+    workspace->choices = mg_choices_new((const char *const *)paths);
+    read_settings(reading, root, workspace->choices);
+    JsonObject *selection = get_object(reading, root, "selection");
+    workspace->zoom = read_scope(reading, get_object(reading, root, "zoom"));
+    workspace->selection = read_scope(reading, selection);
+    workspace->has_selection = selection != NULL;
+    g_autoptr(GPtrArray) marks = dup_elements(reading, root, "marks", JSON_TYPE_OBJECT);
+    for (guint i = 0; i < marks->len; i++) {
+        const char *note = get_text(reading, marks->pdata[i], "note");
+        const MgMark mark = {read_scope(reading, marks->pdata[i]),
+                             mg_text_dup_utf8(mg_span(note != NULL ? note : ""))};
+        mg_vector_push(&workspace->marks, mark);
+    }
+    return workspace;
+}
+
+/* As UTF-8 without a byte order mark, however an editor saved it. */
+static char *dup_decoded(MgSpan bytes)
+{
+    const bool is_wide =
+        mg_span_starts_with(bytes, "\xFF\xFE") || mg_span_starts_with(bytes, "\xFE\xFF");
+    char *converted = is_wide ? g_convert(bytes.data, (gssize)(bytes.length & ~(size_t)1), "UTF-8",
+                                          "UTF-16", NULL, NULL, NULL)
+                              : NULL;
+    mg_span_take(&bytes, "\xEF\xBB\xBF");
+    return converted != NULL ? converted : mg_text_dup_utf8(bytes);
+}
+
+bool mg_workspace_is_file(const char *path)
+{
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return false;
+    char head[HEAD_BYTES];
+    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    const ssize_t length = file >= 0 ? read(file, head, sizeof head) : -1;
+    if (file >= 0)
+        close(file);
+    g_autofree char *text = dup_decoded((MgSpan){head, (size_t)MAX(length, 0)});
+    const bool is_json = mg_span_starts_with(mg_span_trim(mg_span(text)), "{");
+    /* An editor may have sorted the members, or the file may be damaged. */
+    return (is_json && strstr(text, "\"" MG_WORKSPACE_FORMAT "\"") != NULL) ||
+           g_str_has_suffix(path, MG_WORKSPACE_EXTENSION);
+}
+
+/* The parser recurses, and sets itself no limit. */
+static bool nests_too_deep(const char *text)
+{
+    int depth = 0;
+    for (bool is_quoted = false; *text != '\0' && depth <= MAX_NESTING; text++) {
+        if (is_quoted && *text == '\\' && text[1] != '\0')
+            text++;
+        else if (*text == '"')
+            is_quoted = !is_quoted;
+        else if (!is_quoted)
+            depth += (*text == '[' || *text == '{') - (depth > 0 && (*text == ']' || *text == '}'));
+    }
+    return depth > MAX_NESTING;
+}
+
+static JsonObject *parse_file(JsonParser *parser, const char *path, const char *name,
+                              GError **error)
+{
+    struct stat status = {0};
+    g_autofree char *bytes = NULL;
+    size_t length = 0;
+    g_autoptr(GError) failure = NULL;
+    if (stat(path, &status) != 0 || status.st_size <= MAX_BYTES)
+        g_file_get_contents(path, &bytes, &length, &failure);
+    g_autofree char *text = dup_decoded((MgSpan){bytes != NULL ? bytes : "", length});
+    if (failure != NULL) {
+        g_set_error(error, MG_ERROR, MG_ERROR_INPUT, "%s.", failure->message);
+    } else if (!nests_too_deep(text) && !json_parser_load_from_data(parser, text, -1, &failure)) {
+        g_set_error(
+            error, MG_ERROR, MG_ERROR_INPUT,
+            _("%s is not valid JSON (%s). Correct it in a text editor, or open the trace itself."),
+            name, failure->message + strspn(failure->message, "<dat>:"));
+    } else {
+        JsonNode *root = json_parser_get_root(parser);
+        JsonObject *object =
+            root != NULL && JSON_NODE_HOLDS_OBJECT(root) ? json_node_get_object(root) : NULL;
+        Reading reading = {name};
+        const bool is_ours =
+            g_strcmp0(get_text(&reading, object, "format"), MG_WORKSPACE_FORMAT) == 0;
+        g_clear_error(&reading.failure);
+        if (is_ours)
+            return object;
+        g_set_error(error, MG_ERROR, MG_ERROR_INPUT,
+                    _("%s is not a Margay workspace. If it is a trace, give it another extension."),
+                    name);
+    }
+    return NULL;
+}
+
+MgWorkspace *mg_workspace_load(const char *path, GError **error)
+{
+    g_autofree char *name = g_filename_display_name(path);
+    g_autoptr(JsonParser) parser = json_parser_new_immutable();
+    JsonObject *root = parse_file(parser, path, name, error);
+    if (root == NULL)
+        return NULL;
+    g_autofree char *real = realpath(path, NULL);
+    g_autofree char *folder = g_path_get_dirname(real != NULL ? real : "/");
+    Reading reading = {name, folder};
+    const int64_t version = get_whole(&reading, root, "version");
+    if (version < 1)
+        complain(&reading, "version", _("a whole number"));
+    if (version > MG_WORKSPACE_VERSION)
+        g_set_error(&reading.failure, MG_ERROR, MG_ERROR_INPUT,
+                    _("%s was saved by a later Margay. Update Margay to open it."), name);
+    g_autoptr(MgWorkspace) workspace =
+        reading.failure == NULL ? read_workspace(&reading, root) : NULL;
+    if (reading.failure == NULL)
+        return g_steal_pointer(&workspace);
+    g_propagate_error(error, reading.failure);
+    return NULL;
+}
