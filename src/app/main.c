@@ -20,6 +20,7 @@ static const GOptionEntry options[] = {
     {NULL},
 };
 
+/* Keys without a modifier are in window.ui, where an entry gets them first. */
 static const struct {
     const char *action;
     const char *keys[2];
@@ -31,8 +32,15 @@ static const struct {
     {"win.open-folder", {"<Control><Shift>o"}},
     {"win.reload", {"<Control>r"}},
     {"win.export", {"<Control>e"}},
-    {"win.finer", {"bracketleft"}},
-    {"win.coarser", {"bracketright"}},
+    {"win.save", {"<Control>s"}},
+    {"win.save-as", {"<Control><Shift>s"}},
+    {"win.find", {"<Control>f"}},
+    {"win.next-hit", {"<Control>g"}},
+    {"win.previous-hit", {"<Control><Shift>g"}},
+    {"win.zoom-back", {"<Alt>Left"}},
+    {"win.zoom-forward", {"<Alt>Right"}},
+    {"win.details", {"F7"}},
+    {"win.inspector", {"F8"}},
     {"win.sidebar", {"F9"}},
 };
 
@@ -55,8 +63,11 @@ static void show_about(GSimpleAction *action, GVariant *unused, void *applicatio
 
 static void quit(GSimpleAction *action, GVariant *unused, void *application)
 {
-    for (const GList *windows; (windows = gtk_application_get_windows(application)) != NULL;)
-        gtk_window_destroy(windows->data);
+    g_autoptr(GList) windows = g_list_copy(gtk_application_get_windows(application));
+    for (const GList *window = windows; window != NULL; window = window->next) {
+        if (MG_IS_WINDOW(window->data))
+            mg_window_quit(window->data);
+    }
 }
 
 static void start_up(GtkApplication *application)
@@ -75,13 +86,6 @@ static void activate(GtkApplication *application)
     open_window(NULL, NULL, application);
 }
 
-static bool read_time_unit(GVariantDict *given, MgImportOptions *import)
-{
-    const char *name = NULL;
-    import->has_time_unit = g_variant_dict_lookup(given, "time-unit", "&s", &name);
-    return !import->has_time_unit || mg_time_unit_parse(name, &import->time_unit);
-}
-
 static MgTime *read_offsets(GVariantDict *given, const char **paths, GError **error)
 {
     g_autofree const char **typed = NULL;
@@ -96,7 +100,9 @@ static int check_options(GApplication *application, GVariantDict *given)
         printf("margay %s\n", MG_VERSION);
         return 0;
     }
-    if (!read_time_unit(given, &(MgImportOptions){0})) {
+    const char *unit = NULL;
+    if (g_variant_dict_lookup(given, "time-unit", "&s", &unit) &&
+        !mg_time_unit_parse(unit, &(MgTimeUnit){0})) {
         g_printerr("margay: %s\n", _("--time-unit takes s, ms, us or ns."));
         return EXIT_BAD_USAGE;
     }
@@ -133,12 +139,17 @@ static void open_in_window(GtkApplication *application, GApplicationCommandLine 
     for (size_t i = 0; i < count; i++)
         absolute[i] = dup_absolute(command_line, paths[i]);
     g_autoptr(MgChoices) choices = mg_choices_new((const char *const *)absolute);
-    memcpy(choices->offsets, offsets, count * sizeof *offsets);
-    read_time_unit(given, &choices->import);
+    g_auto(GStrv) shifts = g_new0(char *, count + 1);
+    for (size_t i = 0; i < count && g_variant_dict_contains(given, "offset"); i++)
+        shifts[i] = g_strdup_printf("%" G_GINT64_FORMAT "ns", offsets[i]);
+    mg_choices_set(choices, MG_SET_OFFSET, (const char *const *)shifts, NULL);
+    const char *unit = NULL;
+    g_variant_dict_lookup(given, "time-unit", "&s", &unit);
+    mg_choices_set_text(choices, MG_SET_TIME_UNIT, unit, NULL);
     const char *symbols = NULL;
     if (g_variant_dict_lookup(given, "symbols", "^&ay", &symbols)) {
         g_autofree char *folder = dup_absolute(command_line, symbols);
-        mg_choices_set_symbols(choices, folder);
+        mg_choices_set_text(choices, MG_SET_SYMBOLS, folder, NULL);
     }
     MgWindow *window = mg_window_new(application);
     mg_window_open(window, choices);

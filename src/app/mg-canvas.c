@@ -6,7 +6,6 @@
 
 /* Labels are a little smaller than the desktop's text. */
 #define FONT_SCALE 0.82
-#define HIGHLIGHT_WIDTH 2
 
 struct _MgCanvas {
     GtkWidget parent_instance;
@@ -16,10 +15,14 @@ struct _MgCanvas {
     MgTheme theme;
     char *font_family;
     GdkTexture *texture; /* NULL when out of date */
-    MgRect highlight;
+    MgOverlayFunc overlay;
+    GtkSnapshot *snapshot; /* while the overlay is drawn */
+    guint notice;
 };
 
 G_DEFINE_FINAL_TYPE(MgCanvas, mg_canvas, GTK_TYPE_WIDGET)
+
+static guint painted_signal;
 
 const MgTheme *mg_canvas_get_theme(MgCanvas *self)
 {
@@ -54,23 +57,38 @@ static GdkTexture *paint_texture(MgCanvas *self, int width, int height, int scal
                                   (size_t)stride);
 }
 
-static void append_highlight(const MgCanvas *self, GtkSnapshot *snapshot)
+static void append_border(const MgCanvas *self, MgRect rect, float reach, float width, MgColour ink,
+                          float alpha)
 {
-    const MgRect rect = self->highlight;
-    const MgColour ink = self->theme.text;
-    const GdkRGBA colour = {(float)mg_colour_get_channel(ink, 0),
-                            (float)mg_colour_get_channel(ink, 1),
-                            (float)mg_colour_get_channel(ink, 2), 1};
-    const graphene_rect_t bounds = GRAPHENE_RECT_INIT(
-        (float)round(rect.x) - HIGHLIGHT_WIDTH, (float)round(rect.y) - HIGHLIGHT_WIDTH,
-        (float)round(rect.width) + 2 * HIGHLIGHT_WIDTH - 1,
-        (float)round(rect.height) + 2 * HIGHLIGHT_WIDTH - 1);
+    GdkRGBA colour = mg_colour_to_rgba(ink);
+    colour.alpha = alpha;
+    const graphene_rect_t bounds =
+        GRAPHENE_RECT_INIT((float)round(rect.x) - reach, (float)round(rect.y) - reach,
+                           (float)MAX(round(rect.width) - 1, 0) + 2 * reach,
+                           (float)MAX(round(rect.height) - 1, 0) + 2 * reach);
     GskRoundedRect outline;
-    gsk_rounded_rect_init_from_rect(&outline, &bounds, HIGHLIGHT_WIDTH);
-    gtk_snapshot_append_border(
-        snapshot, &outline,
-        (float[]){HIGHLIGHT_WIDTH, HIGHLIGHT_WIDTH, HIGHLIGHT_WIDTH, HIGHLIGHT_WIDTH},
-        (GdkRGBA[]){colour, colour, colour, colour});
+    gsk_rounded_rect_init_from_rect(&outline, &bounds, reach);
+    gtk_snapshot_append_border(self->snapshot, &outline, (float[]){width, width, width, width},
+                               (GdkRGBA[]){colour, colour, colour, colour});
+}
+
+void mg_canvas_outline(MgCanvas *self, MgRect rect, MgOutline style)
+{
+    if (rect.width <= 0)
+        return;
+    if (style == MG_OUTLINE_CHOSEN)
+        append_border(self, rect, 4, 5, self->theme.background, 1);
+    append_border(self, rect, style == MG_OUTLINE_CHOSEN ? 3 : 2,
+                  style == MG_OUTLINE_CHOSEN ? 3 : 2, self->theme.text,
+                  style == MG_OUTLINE_CHOSEN ? 1 : 0.55F);
+}
+
+static gboolean tell_painted(void *data)
+{
+    MgCanvas *self = data;
+    self->notice = 0;
+    g_signal_emit(self, painted_signal, 0);
+    return G_SOURCE_REMOVE;
 }
 
 static void mg_canvas_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
@@ -84,12 +102,17 @@ static void mg_canvas_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     if (self->texture != NULL && (gdk_texture_get_width(self->texture) != width * scale ||
                                   gdk_texture_get_height(self->texture) != height * scale))
         g_clear_object(&self->texture);
+    if (self->texture == NULL && self->notice == 0 &&
+        g_signal_has_handler_pending(self, painted_signal, 0, FALSE))
+        self->notice = g_idle_add(tell_painted, self);
     if (self->texture == NULL)
         self->texture = paint_texture(self, width, height, scale);
     gtk_snapshot_append_texture(snapshot, self->texture,
                                 &GRAPHENE_RECT_INIT(0, 0, (float)width, (float)height));
-    if (self->highlight.width > 0)
-        append_highlight(self, snapshot);
+    self->snapshot = snapshot;
+    if (self->overlay != NULL)
+        self->overlay(self, self->data);
+    self->snapshot = NULL;
 }
 
 static void mg_canvas_system_setting_changed(GtkWidget *widget, GtkSystemSetting setting)
@@ -111,10 +134,15 @@ void mg_canvas_invalidate(MgCanvas *self)
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
-void mg_canvas_set_highlight(MgCanvas *self, MgRect rect)
+void mg_canvas_set_overlay(MgCanvas *self, MgOverlayFunc overlay)
 {
-    self->highlight = rect;
-    gtk_widget_queue_draw(GTK_WIDGET(self));
+    self->overlay = overlay;
+}
+
+static void mg_canvas_unmap(GtkWidget *widget)
+{
+    g_clear_handle_id(&MG_CANVAS(widget)->notice, g_source_remove);
+    GTK_WIDGET_CLASS(mg_canvas_parent_class)->unmap(widget);
 }
 
 static void mg_canvas_finalize(GObject *object)
@@ -130,6 +158,9 @@ static void mg_canvas_class_init(MgCanvasClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->finalize = mg_canvas_finalize;
+    painted_signal = g_signal_new("painted", MG_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                  G_TYPE_NONE, 0);
+    widget_class->unmap = mg_canvas_unmap;
     widget_class->snapshot = mg_canvas_snapshot;
     widget_class->system_setting_changed = mg_canvas_system_setting_changed;
     gtk_widget_class_set_css_name(widget_class, "canvas");

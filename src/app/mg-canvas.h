@@ -1,5 +1,5 @@
-/* Shows a draw list. It is laid out and painted only when it changes; the highlight is an overlay,
- * so that pointing costs no repaint. */
+/* Shows a draw list. It is laid out and painted only when it changes; outlines are an overlay, so
+ * that pointing and selecting cost no repaint. It emits "painted" soon after each new picture. */
 #pragma once
 
 #include "draw/mg-draw-list.h"
@@ -14,7 +14,25 @@ typedef void (*MgLayoutFunc)(MgDrawList *list, const MgTheme *theme, MgRect boun
 
 void mg_canvas_set_layout(MgCanvas *self, MgLayoutFunc lay_out, void *data);
 void mg_canvas_invalidate(MgCanvas *self);
-/* An empty rectangle removes it. */
-void mg_canvas_set_highlight(MgCanvas *self, MgRect rect);
+
+typedef enum {
+    MG_OUTLINE_POINTED,
+    MG_OUTLINE_CHOSEN,
+} MgOutline;
+
+/* Runs at every draw, after the layout and with its data, to call mg_canvas_outline(). */
+typedef void (*MgOverlayFunc)(MgCanvas *canvas, void *data);
+
+void mg_canvas_set_overlay(MgCanvas *self, MgOverlayFunc overlay);
+/* An empty rectangle draws nothing. */
+void mg_canvas_outline(MgCanvas *self, MgRect rect, MgOutline style);
+
+static inline GdkRGBA mg_colour_to_rgba(MgColour colour)
+{
+    return (GdkRGBA){(float)mg_colour_get_channel(colour, 0),
+                     (float)mg_colour_get_channel(colour, 1),
+                     (float)mg_colour_get_channel(colour, 2), 1};
+}
+
 /* The theme as the desktop has it now. It is valid until the next call. */
 const MgTheme *mg_canvas_get_theme(MgCanvas *self);

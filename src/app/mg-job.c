@@ -3,6 +3,7 @@
 #include <gio/gio.h>
 
 #define PROGRESS_MS 80
+#define QUICK_US (150 * G_TIME_SPAN_MILLISECOND)
 
 struct MgJob {
     const MgJobType *type;
@@ -11,6 +12,8 @@ struct MgJob {
     MgProgress *progress;
     guint ticker;
     GError *error;
+    MgJobQueue *queue; /* or NULL */
+    int64_t started;
 };
 
 static void work(GTask *task, void *source, void *data, GCancellable *cancellable)
@@ -23,6 +26,12 @@ static void finish(GObject *source, GAsyncResult *result, void *data)
 {
     MgJob *job = data;
     g_clear_handle_id(&job->ticker, g_source_remove);
+    if (job->owner != NULL && job->queue != NULL) {
+        job->queue->job = NULL;
+        if (job->queue->waiting != NULL)
+            mg_job_queue_push(job->queue, job->type, g_steal_pointer(&job->queue->waiting),
+                              job->owner);
+    }
     if (job->owner != NULL)
         job->type->finished(job->owner, job->subject, job->error);
     else
@@ -56,4 +65,30 @@ void mg_job_drop(MgJob *job)
     job->owner = NULL;
     g_clear_handle_id(&job->ticker, g_source_remove);
     mg_progress_cancel(job->progress);
+}
+
+const MgProgress *mg_job_get_progress(const MgJob *job)
+{
+    return job->progress;
+}
+
+void mg_job_queue_push(MgJobQueue *queue, const MgJobType *type, void *subject, void *owner)
+{
+    if (queue->job != NULL && g_get_monotonic_time() - queue->job->started < QUICK_US) {
+        g_clear_pointer(&queue->waiting, type->free_subject);
+        queue->waiting = subject;
+        return;
+    }
+    mg_job_queue_drop(queue);
+    queue->job = mg_job_start(type, subject, owner);
+    queue->job->queue = queue;
+    queue->job->started = g_get_monotonic_time();
+}
+
+void mg_job_queue_drop(MgJobQueue *queue)
+{
+    if (queue->job == NULL)
+        return;
+    g_clear_pointer(&queue->waiting, queue->job->type->free_subject);
+    g_clear_pointer(&queue->job, mg_job_drop);
 }

@@ -5,6 +5,7 @@
 #include "base/mg-progress.h"
 
 typedef struct MgJob MgJob;
+typedef struct MgJobQueue MgJobQueue;
 
 typedef struct {
     /* On another thread. */
@@ -21,3 +22,15 @@ typedef struct {
 MgJob *mg_job_start(const MgJobType *type, void *subject, void *owner);
 /* Cancels a job that has not finished. */
 void mg_job_drop(MgJob *job);
+const MgProgress *mg_job_get_progress(const MgJob *job);
+
+/* Runs one job at a time, and keeps only the latest of those that wait. A quick job is left to
+ * finish, or during a drag none ever would. A zeroed queue is empty. */
+struct MgJobQueue {
+    MgJob *job;
+    void *waiting;
+};
+
+/* Every job of a queue has the same `type` and `owner`. */
+void mg_job_queue_push(MgJobQueue *queue, const MgJobType *type, void *subject, void *owner);
+void mg_job_queue_drop(MgJobQueue *queue);

@@ -1,107 +1,190 @@
 #include "app/mg-legend.h"
 
-#include "app/mg-canvas.h"
+#include "app/mg-group-editor.h"
+#include "app/mg-parts.h"
+#include "app/mg-row-list.h"
 #include "base/mg-i18n.h"
+#include "base/mg-patterns.h"
 #include "base/mg-text.h"
-#include "draw/mg-describe.h"
 
-#define SWATCH_SIZE 14
-#define NAME_CHARACTERS 300
+#include <math.h>
+
+typedef enum {
+    CHECK,
+    SWATCH,
+    NAME,
+    SHARE,
+} Cell;
 
 struct _MgLegend {
-    AdwBin parent_instance;
-    GtkStringList *names;
-    GtkWidget *hatch_key;
-    GtkWidget *gap_key;
-    MgModel *model;
-    MgColour *colours;
+    MgPane parent_instance;
+    GtkEditable *filter;
+    MgRowList *list;
+    GtkBox *keys;
+    MG_VECTOR(uint32_t) kinds; /* those listed, largest first */
+    char *recoloured;          /* the name of the kind whose colour is being chosen */
 };
 
-G_DEFINE_FINAL_TYPE(MgLegend, mg_legend, ADW_TYPE_BIN)
+G_DEFINE_FINAL_TYPE(MgLegend, mg_legend, MG_TYPE_PANE)
 
-static void lay_out_colour(MgDrawList *list, const MgTheme *theme, MgRect bounds, void *colour)
+static const MgModel *get_model(MgLegend *self)
 {
-    mg_draw_box(list, bounds, GPOINTER_TO_UINT(colour), MG_HATCH_NONE);
+    return mg_pane_get_document(self)->analysis->model;
 }
 
-static void lay_out_hatch(MgDrawList *list, const MgTheme *theme, MgRect bounds, void *hatch)
+static void create_row(void *owner, GtkBox *row)
 {
-    mg_draw_box(list, bounds, mg_colour_blend(theme->grid, theme->dim_text, 0.3),
-                GPOINTER_TO_UINT(hatch));
+    gtk_box_append(row, mg_tick_new());
+    gtk_box_append(row, mg_swatch_new());
+    gtk_box_append(row, mg_cell_label_new(false));
+    gtk_box_append(row, g_object_new(GTK_TYPE_LABEL, "css-classes",
+                                     (const char *[]){"dim-label", "numeric", NULL}, NULL));
 }
 
-static void lay_out_gap(MgDrawList *list, const MgTheme *theme, MgRect bounds, void *unused)
+static void fill_row(void *owner, GtkWidget *row, size_t index)
 {
-    mg_draw_box(list, bounds, theme->warning, MG_HATCH_NONE);
+    MgLegend *self = owner;
+    if (!mg_pane_is_live(self))
+        return;
+    const MgModel *model = get_model(self);
+    const uint32_t kind = self->kinds.items[index];
+    g_autofree char *share = kind < model->n_kinds
+                                 ? mg_text_format_percent(model->kinds[kind].total / model->total)
+                                 : g_strdup(_("hidden"));
+    mg_tick_set(mg_row_get_cell(row, CHECK), kind < model->n_kinds, model->kinds[kind].name);
+    mg_swatch_set_colour(mg_row_get_cell(row, SWATCH),
+                         mg_pane_get_document(self)->palette.of_model_kind[kind]);
+    mg_label_set_from_trace(mg_row_get_cell(row, NAME), model->kinds[kind].name);
+    mg_label_set_from_trace(mg_row_get_cell(row, SHARE), share);
+    gtk_widget_set_tooltip_text(mg_row_get_cell(row, NAME),
+                                gtk_label_get_text(GTK_LABEL(mg_row_get_cell(row, NAME))));
 }
 
-/* A swatch and a label. */
-static GtkWidget *row_new(void)
+static void list_kinds(MgLegend *self)
 {
-    GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
-    gtk_box_append(GTK_BOX(row),
-                   g_object_new(MG_TYPE_CANVAS, "width-request", SWATCH_SIZE, "height-request",
-                                SWATCH_SIZE, "valign", GTK_ALIGN_CENTER, "overflow",
-                                GTK_OVERFLOW_HIDDEN, "accessible-role",
-                                GTK_ACCESSIBLE_ROLE_PRESENTATION, "css-classes",
-                                (const char *[]){"swatch", NULL}, NULL));
-    gtk_box_append(GTK_BOX(row), g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE,
-                                              "max-width-chars", 1, NULL));
-    return row;
+    if (!mg_pane_is_live(self))
+        return;
+    const MgModel *model = get_model(self);
+    g_autofree uint32_t *order = mg_model_dup_kinds_by_total(model);
+    self->kinds.length = 0;
+    for (uint32_t i = 0; i < model->n_kinds + model->n_hidden_kinds; i++) {
+        if (mg_name_is_listed(model->kinds[order[i]].name, gtk_editable_get_text(self->filter)))
+            mg_vector_push(&self->kinds, order[i]);
+    }
+    mg_row_list_set_count(self->list, self->kinds.length);
 }
 
-static void set_up_row(MgLegend *self, GtkListItem *item)
+typedef enum {
+    FLIP,
+    HIDE,
+    KEEP_ONLY,
+} Change;
+
+/* Whatever patterns hid kinds before, the result names each hidden kind. */
+static void change_kinds(MgLegend *self, const uint32_t *kinds, size_t count, Change change)
 {
-    GtkWidget *row = row_new();
-    gtk_label_set_ellipsize(GTK_LABEL(gtk_widget_get_last_child(row)), PANGO_ELLIPSIZE_MIDDLE);
-    gtk_box_append(GTK_BOX(row),
-                   g_object_new(GTK_TYPE_LABEL, "css-classes",
-                                (const char *[]){"dim-label", "numeric", NULL}, NULL));
-    gtk_list_item_set_activatable(item, FALSE);
-    gtk_list_item_set_child(item, row);
+    MgDocument *document = mg_pane_get_document(self);
+    const MgModel *model = get_model(self);
+    const MgModelOptions *options = &document->wanted->model;
+    MgKindMap map;
+    mg_kind_map_init(&map, model->trace, options->groups, options->kinds, options->hidden_kinds);
+    const uint32_t n_keys = mg_strings_count(&model->trace->kinds);
+    g_autofree bool *is_named = g_new0(bool, n_keys + 1);
+    for (size_t i = 0; i < count; i++)
+        is_named[map.fates[model->kinds[kinds[i]].key].key] = true;
+
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (MgKindId key = 0; key < n_keys; key++) {
+        const bool was_hidden = map.fates[key].is_hidden;
+        const bool is_hidden = change == KEEP_ONLY ? !is_named[key]
+                               : change == HIDE    ? was_hidden || is_named[key]
+                                                   : was_hidden != is_named[key];
+        g_autofree char *literal = is_hidden && map.fates[key].key == key
+                                       ? mg_pattern_dup_literal(mg_kind_map_get_name(&map, key))
+                                       : NULL;
+        if (literal != NULL)
+            g_strv_builder_add(builder, literal);
+    }
+    mg_kind_map_clear(&map);
+    g_auto(GStrv) hidden = g_strv_builder_end(builder);
+    mg_choices_set(document->wanted, MG_SET_KIND, NULL, NULL);
+    mg_document_set(document, MG_SET_HIDE_KIND, (const char *const *)hidden);
 }
 
-static void bind_row(MgLegend *self, GtkListItem *item)
+static void take_colour(MgLegend *self, int response, GtkColorChooser *dialog)
 {
-    const guint kind = gtk_list_item_get_position(item);
-    const char *name = gtk_string_object_get_string(gtk_list_item_get_item(item));
-    g_autofree char *share =
-        mg_text_format_percent(self->model->kinds[kind].total / self->model->total);
-    GtkWidget *row = gtk_list_item_get_child(item);
-    GtkWidget *swatch = gtk_widget_get_first_child(row);
-    mg_canvas_set_layout(MG_CANVAS(swatch), lay_out_colour, GUINT_TO_POINTER(self->colours[kind]));
-    gtk_label_set_text(GTK_LABEL(gtk_widget_get_next_sibling(swatch)), name);
-    gtk_label_set_text(GTK_LABEL(gtk_widget_get_last_child(row)), share);
-    gtk_widget_set_tooltip_text(row, name);
+    MgDocument *document = mg_pane_get_document(self);
+    GdkRGBA colour;
+    gtk_color_chooser_get_rgba(dialog, &colour);
+    gtk_window_destroy(GTK_WINDOW(dialog));
+    if (response != GTK_RESPONSE_OK || !mg_pane_is_live(self))
+        return;
+    mg_choices_set_colour(document->wanted, self->recoloured,
+                          (MgColour)(lroundf(255 * colour.red) << 16 |
+                                     lroundf(255 * colour.green) << 8 |
+                                     lroundf(255 * colour.blue)));
+    mg_document_update(document);
 }
 
-void mg_legend_set_model(MgLegend *self, MgModel *model, const MgColour *colours)
+static void choose_colour(MgLegend *self, uint32_t kind)
 {
-    gtk_string_list_splice(self->names, 0, g_list_model_get_n_items(G_LIST_MODEL(self->names)),
-                           NULL);
-    mg_model_ref(model);
-    g_clear_pointer(&self->model, mg_model_unref);
-    g_free(self->colours);
-    self->model = model;
-    gtk_widget_set_visible(self->gap_key, model->trace->n_gaps > 0);
-    self->colours = g_memdup2(colours, model->n_kinds * sizeof *colours);
-
-    g_auto(GStrv) names = g_new0(char *, model->n_kinds + 1);
-    for (uint32_t kind = 0; kind < model->n_kinds; kind++)
-        names[kind] = mg_text_dup_shortened(model->kinds[kind].name, NAME_CHARACTERS);
-    gtk_string_list_splice(self->names, 0, 0, (const char *const *)names);
+    const MgColour colour = mg_pane_get_document(self)->palette.of_model_kind[kind];
+    g_free(self->recoloured);
+    self->recoloured = g_strdup(get_model(self)->kinds[kind].name);
+    g_autofree char *name = mg_text_dup_shortened(self->recoloured, 40);
+    g_autofree char *title = g_strdup_printf(_("Colour of %s"), name);
+    GtkWidget *dialog =
+        gtk_color_chooser_dialog_new(title, GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self))));
+    const GdkRGBA current = mg_colour_to_rgba(colour);
+    g_object_set(dialog, "modal", TRUE, "destroy-with-parent", TRUE, "use-alpha", FALSE, "rgba",
+                 &current, NULL);
+    g_signal_connect_object(dialog, "response", G_CALLBACK(take_colour), self, G_CONNECT_SWAPPED);
+    gtk_window_present(GTK_WINDOW(dialog));
 }
 
-void mg_legend_show_hatching(MgLegend *self, bool is_shown)
+static void activate_row(void *owner, size_t index, int cell, guint key)
 {
-    gtk_widget_set_visible(self->hatch_key, is_shown);
+    MgLegend *self = owner;
+    if (cell == SWATCH || key == GDK_KEY_Return)
+        choose_colour(self, self->kinds.items[index]);
+    else if (key == 0 || key == GDK_KEY_space)
+        change_kinds(self, &self->kinds.items[index], 1, FLIP);
+}
+
+static void change_listed(GtkWidget *widget, const char *action, GVariant *unused)
+{
+    MgLegend *self = MG_LEGEND(widget);
+    MgDocument *document = mg_pane_get_document(self);
+    if (g_str_has_suffix(action, "show-all")) {
+        mg_choices_set(document->wanted, MG_SET_KIND, NULL, NULL);
+        mg_document_set(document, MG_SET_HIDE_KIND, NULL);
+    } else {
+        change_kinds(self, self->kinds.items, self->kinds.length,
+                     g_str_has_suffix(action, "hide") ? HIDE : KEEP_ONLY);
+    }
+}
+
+static void lay_out_key(MgDrawList *list, const MgTheme *theme, MgRect bounds, void *key)
+{
+    mg_key_draw_swatch(list, theme, GPOINTER_TO_UINT(key), bounds);
+}
+
+static void follow(MgPane *pane, MgDocument *document, uint32_t changes)
+{
+    MgLegend *self = MG_LEGEND(pane);
+    if ((changes & MG_CHANGE_COLOURS) != 0)
+        list_kinds(self);
+    const MgKeys keys = document->keys[MG_KEYS_OF_OVERVIEW] | document->keys[MG_KEYS_OF_DETAILS];
+    for (MgKey key = 0; key < MG_N_KEYS && (changes & MG_CHANGE_LEGEND) != 0; key++)
+        gtk_widget_set_visible(mg_row_get_cell(GTK_WIDGET(self->keys), key),
+                               (keys >> key & 1) != 0);
 }
 
 static void mg_legend_finalize(GObject *object)
 {
     MgLegend *self = MG_LEGEND(object);
-    g_clear_pointer(&self->model, mg_model_unref);
-    g_free(self->colours);
+    g_free(self->kinds.items);
+    g_free(self->recoloured);
     G_OBJECT_CLASS(mg_legend_parent_class)->finalize(object);
 }
 
@@ -109,26 +192,29 @@ static void mg_legend_class_init(MgLegendClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->finalize = mg_legend_finalize;
-    gtk_widget_class_set_template_from_resource(widget_class, MG_RESOURCE_PREFIX "/legend.ui");
-    gtk_widget_class_bind_template_child(widget_class, MgLegend, names);
-    gtk_widget_class_bind_template_child(widget_class, MgLegend, hatch_key);
-    gtk_widget_class_bind_template_child(widget_class, MgLegend, gap_key);
-    gtk_widget_class_bind_template_callback(widget_class, set_up_row);
-    gtk_widget_class_bind_template_callback(widget_class, bind_row);
-}
-
-static void add_key(GtkWidget *box, MgLayoutFunc lay_out, void *data, const char *text)
-{
-    GtkWidget *row = row_new();
-    mg_canvas_set_layout(MG_CANVAS(gtk_widget_get_first_child(row)), lay_out, data);
-    g_object_set(gtk_widget_get_last_child(row), "label", text, "wrap", TRUE, NULL);
-    gtk_box_append(GTK_BOX(box), row);
+    gtk_widget_class_install_action(widget_class, "kinds.show-all", NULL, change_listed);
+    gtk_widget_class_install_action(widget_class, "kinds.keep-only", NULL, change_listed);
+    gtk_widget_class_install_action(widget_class, "kinds.hide", NULL, change_listed);
+    g_type_ensure(MG_TYPE_GROUP_EDITOR);
+    g_type_ensure(MG_TYPE_ROW_LIST);
+    mg_pane_class_set_up(klass, "legend.ui", follow);
+    gtk_widget_class_bind_template_child(widget_class, MgLegend, filter);
+    gtk_widget_class_bind_template_child(widget_class, MgLegend, list);
+    gtk_widget_class_bind_template_child(widget_class, MgLegend, keys);
+    gtk_widget_class_bind_template_callback(widget_class, list_kinds);
 }
 
 static void mg_legend_init(MgLegend *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-    for (MgHatch hatch = MG_HATCH_SINGLE; hatch <= MG_HATCH_CROSS; hatch++)
-        add_key(self->hatch_key, lay_out_hatch, GUINT_TO_POINTER(hatch), mg_describe_hatch(hatch));
-    add_key(self->gap_key, lay_out_gap, NULL, mg_describe_gaps());
+    static const MgRowType type = {create_row, fill_row, activate_row};
+    mg_row_list_set_type(self->list, &type, self);
+    for (MgKey key = 0; key < MG_N_KEYS; key++) {
+        GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
+        gtk_box_append(GTK_BOX(row), mg_swatch_new());
+        gtk_box_append(GTK_BOX(row), mg_paragraph_new(mg_key_get_text(key), "caption"));
+        mg_canvas_set_layout(MG_CANVAS(gtk_widget_get_first_child(row)), lay_out_key,
+                             GUINT_TO_POINTER(key));
+        gtk_box_append(self->keys, row);
+    }
 }

@@ -4,31 +4,25 @@
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
 #include "draw/mg-curves.h"
-#include "draw/mg-describe.h"
+#include "report/mg-describe.h"
 
 #include <math.h>
 
 #define MARGIN 12
 
 struct _MgLevelControl {
-    AdwBin parent_instance;
+    MgPane parent_instance;
     MgCanvas *curves;
     GtkWidget *gutter;
     GtkRange *slider; /* 0 is all detail, 1 a single part */
     GtkEditable *p_entry;
 
-    MgExplorer *explorer;
-    MgExploration exploration;
     MgRect plot;
-    /* False while the user places the thumb, which must then stay where it was put. */
-    bool thumb_follows;
     bool is_moving_thumb;
     double p_in_entry;
 };
 
-G_DEFINE_FINAL_TYPE(MgLevelControl, mg_level_control, ADW_TYPE_BIN)
-
-static guint changed_signal;
+G_DEFINE_FINAL_TYPE(MgLevelControl, mg_level_control, MG_TYPE_PANE)
 
 /* The curves span exactly the travel of the slider's thumb. */
 static void lay_out(MgDrawList *list, const MgTheme *theme, MgRect bounds, void *data)
@@ -37,48 +31,52 @@ static void lay_out(MgDrawList *list, const MgTheme *theme, MgRect bounds, void 
     GdkRectangle trough;
     gtk_range_get_range_rect(self->slider, &trough);
     double left = 0;
-    if (self->exploration.partition == NULL ||
+    if (!mg_pane_is_live(self) ||
         !gtk_widget_translate_coordinates(GTK_WIDGET(self->slider), GTK_WIDGET(self->curves),
                                           trough.x, 0, &left, NULL))
         return;
     self->plot = (MgRect){left, MARGIN, trough.width - 1,
                           bounds.height - MARGIN - mg_theme_get_line_height(theme) - 4};
-    mg_curves_lay_out(list, theme, &self->exploration, self->plot, MARGIN);
+    mg_curves_lay_out(list, theme, &mg_pane_get_document(self)->exploration, self->plot, MARGIN);
 }
 
+/* Also when the entry is left: text that was never confirmed must not pass for the picture's p. */
 static void show_p(MgLevelControl *self)
 {
-    g_autofree char *text = g_strdup_printf("%.12g", self->exploration.p);
+    if (!mg_pane_is_live(self))
+        return;
+    self->p_in_entry = mg_pane_get_document(self)->exploration.p;
+    g_autofree char *text = g_strdup_printf("%.12g", self->p_in_entry);
     gtk_editable_set_text(self->p_entry, text);
     gtk_widget_remove_css_class(GTK_WIDGET(self->p_entry), "error");
-    self->p_in_entry = self->exploration.p;
 }
 
-static void refresh(void *data)
+static void follow(MgPane *pane, MgDocument *document, uint32_t changes)
 {
-    MgLevelControl *self = data;
-    mg_explorer_look(self->explorer, &self->exploration);
-    if (self->thumb_follows) {
+    MgLevelControl *self = MG_LEVEL_CONTROL(pane);
+    const MgExploration *exploration = &document->exploration;
+    if ((changes & MG_CHANGE_CURVES) == 0)
+        return;
+    if ((changes & MG_CHANGE_MODEL) != 0)
+        gtk_widget_set_size_request(
+            self->gutter, (int)mg_curves_get_key_width(mg_canvas_get_theme(self->curves)), -1);
+    if (!document->thumb_is_placed) {
         self->is_moving_thumb = true;
-        gtk_range_set_value(self->slider, 1 - self->exploration.detail);
+        gtk_range_set_value(self->slider, 1 - exploration->detail);
         self->is_moving_thumb = false;
     }
-    if (self->exploration.p != self->p_in_entry)
+    if (exploration->p != self->p_in_entry)
         show_p(self);
-    g_autofree char *summary = mg_describe_merit(&self->exploration.partition->merit);
+    g_autofree char *summary = mg_describe_merit(&exploration->partition->merit);
     gtk_accessible_update_property(GTK_ACCESSIBLE(self->slider), GTK_ACCESSIBLE_PROPERTY_VALUE_TEXT,
                                    summary, -1);
     mg_canvas_invalidate(self->curves);
-    g_signal_emit(self, changed_signal, 0);
 }
 
 static void follow_thumb(MgLevelControl *self)
 {
-    if (self->explorer == NULL || self->is_moving_thumb)
-        return;
-    self->thumb_follows = false;
-    mg_explorer_seek_detail(self->explorer, 1 - gtk_range_get_value(self->slider));
-    refresh(self);
+    if (mg_pane_is_live(self) && !self->is_moving_thumb)
+        mg_document_seek_detail(mg_pane_get_document(self), 1 - gtk_range_get_value(self->slider));
 }
 
 /* An arrow key goes to the next level, however far along the slider that is. */
@@ -89,7 +87,7 @@ static gboolean step_by_key(MgLevelControl *self, GtkScrollType scroll)
     const bool is_coarser = scroll == GTK_SCROLL_STEP_RIGHT || scroll == GTK_SCROLL_STEP_UP ||
                             scroll == GTK_SCROLL_STEP_FORWARD;
     if (is_finer || is_coarser)
-        mg_level_control_step(self, is_finer ? 1 : -1);
+        mg_document_step_level(mg_pane_get_document(self), is_finer ? 1 : -1);
     return is_finer || is_coarser;
 }
 
@@ -112,54 +110,11 @@ static void take_typed_p(MgLevelControl *self)
     if (mg_text_parse_double(mg_span_trim(mg_span(gtk_editable_get_text(self->p_entry))), &p) &&
         p >= 0 && p <= 1) {
         self->p_in_entry = NAN;
-        mg_level_control_set_p(self, p);
+        mg_document_seek_p(mg_pane_get_document(self), p);
     } else {
         gtk_widget_add_css_class(GTK_WIDGET(self->p_entry), "error");
         gtk_widget_error_bell(GTK_WIDGET(self->p_entry));
     }
-}
-
-/* Text that was never confirmed must not pass for the picture's p. */
-static void restore_p(MgLevelControl *self)
-{
-    if (self->explorer != NULL)
-        show_p(self);
-}
-
-void mg_level_control_set_explorer(MgLevelControl *self, MgExplorer *explorer)
-{
-    self->explorer = explorer;
-    if (explorer == NULL)
-        return;
-    gtk_widget_set_size_request(
-        self->gutter, (int)mg_curves_get_key_width(mg_canvas_get_theme(self->curves)), -1);
-    self->thumb_follows = true;
-    self->p_in_entry = NAN;
-    mg_explorer_start(explorer, refresh, self);
-    refresh(self);
-}
-
-const MgExploration *mg_level_control_get_exploration(const MgLevelControl *self)
-{
-    return &self->exploration;
-}
-
-void mg_level_control_set_p(MgLevelControl *self, double p)
-{
-    if (self->explorer == NULL || isnan(p))
-        return;
-    self->thumb_follows = true;
-    mg_explorer_seek_p(self->explorer, p);
-    refresh(self);
-}
-
-void mg_level_control_step(MgLevelControl *self, int direction)
-{
-    if (self->explorer == NULL)
-        return;
-    self->thumb_follows = true;
-    mg_explorer_step(self->explorer, direction);
-    refresh(self);
 }
 
 void mg_level_control_focus_slider(MgLevelControl *self)
@@ -167,22 +122,11 @@ void mg_level_control_focus_slider(MgLevelControl *self)
     gtk_widget_grab_focus(GTK_WIDGET(self->slider));
 }
 
-static void mg_level_control_finalize(GObject *object)
-{
-    mg_exploration_clear(&MG_LEVEL_CONTROL(object)->exploration);
-    G_OBJECT_CLASS(mg_level_control_parent_class)->finalize(object);
-}
-
 static void mg_level_control_class_init(MgLevelControlClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    G_OBJECT_CLASS(klass)->finalize = mg_level_control_finalize;
-
-    changed_signal = g_signal_new("changed", MG_TYPE_LEVEL_CONTROL, G_SIGNAL_RUN_LAST, 0, NULL,
-                                  NULL, NULL, G_TYPE_NONE, 0);
     g_type_ensure(MG_TYPE_CANVAS);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                MG_RESOURCE_PREFIX "/level-control.ui");
+    mg_pane_class_set_up(klass, "level-control.ui", follow);
     gtk_widget_class_bind_template_child(widget_class, MgLevelControl, curves);
     gtk_widget_class_bind_template_child(widget_class, MgLevelControl, gutter);
     gtk_widget_class_bind_template_child(widget_class, MgLevelControl, slider);
@@ -191,12 +135,13 @@ static void mg_level_control_class_init(MgLevelControlClass *klass)
     gtk_widget_class_bind_template_callback(widget_class, step_by_key);
     gtk_widget_class_bind_template_callback(widget_class, drag_on_curves);
     gtk_widget_class_bind_template_callback(widget_class, take_typed_p);
-    gtk_widget_class_bind_template_callback(widget_class, restore_p);
+    gtk_widget_class_bind_template_callback(widget_class, show_p);
 }
 
 static void mg_level_control_init(MgLevelControl *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    self->p_in_entry = NAN;
     /* Like the curves and the time axis, the slider is not mirrored for right-to-left languages. */
     gtk_widget_set_direction(GTK_WIDGET(self->slider), GTK_TEXT_DIR_LTR);
     gtk_widget_set_direction(gtk_widget_get_parent(self->gutter), GTK_TEXT_DIR_LTR);

@@ -6,59 +6,88 @@
 
 #define TRACK_CHARACTERS 16
 #define MAX_TRACKS_OFFERED 200
+#define MAX_DEPTHS_OFFERED 64
 
 struct _MgModelControls {
-    AdwBin parent_instance;
+    MgPane parent_instance;
     GtkDropDown *mode;
     GtkSpinButton *slices;
     GtkDropDown *measure;
     GtkDropDown *track;
+    GtkDropDown *depth;
+    GtkDropDown *hierarchy;
+    GtkEditable *pattern;
     MgMeasure measures[MG_MEASURE_TABLE]; /* those on offer */
     GStrv tracks;
     bool is_showing;
 };
 
-G_DEFINE_FINAL_TYPE(MgModelControls, mg_model_controls, ADW_TYPE_BIN)
+G_DEFINE_FINAL_TYPE(MgModelControls, mg_model_controls, MG_TYPE_PANE)
 
-static void request(MgModelControls *self, const char *action, GVariant *value)
+static void request(MgModelControls *self, MgSetting setting, const char *text)
 {
-    g_autoptr(GVariant) owned = g_variant_ref_sink(value);
-    if (!self->is_showing)
-        gtk_widget_activate_action_variant(GTK_WIDGET(self), action, owned);
+    if (!self->is_showing && mg_pane_is_live(self))
+        mg_document_set(mg_pane_get_document(self), setting, (const char *[]){text, NULL});
 }
 
 static void request_mode(MgModelControls *self)
 {
-    request(self, "win.mode",
-            g_variant_new_string(mg_mode_get_name(gtk_drop_down_get_selected(self->mode))));
+    request(self, MG_SET_MODE, mg_mode_get_name(gtk_drop_down_get_selected(self->mode)));
 }
 
 static void request_slices(MgModelControls *self)
 {
-    request(self, "win.slices",
-            g_variant_new_int32(gtk_spin_button_get_value_as_int(self->slices)));
+    g_autofree char *count = g_strdup_printf("%d", gtk_spin_button_get_value_as_int(self->slices));
+    request(self, MG_SET_SLICES, count);
 }
 
 static void request_measure(MgModelControls *self)
 {
     const guint selected = gtk_drop_down_get_selected(self->measure);
     if (selected != GTK_INVALID_LIST_POSITION)
-        request(self, "win.measure",
-                g_variant_new_string(mg_measure_get_name(self->measures[selected])));
+        request(self, MG_SET_MEASURE, mg_measure_get_name(self->measures[selected]));
 }
 
 static void request_track(MgModelControls *self)
 {
     const guint selected = gtk_drop_down_get_selected(self->track);
     if (selected != GTK_INVALID_LIST_POSITION)
-        request(self, "win.track",
-                g_variant_new_string(selected > 0 ? self->tracks[selected - 1] : ""));
+        request(self, MG_SET_TRACK, selected > 0 ? self->tracks[selected - 1] : NULL);
+}
+
+static void request_depth(MgModelControls *self)
+{
+    const guint selected = gtk_drop_down_get_selected(self->depth);
+    g_autofree char *depth = g_strdup_printf("%u", selected - 1);
+    if (selected != GTK_INVALID_LIST_POSITION)
+        request(self, MG_SET_DEPTH, selected > 0 ? depth : NULL);
+}
+
+static void request_hierarchy(MgModelControls *self)
+{
+    request(self, MG_SET_HIERARCHY,
+            mg_hierarchy_names[gtk_drop_down_get_selected(self->hierarchy)]);
+}
+
+static void request_pattern(MgModelControls *self)
+{
+    const char *text = gtk_editable_get_text(self->pattern);
+    request(self, MG_SET_NAME_PATTERN, *text != '\0' ? text : NULL);
 }
 
 /* A menu with nothing to choose is hidden, and its label with it. */
 static void offer(GtkDropDown *menu, GtkStringList *labels, guint selected, guint least)
 {
-    gtk_drop_down_set_model(menu, G_LIST_MODEL(labels));
+    GListModel *earlier = gtk_drop_down_get_model(menu);
+    guint n_same = 0;
+    while (earlier != NULL && gtk_string_list_get_string(labels, n_same) != NULL &&
+           g_strcmp0(gtk_string_list_get_string(labels, n_same),
+                     gtk_string_list_get_string(GTK_STRING_LIST(earlier), n_same)) == 0)
+        n_same++;
+    /* New items make new widgets, which is slow. */
+    if (earlier == NULL || n_same < MAX(g_list_model_get_n_items(earlier),
+                                        g_list_model_get_n_items(G_LIST_MODEL(labels))))
+        gtk_drop_down_set_model(menu, G_LIST_MODEL(labels));
     gtk_drop_down_set_selected(menu, selected);
     gtk_widget_set_visible(GTK_WIDGET(menu),
                            g_list_model_get_n_items(G_LIST_MODEL(labels)) >= least);
@@ -85,10 +114,10 @@ static void show_measures(MgModelControls *self, const MgModel *model)
 
 static void show_tracks(MgModelControls *self, const MgModel *model, const char *chosen)
 {
-    const bool is_of_states =
-        model->measure == MG_MEASURE_STATE || model->measure == MG_MEASURE_MEAN_STATE;
+
     g_autoptr(GtkStringList) labels = gtk_string_list_new(NULL);
-    gtk_string_list_append(labels, is_of_states ? _("Busiest") : _("All"));
+    gtk_string_list_append(labels,
+                           mg_measure_is_of_states(model->measure) ? _("Busiest") : _("All"));
     g_strfreev(self->tracks);
     self->tracks = mg_sources_dup_tracks(model->trace, model->measure);
     guint selected = 0;
@@ -99,15 +128,41 @@ static void show_tracks(MgModelControls *self, const MgModel *model, const char 
     offer(self->track, labels, selected, 3);
 }
 
-void mg_model_controls_show(MgModelControls *self, const MgAnalysis *analysis)
+static void show_depths(MgModelControls *self, const MgAnalysis *analysis)
 {
+    const MgIndex *index = analysis->index;
+    const uint32_t chosen = analysis->choices->model.n_depths;
+    uint32_t n_depths = 0;
+    for (size_t i = 0; i < index->lane_starts[index->trace->n_resources] &&
+                       mg_measure_is_of_states(analysis->model->measure);
+         i++)
+        n_depths = MAX(n_depths, index->lanes[i].n_stripes);
+    g_autoptr(GtkStringList) labels = gtk_string_list_new((const char *[]){_("Innermost"), NULL});
+    for (uint32_t depth = 0; depth + 1 < MIN(n_depths, MAX_DEPTHS_OFFERED); depth++)
+        gtk_string_list_take(labels, depth > 0 ? g_strdup_printf(_("Depth %u"), depth)
+                                               : g_strdup(_("Outermost")));
+    offer(self->depth, labels, chosen < n_depths ? chosen : 0, 2);
+}
+
+/* Only once no change is under way, or the controls would jump back meanwhile. */
+static void follow(MgPane *pane, MgDocument *document, uint32_t changes)
+{
+    MgModelControls *self = MG_MODEL_CONTROLS(pane);
+    const MgAnalysis *analysis = document->analysis;
+    const MgModelOptions *options = &analysis->choices->model;
+    if ((changes & MG_CHANGE_CHOICES) == 0 || document->job != NULL)
+        return;
     self->is_showing = true;
     gtk_drop_down_set_selected(self->mode, analysis->quality->mode);
-    gtk_widget_set_sensitive(GTK_WIDGET(self->mode), !mg_trace_is_profile(analysis->trace));
     gtk_spin_button_set_value(self->slices, analysis->model->n_slices);
     gtk_widget_set_sensitive(GTK_WIDGET(self->slices), !mg_trace_is_table(analysis->trace));
     show_measures(self, analysis->model);
-    show_tracks(self, analysis->model, analysis->choices->track);
+    show_tracks(self, analysis->model, options->track);
+    show_depths(self, analysis);
+    gtk_drop_down_set_selected(self->hierarchy, options->hierarchy);
+    gtk_widget_set_visible(GTK_WIDGET(self->pattern), options->hierarchy == MG_HIERARCHY_NAMES);
+    gtk_editable_set_text(self->pattern,
+                          options->name_pattern != NULL ? options->name_pattern : "");
     self->is_showing = false;
 }
 
@@ -123,16 +178,21 @@ static void mg_model_controls_class_init(MgModelControlsClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = mg_model_controls_dispose;
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                MG_RESOURCE_PREFIX "/model-controls.ui");
+    mg_pane_class_set_up(klass, "model-controls.ui", follow);
     gtk_widget_class_bind_template_child(widget_class, MgModelControls, mode);
     gtk_widget_class_bind_template_child(widget_class, MgModelControls, slices);
     gtk_widget_class_bind_template_child(widget_class, MgModelControls, measure);
     gtk_widget_class_bind_template_child(widget_class, MgModelControls, track);
+    gtk_widget_class_bind_template_child(widget_class, MgModelControls, depth);
+    gtk_widget_class_bind_template_child(widget_class, MgModelControls, hierarchy);
+    gtk_widget_class_bind_template_child(widget_class, MgModelControls, pattern);
     gtk_widget_class_bind_template_callback(widget_class, request_mode);
     gtk_widget_class_bind_template_callback(widget_class, request_slices);
     gtk_widget_class_bind_template_callback(widget_class, request_measure);
     gtk_widget_class_bind_template_callback(widget_class, request_track);
+    gtk_widget_class_bind_template_callback(widget_class, request_depth);
+    gtk_widget_class_bind_template_callback(widget_class, request_hierarchy);
+    gtk_widget_class_bind_template_callback(widget_class, request_pattern);
 }
 
 static void mg_model_controls_init(MgModelControls *self)

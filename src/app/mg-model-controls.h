@@ -1,11 +1,7 @@
-/* The mode, slices, measure and track. A change activates the window's action of that name. */
+/* The settings that shape the model, other than its filters. */
 #pragma once
 
-#include "workspace/mg-analysis.h"
-
-#include <adwaita.h>
+#include "app/mg-pane.h"
 
 #define MG_TYPE_MODEL_CONTROLS (mg_model_controls_get_type())
-G_DECLARE_FINAL_TYPE(MgModelControls, mg_model_controls, MG, MODEL_CONTROLS, AdwBin)
-
-void mg_model_controls_show(MgModelControls *self, const MgAnalysis *analysis);
+G_DECLARE_FINAL_TYPE(MgModelControls, mg_model_controls, MG, MODEL_CONTROLS, MgPane)

@@ -1,24 +1,27 @@
-/* The overview with all that goes around it: sidebar, slider and status bar. */
+/* The overview with all that goes around it: sidebars, details, slider and status bar. */
 #pragma once
 
-#include "app/mg-level-control.h"
-#include "draw/mg-figure.h"
-#include "workspace/mg-analysis.h"
+#include "app/mg-pane.h"
 
 #define MG_TYPE_OVERVIEW_PAGE (mg_overview_page_get_type())
-G_DECLARE_FINAL_TYPE(MgOverviewPage, mg_overview_page, MG, OVERVIEW_PAGE, AdwBin)
+G_DECLARE_FINAL_TYPE(MgOverviewPage, mg_overview_page, MG, OVERVIEW_PAGE, MgPane)
 
-/* Takes `analysis`, which is complete. */
-void mg_overview_page_take_analysis(MgOverviewPage *self, MgAnalysis *analysis);
-/* NULL before the first. */
-const MgAnalysis *mg_overview_page_get_analysis(const MgOverviewPage *self);
-MgLevelControl *mg_overview_page_get_level_control(const MgOverviewPage *self);
+typedef enum {
+    MG_PANEL_SIDEBAR,
+    MG_PANEL_INSPECTOR,
+    MG_PANEL_DETAILS,
+} MgPanel;
 
-void mg_overview_page_use_trace_colours(MgOverviewPage *self, bool uses_trace_colours);
-void mg_overview_page_show_sidebar(MgOverviewPage *self, bool is_shown);
-/* While the model is computed afresh; NULL once that is over. */
-void mg_overview_page_show_progress(MgOverviewPage *self, const MgProgress *progress);
-/* Puts the controls back as the picture has them, and gives `reason` if it is not NULL. */
-void mg_overview_page_revert(MgOverviewPage *self, const char *reason);
-/* The picture as it stands, at its size on screen, on white. */
-void mg_overview_page_draw_figure(const MgOverviewPage *self, MgFigure *figure);
+typedef enum {
+    MG_FOCUS_OVERVIEW,
+    MG_FOCUS_SLIDER,
+    MG_FOCUS_SEARCH,
+} MgFocus;
+
+void mg_overview_page_show_panel(MgOverviewPage *self, MgPanel panel, bool is_shown);
+/* Of the details: "gantt", "statistics", "events" or "treemap". */
+void mg_overview_page_show_tab(MgOverviewPage *self, const char *name);
+void mg_overview_page_edit_last_mark(MgOverviewPage *self);
+void mg_overview_page_focus(MgOverviewPage *self, MgFocus focus);
+/* Zooms and pans the picture that has the pointer, or else the focus. */
+void mg_overview_page_nudge(MgOverviewPage *self, double factor, double shift);

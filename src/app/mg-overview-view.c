@@ -1,88 +1,113 @@
 #include "app/mg-overview-view.h"
 
-#include "app/mg-canvas.h"
+#include "app/mg-parts.h"
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
-#include "draw/mg-describe.h"
+#include "draw/mg-overview.h"
+#include "report/mg-describe.h"
+
+#include <math.h>
 
 #define MARGIN 12
-#define TOOLTIP_REACH 24
 #define TOOLTIP_KINDS 8
-#define TOOLTIP_NAME_CHARACTERS 70
+#define ZOOM_PER_NOTCH 1.3
 
 struct _MgOverviewView {
-    AdwBin parent_instance;
+    MgPane parent_instance;
     MgCanvas *canvas;
-    MgQuality *quality;
-    MgPartition *partition;
-    MgColour *colours;
+    bool shows_space;
+    const MgSpaceView *space;
+    MgPalette space_palette;
+
+    MgScene scene;       /* its quality is NULL while there is nothing to show */
     MgOverview overview; /* as last painted */
+    MgRects selected;
     MgPoint pointer;
-    guint notice;
+    MgPoint pressed;
+    bool is_double_click;
 };
 
-G_DEFINE_FINAL_TYPE(MgOverviewView, mg_overview_view, ADW_TYPE_BIN)
-
-static guint changed_signal;
+G_DEFINE_FINAL_TYPE(MgOverviewView, mg_overview_view, MG_TYPE_PANE)
 
 static const MgOverviewCell *get_pointed_cell(const MgOverviewView *self)
 {
     return mg_overview_find(&self->overview, self->pointer.x, self->pointer.y);
 }
 
-char *mg_overview_view_dup_summary(const MgOverviewView *self)
+static const MgHeading *get_pointed_heading(const MgOverviewView *self)
 {
-    const MgOverviewCell *cell = get_pointed_cell(self);
-    if (cell == NULL)
-        return g_strdup("");
-    const MgModel *model = self->quality->model;
-    g_autofree char *resources = mg_describe_resources(model, cell->area);
-    g_autofree char *interval = mg_describe_interval(model, cell->area);
-    g_autofree char *share = mg_text_format_percent(cell->share);
-    g_autofree char *summary =
-        cell->dominant.kind == MG_NONE
-            ? g_strdup_printf("%s · %s · %s", resources, interval, _("Nothing recorded"))
-            : g_strdup_printf("%s · %s · %s %s", resources, interval,
-                              model->kinds[cell->dominant.kind].name, share);
-    return mg_text_dup_shortened(summary, 300);
+    return mg_overview_find_heading(&self->overview, self->pointer.x, self->pointer.y);
+}
+
+static bool is_laid_out(MgOverviewView *self)
+{
+    return mg_pane_is_live(self) && self->overview.cells.length > 0;
 }
 
 static void announce(MgOverviewView *self)
 {
+    if (!is_laid_out(self))
+        return;
     const MgOverviewCell *cell = get_pointed_cell(self);
-    g_autofree char *summary = mg_overview_view_dup_summary(self);
-    mg_canvas_set_highlight(self->canvas, cell != NULL ? cell->rect : (MgRect){0});
+    g_autofree char *summary =
+        cell != NULL ? mg_describe_area(self->scene.quality->model, cell->area) : NULL;
     gtk_accessible_update_property(GTK_ACCESSIBLE(self->canvas),
-                                   GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, summary, -1);
-    g_signal_emit(self, changed_signal, 0);
+                                   GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                   summary != NULL ? summary : "", -1);
+    if (cell != NULL || self->pointer.x < 0)
+        mg_document_set_pointed(mg_pane_get_document(self), summary);
 }
 
-static gboolean announce_layout(void *data)
+static void follow_painting(MgOverviewView *self)
 {
-    MgOverviewView *self = data;
-    self->notice = 0;
-    announce(self);
-    return G_SOURCE_REMOVE;
+    mg_document_set_keys(mg_pane_get_document(self),
+                         self->shows_space ? MG_KEYS_OF_DETAILS : MG_KEYS_OF_OVERVIEW,
+                         self->overview.keys);
+    if (self->pointer.x >= 0)
+        announce(self);
 }
 
 static void lay_out(MgDrawList *list, const MgTheme *theme, MgRect bounds, void *data)
 {
     MgOverviewView *self = data;
-    if (self->partition == NULL)
+    const double margin = self->shows_space ? MARGIN / 2.0 : MARGIN;
+    self->scene.theme = theme;
+    if (self->scene.quality != NULL)
+        mg_overview_lay_out(&self->overview, list, &self->scene,
+                            (MgRect){margin, 4, bounds.width - 2 * margin, bounds.height - 8});
+}
+
+static void draw_outlines(MgCanvas *canvas, void *data)
+{
+    MgOverviewView *self = data;
+    const MgDocument *document = mg_pane_get_document(self);
+    if (!is_laid_out(self))
         return;
-    mg_overview_lay_out(
-        &self->overview, list, &(MgScene){self->quality, self->partition, self->colours, theme},
-        (MgRect){MARGIN, MARGIN, bounds.width - 2 * MARGIN, bounds.height - MARGIN - 4});
-    if (self->notice == 0)
-        self->notice = g_idle_add(announce_layout, self);
+    const MgOverviewCell *cell = get_pointed_cell(self);
+    const MgHeading *heading = get_pointed_heading(self);
+    if (!document->is_dragging)
+        mg_canvas_outline(canvas,
+                          cell != NULL      ? cell->rect
+                          : heading != NULL ? heading->rect
+                                            : (MgRect){0},
+                          MG_OUTLINE_POINTED);
+    self->selected.length = 0;
+    if (document->has_selection)
+        mg_overview_locate(&self->overview, self->scene.quality->model, &document->scope,
+                           &self->selected);
+    for (size_t i = 0; i < self->selected.length; i++)
+        mg_canvas_outline(canvas, self->selected.items[i], MG_OUTLINE_CHOSEN);
 }
 
 static void point_at(MgOverviewView *self, double x, double y)
 {
-    const MgOverviewCell *before = get_pointed_cell(self);
+    const void *cell = get_pointed_cell(self);
+    const void *heading = get_pointed_heading(self);
     self->pointer = (MgPoint){x, y};
-    if (get_pointed_cell(self) != before)
-        announce(self);
+    if (get_pointed_cell(self) == cell && get_pointed_heading(self) == heading)
+        return;
+    gtk_widget_queue_draw(GTK_WIDGET(self->canvas));
+    announce(self);
 }
 
 static void point_away(MgOverviewView *self)
@@ -90,16 +115,118 @@ static void point_away(MgOverviewView *self)
     point_at(self, -1, -1);
 }
 
-static gboolean move_by_key(MgOverviewView *self, guint key, guint code, GdkModifierType modifiers)
+/* A treemap of the selection picks resources, and leaves the time alone. */
+static void select_scope(MgOverviewView *self, MgScope scope)
+{
+    MgDocument *document = mg_pane_get_document(self);
+    mg_document_select(document, self->shows_space ? &(MgScope){document->scope.from,
+                                                                document->scope.to, scope.resources}
+                                                   : &scope);
+    mg_scope_clear(&scope);
+}
+
+static void select_pointed(MgOverviewView *self)
+{
+    const MgModel *model = self->scene.quality->model;
+    const MgOverviewCell *cell = get_pointed_cell(self);
+    const MgHeading *heading = get_pointed_heading(self);
+    if (heading != NULL)
+        select_scope(self, mg_area_make_scope(model, (MgArea){heading->first, heading->end, 0,
+                                                              model->n_slices - 1}));
+    else if (cell != NULL && self->shows_space)
+        select_scope(self, mg_area_make_scope(model, cell->area));
+    else if (cell != NULL)
+        mg_document_anchor(
+            mg_pane_get_document(self),
+            model->nodes[model->leaves[mg_overview_get_leaf(&self->overview, model, self->pointer)]]
+                .resource,
+            mg_overview_get_time(&self->overview, model, self->pointer.x));
+    else
+        mg_document_select(mg_pane_get_document(self), NULL);
+}
+
+static void count_clicks(MgOverviewView *self, int n_presses, double x, double y)
+{
+    self->is_double_click = n_presses == 2;
+    self->pressed = (MgPoint){x, y};
+    gtk_widget_grab_focus(GTK_WIDGET(self->canvas));
+}
+
+static void drag(MgOverviewView *self, double across, double down)
+{
+    MgDocument *document = mg_pane_get_document(self);
+    if (!is_laid_out(self) || !(document->is_dragging || mg_is_drag(across, down)))
+        return;
+    document->is_dragging = true;
+    select_scope(
+        self, mg_overview_make_scope(&self->overview, self->scene.quality->model, self->pressed,
+                                     (MgPoint){self->pressed.x + across, self->pressed.y + down}));
+}
+
+static void end_drag(MgOverviewView *self)
+{
+    MgDocument *document = mg_pane_get_document(self);
+    if (document->is_dragging) {
+        document->is_dragging = false;
+        mg_document_tell(document, MG_CHANGE_SCOPE);
+    } else if (self->is_double_click && document->has_selection) {
+        gtk_widget_activate_action(GTK_WIDGET(self), "win.zoom", NULL);
+    } else if (is_laid_out(self)) {
+        point_at(self, self->pressed.x, self->pressed.y);
+        select_pointed(self);
+    }
+}
+
+bool mg_overview_view_has_pointer(const MgOverviewView *self)
+{
+    return (gtk_widget_get_state_flags(GTK_WIDGET(self->canvas)) & GTK_STATE_FLAG_PRELIGHT) != 0;
+}
+
+void mg_overview_view_nudge(MgOverviewView *self, double factor, double shift)
+{
+    MgDocument *document = mg_pane_get_document(self);
+    const MgTrace *trace = document->analysis->trace;
+    const MgRect plot = self->overview.plot;
+    const bool is_pointed = self->overview.mode != MG_MODE_SPACE &&
+                            mg_rect_contains(plot, self->pointer.x, self->pointer.y);
+    g_auto(MgScope) scope = {0};
+    /* From the zoom that is wanted, so that nudges add up while the picture catches up. */
+    mg_scope_assign(&scope, &document->wanted->model.scope);
+    const double length = (double)(mg_scope_get_end(&scope, trace) - scope.from);
+    mg_scope_move(
+        &scope, trace, llround(copysign(ceil(fabs(shift) * length), shift)), factor,
+        scope.from +
+            llround(length * (is_pointed ? (self->pointer.x - plot.x) / plot.width : 0.5)));
+    mg_document_zoom(document, &scope, true);
+}
+
+static gboolean scroll(MgOverviewView *self, double across, double down,
+                       GtkEventController *controller)
+{
+    if (self->shows_space || !mg_pane_is_live(self) ||
+        (gtk_event_controller_get_current_event_state(controller) & GDK_CONTROL_MASK) == 0)
+        return GDK_EVENT_PROPAGATE;
+    mg_overview_view_nudge(self, pow(ZOOM_PER_NOTCH, CLAMP(down, -3, 3)), 0);
+    return GDK_EVENT_STOP;
+}
+
+static gboolean take_key(MgOverviewView *self, guint key, guint code, GdkModifierType modifiers)
 {
     const int across = (key == GDK_KEY_Right) - (key == GDK_KEY_Left);
     const int down = (key == GDK_KEY_Down) - (key == GDK_KEY_Up);
-    if ((across == 0 && down == 0) || (modifiers & (GDK_ALT_MASK | GDK_CONTROL_MASK)) != 0)
+    if (!is_laid_out(self) || (modifiers & (GDK_ALT_MASK | GDK_CONTROL_MASK)) != 0)
         return GDK_EVENT_PROPAGATE;
     const MgOverviewCell *cell = get_pointed_cell(self);
-    MgPoint next = {self->overview.plot.x + 0.01, self->overview.plot.y + 0.01};
+    /* Enter goes on to zoom into what it has selected. */
+    if (cell != NULL && (key == GDK_KEY_space ||
+                         (key == GDK_KEY_Return && !mg_pane_get_document(self)->has_selection)))
+        select_pointed(self);
+    if (across == 0 && down == 0)
+        return key == GDK_KEY_space;
+    MgRect rect = self->overview.cells.items[0].rect;
+    MgPoint next = {rect.x + 0.01, rect.y + 0.01};
     if (cell != NULL) {
-        const MgRect rect = cell->rect;
+        rect = cell->rect;
         next.x = across == 0  ? self->pointer.x
                  : across > 0 ? rect.x + rect.width + 0.01
                               : rect.x - 0.01;
@@ -107,16 +234,13 @@ static gboolean move_by_key(MgOverviewView *self, guint key, guint code, GdkModi
                  : down > 0 ? rect.y + rect.height + 0.01
                             : rect.y - 0.01;
     }
+    /* A treemap has frames between its tiles. */
+    while (mg_rect_contains(self->overview.plot, next.x, next.y) &&
+           mg_overview_find(&self->overview, next.x, next.y) == NULL)
+        next = (MgPoint){next.x + across, next.y + down};
     if (mg_rect_contains(self->overview.plot, next.x, next.y))
         point_at(self, next.x, next.y);
     return GDK_EVENT_STOP;
-}
-
-static void append_escaped(GString *markup, const char *text)
-{
-    g_autofree char *shortened = mg_text_dup_shortened(text, TOOLTIP_NAME_CHARACTERS);
-    g_autofree char *escaped = g_markup_escape_text(shortened, -1);
-    g_string_append(markup, escaped);
 }
 
 static void append_shares(GString *markup, const MgOverviewView *self, const MgMix *mix)
@@ -124,19 +248,17 @@ static void append_shares(GString *markup, const MgOverviewView *self, const MgM
     for (size_t i = 0; i < MIN(mix->amounts.length, TOOLTIP_KINDS); i++) {
         const MgAmount amount = mix->amounts.items[i];
         g_autofree char *share = mg_text_format_percent(mg_mix_get_share(mix, amount));
-        g_string_append_printf(markup, "\n<span foreground=\"#%06x\">■</span> ",
-                               self->colours[amount.kind]);
-        append_escaped(markup, self->quality->model->kinds[amount.kind].name);
-        g_string_append(markup, "  <b>");
-        append_escaped(markup, share);
+        mg_markup_append_swatch(markup, self->scene.colours[amount.kind]);
+        mg_markup_append(markup, self->scene.quality->model->kinds[amount.kind].name);
+        mg_markup_append(g_string_append(markup, "  <b>"), share);
         g_string_append(markup, "</b>");
     }
     if (mix->amounts.length > TOOLTIP_KINDS) {
         g_autofree char *more = mg_describe_more(mix->amounts.length - TOOLTIP_KINDS);
-        append_escaped(g_string_append_c(markup, '\n'), more);
+        mg_markup_append(g_string_append_c(markup, '\n'), more);
     }
     if (mix->amounts.length == 0)
-        append_escaped(g_string_append_c(markup, '\n'), _("Nothing recorded"));
+        mg_markup_append(g_string_append_c(markup, '\n'), _("Nothing recorded"));
 }
 
 static gboolean show_tooltip(MgOverviewView *self, int x, int y, gboolean by_keyboard,
@@ -144,9 +266,9 @@ static gboolean show_tooltip(MgOverviewView *self, int x, int y, gboolean by_key
 {
     const MgOverviewCell *cell =
         by_keyboard ? get_pointed_cell(self) : mg_overview_find(&self->overview, x, y);
-    if (cell == NULL)
+    if (cell == NULL || !is_laid_out(self) || mg_pane_get_document(self)->is_dragging)
         return FALSE;
-    const MgModel *model = self->quality->model;
+    const MgModel *model = self->scene.quality->model;
     g_auto(MgMix) mix = {0};
     mg_mix_fill(&mix, model, cell->area);
     mg_mix_sort(&mix);
@@ -157,71 +279,91 @@ static gboolean show_tooltip(MgOverviewView *self, int x, int y, gboolean by_key
         ngettext("%s resource · %s", "%s resources · %s", mix.n_leaves), count, interval);
 
     g_autoptr(GString) markup = g_string_new("<b>");
-    append_escaped(markup, resources);
-    append_escaped(g_string_append(markup, "</b>\n"), extent);
+    mg_markup_append(markup, resources);
+    mg_markup_append(g_string_append(markup, "</b>\n"), extent);
     if (cell->hatch != MG_HATCH_NONE)
-        append_escaped(g_string_append_c(markup, '\n'), mg_describe_hatch(cell->hatch));
+        mg_markup_append(g_string_append_c(markup, '\n'),
+                         mg_key_get_text(cell->hatch == MG_HATCH_SINGLE ? MG_KEY_SINGLE_HATCH
+                                                                        : MG_KEY_CROSS_HATCH));
     append_shares(markup, self, &mix);
-    gtk_tooltip_set_markup(tooltip, markup->str);
-    /* Without an area, the tooltip would sit by the middle of the whole picture. */
-    const MgPoint anchor = by_keyboard ? self->pointer : (MgPoint){x, y};
-    gtk_tooltip_set_tip_area(tooltip, &(GdkRectangle){(int)anchor.x - TOOLTIP_REACH,
-                                                      (int)anchor.y - TOOLTIP_REACH,
-                                                      2 * TOOLTIP_REACH, 2 * TOOLTIP_REACH});
+    mg_tooltip_show(tooltip, markup->str, by_keyboard ? self->pointer : (MgPoint){x, y});
     return TRUE;
 }
 
-void mg_overview_view_set_model(MgOverviewView *self, MgQuality *quality, const MgColour *colours)
+static void set_scene(MgOverviewView *self, MgScene scene)
 {
-    mg_quality_ref(quality);
-    g_clear_pointer(&self->quality, mg_quality_unref);
-    g_clear_pointer(&self->partition, mg_partition_unref);
-    g_free(self->colours);
-    self->quality = quality;
-    self->colours = g_memdup2(colours, quality->model->n_kinds * sizeof *colours);
-    self->overview.cells.length = 0;
+    if (scene.quality != self->scene.quality) {
+        self->overview.cells.length = 0;
+        self->overview.headings.length = 0;
+    }
+    self->scene = scene;
     mg_canvas_invalidate(self->canvas);
 }
 
-void mg_overview_view_set_partition(MgOverviewView *self, MgPartition *partition)
+void mg_overview_view_show_space(MgOverviewView *self, const MgSpaceView *view)
 {
-    if (partition == self->partition)
+    const MgDocument *document = mg_pane_get_document(self);
+    self->shows_space = true;
+    self->space = view;
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self->canvas), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                   _("Treemap"), -1);
+    gtk_widget_set_size_request(GTK_WIDGET(self->canvas), -1, -1);
+    mg_palette_clear(&self->space_palette);
+    set_scene(self, (MgScene){0});
+    if (view == NULL)
         return;
-    g_clear_pointer(&self->partition, mg_partition_unref);
-    self->partition = mg_partition_ref(partition);
-    mg_canvas_invalidate(self->canvas);
+    mg_palette_init(&self->space_palette, document->analysis->whole, view->quality->model,
+                    document->analysis->choices);
+    set_scene(self, (MgScene){view->quality, view->partition, self->space_palette.of_model_kind});
 }
 
-bool mg_overview_view_uses_hatch(const MgOverviewView *self, MgHatch hatch)
+static void follow(MgPane *pane, MgDocument *document, uint32_t changes)
 {
-    return self->overview.uses_hatch[hatch];
+    MgOverviewView *self = MG_OVERVIEW_VIEW(pane);
+    if ((changes & MG_CHANGE_MODEL) != 0 && !self->shows_space)
+        set_scene(self, (MgScene){0});
+    if ((changes &
+         (MG_CHANGE_PARTITION | MG_CHANGE_COLOURS | MG_CHANGE_SEARCH | MG_CHANGE_NOTES)) != 0 &&
+        !self->shows_space)
+        set_scene(self, (MgScene){document->analysis->quality, document->exploration.partition,
+                                  document->palette.of_model_kind, NULL, document->hits,
+                                  &document->marks});
+    if ((changes & MG_CHANGE_COLOURS) != 0 && self->shows_space)
+        mg_overview_view_show_space(self, self->space);
+    if ((changes & MG_CHANGE_SCOPE) != 0)
+        gtk_widget_queue_draw(GTK_WIDGET(self->canvas));
 }
 
-static void mg_overview_view_dispose(GObject *object)
+void mg_overview_view_focus(MgOverviewView *self)
+{
+    gtk_widget_grab_focus(GTK_WIDGET(self->canvas));
+}
+
+static void mg_overview_view_finalize(GObject *object)
 {
     MgOverviewView *self = MG_OVERVIEW_VIEW(object);
-    g_clear_handle_id(&self->notice, g_source_remove);
     mg_overview_clear(&self->overview);
-    g_clear_pointer(&self->partition, mg_partition_unref);
-    g_clear_pointer(&self->quality, mg_quality_unref);
-    g_clear_pointer(&self->colours, g_free);
-    G_OBJECT_CLASS(mg_overview_view_parent_class)->dispose(object);
+    mg_palette_clear(&self->space_palette);
+    g_free(self->selected.items);
+    G_OBJECT_CLASS(mg_overview_view_parent_class)->finalize(object);
 }
 
 static void mg_overview_view_class_init(MgOverviewViewClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    G_OBJECT_CLASS(klass)->dispose = mg_overview_view_dispose;
-    changed_signal = g_signal_new("changed", MG_TYPE_OVERVIEW_VIEW, G_SIGNAL_RUN_LAST, 0, NULL,
-                                  NULL, NULL, G_TYPE_NONE, 0);
+    G_OBJECT_CLASS(klass)->finalize = mg_overview_view_finalize;
     g_type_ensure(MG_TYPE_CANVAS);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                MG_RESOURCE_PREFIX "/overview-view.ui");
+    mg_pane_class_set_up(klass, "overview-view.ui", follow);
     gtk_widget_class_bind_template_child(widget_class, MgOverviewView, canvas);
     gtk_widget_class_bind_template_callback(widget_class, point_at);
     gtk_widget_class_bind_template_callback(widget_class, point_away);
-    gtk_widget_class_bind_template_callback(widget_class, move_by_key);
+    gtk_widget_class_bind_template_callback(widget_class, take_key);
     gtk_widget_class_bind_template_callback(widget_class, show_tooltip);
+    gtk_widget_class_bind_template_callback(widget_class, follow_painting);
+    gtk_widget_class_bind_template_callback(widget_class, count_clicks);
+    gtk_widget_class_bind_template_callback(widget_class, drag);
+    gtk_widget_class_bind_template_callback(widget_class, end_drag);
+    gtk_widget_class_bind_template_callback(widget_class, scroll);
 }
 
 static void mg_overview_view_init(MgOverviewView *self)
@@ -229,4 +371,5 @@ static void mg_overview_view_init(MgOverviewView *self)
     gtk_widget_init_template(GTK_WIDGET(self));
     self->pointer = (MgPoint){-1, -1};
     mg_canvas_set_layout(self->canvas, lay_out, self);
+    mg_canvas_set_overlay(self->canvas, draw_outlines);
 }

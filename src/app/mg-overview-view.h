@@ -1,19 +1,16 @@
-/* The aggregated picture, with a pointer that the mouse and the arrow keys move. It emits
- * "changed" when what it points at, or the hatching that it uses, may have changed. */
+/* The aggregated picture. The mouse and the arrow keys move its pointer; a click selects an
+ * aggregate or a node, and a drag any stretch of time and resources. */
 #pragma once
 
-#include "draw/mg-overview.h"
-
-#include <adwaita.h>
+#include "app/mg-pane.h"
+#include "workspace/mg-space-view.h"
 
 #define MG_TYPE_OVERVIEW_VIEW (mg_overview_view_get_type())
-G_DECLARE_FINAL_TYPE(MgOverviewView, mg_overview_view, MG, OVERVIEW_VIEW, AdwBin)
+G_DECLARE_FINAL_TYPE(MgOverviewView, mg_overview_view, MG, OVERVIEW_VIEW, MgPane)
 
-/* `colours` is copied. */
-void mg_overview_view_set_model(MgOverviewView *self, MgQuality *quality, const MgColour *colours);
-/* Of the model that was set last. */
-void mg_overview_view_set_partition(MgOverviewView *self, MgPartition *partition);
-
-bool mg_overview_view_uses_hatch(const MgOverviewView *self, MgHatch hatch);
-/* One line about the aggregate pointed at, perhaps empty. */
-char *mg_overview_view_dup_summary(const MgOverviewView *self);
+/* From now on it shows this, not the document's own picture. Borrows `view`, which may be NULL. */
+void mg_overview_view_show_space(MgOverviewView *self, const MgSpaceView *view);
+bool mg_overview_view_has_pointer(const MgOverviewView *self);
+/* Zooms by `factor` about the pointer, and pans by `shift` widths. */
+void mg_overview_view_nudge(MgOverviewView *self, double factor, double shift);
+void mg_overview_view_focus(MgOverviewView *self);

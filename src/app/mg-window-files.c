@@ -1,99 +1,97 @@
-/* The window's dialogs for opening a trace and exporting its picture. */
+/* The window's file dialogs, and its exports. */
 #include "app/mg-window-private.h"
 
+#include "app/mg-export.h"
+#include "app/mg-parts.h"
 #include "base/mg-i18n.h"
 
-typedef struct {
-    MgFigure figure;
-    char *path;
-} Export;
-
-static void export_free(void *data)
-{
-    Export *export = data;
-    mg_figure_clear(&export->figure);
-    g_free(export->path);
-    g_free(export);
-}
-
-static bool save_figure(void *data, MgProgress *progress, GError **error)
-{
-    const Export *export = data;
-    return mg_figure_save(&export->figure, export->path, error);
-}
-
-static void report_export(void *owner, void *data, const GError *error)
+static void report_export(void *owner, void *export, const GError *error)
 {
     MgWindow *self = owner;
-    const Export *export = data;
-    g_autofree char *name = g_filename_display_basename(export->path);
+    g_autofree char *name = g_filename_display_basename(mg_export_get_path(export));
     g_autofree char *text = g_strdup_printf(_("Saved %s"), name);
-    self->export_job = NULL;
+    g_hash_table_steal(self->exports, export);
     if (error != NULL)
-        mg_overview_page_revert(self->overview, error->message);
+        mg_document_set_notice(self->document, error->message);
     else
-        mg_window_say(self, text);
-    export_free(data);
+        mg_say(self->overview, text);
+    mg_export_free(export);
 }
 
-void mg_window_export(MgWindow *self, const char *path)
+void mg_window_export(MgWindow *self, const char *subject, const char *path)
 {
-    static const MgJobType type = {save_figure, export_free, NULL, report_export};
-    Export *export = g_new0(Export, 1);
-    export->path = g_strdup(path);
-    mg_overview_page_draw_figure(self->overview, &export->figure);
-    g_clear_pointer(&self->export_job, mg_job_drop);
-    self->export_job = mg_job_start(&type, export, self);
+    static const MgJobType type = {mg_export_write, mg_export_free, NULL, report_export};
+    if (mg_export_get_extension(subject) == NULL)
+        return;
+    MgExport *export = mg_export_new(self->document, subject, path);
+    g_hash_table_insert(self->exports, export, mg_job_start(&type, export, self));
 }
 
 static void take_choice(MgWindow *self, int response)
 {
     g_autoptr(GtkFileChooserNative) dialog = g_steal_pointer(&self->chooser);
-    if (response != GTK_RESPONSE_ACCEPT)
-        return;
-    g_autoptr(GListModel) chosen = gtk_file_chooser_get_files(GTK_FILE_CHOOSER(dialog));
+    g_autoptr(GListModel) chosen = response == GTK_RESPONSE_ACCEPT
+                                       ? gtk_file_chooser_get_files(GTK_FILE_CHOOSER(dialog))
+                                       : NULL;
     g_autoslist(GFile) files = NULL;
-    for (guint i = g_list_model_get_n_items(chosen); i-- > 0;)
+    for (guint i = chosen != NULL ? g_list_model_get_n_items(chosen) : 0; i-- > 0;)
         files = g_slist_prepend(files, g_list_model_get_item(chosen, i));
     const char *path = files != NULL ? g_file_peek_path(files->data) : NULL;
     if (self->choice == MG_CHOOSE_TRACE || self->choice == MG_CHOOSE_FOLDER)
         mg_window_open_files(self, files);
-    else if (path != NULL)
-        gtk_widget_activate_action(
-            GTK_WIDGET(self), self->choice == MG_CHOOSE_EXPORT ? "win.export-to" : "win.symbols",
-            "s", path);
+    else if (path == NULL)
+        self->is_leaving = false;
+    else if (self->choice == MG_CHOOSE_SYMBOLS)
+        mg_document_set(self->document, MG_SET_SYMBOLS, (const char *[]){path, NULL});
+    else if (self->choice == MG_CHOOSE_EXPORT)
+        mg_window_export(self, self->export_subject, path);
+    else
+        mg_window_save(self, path);
 }
 
-static void propose_name(MgWindow *self)
+/* Beside the trace, since a workspace is best kept and moved with it. */
+static void propose_name(MgWindow *self, const char *subject)
 {
-    g_autofree char *stem =
-        g_path_get_basename(mg_overview_page_get_analysis(self->overview)->trace->name);
+    const MgAnalysis *analysis = self->document->analysis;
+    g_autofree char *stem = g_path_get_basename(analysis->trace->name);
     stem[strcspn(stem, ".")] = '\0';
-    g_autofree char *name = g_strconcat(stem, ".png", NULL);
+    g_autofree char *name =
+        subject != NULL ? g_strconcat(stem, "-", subject, mg_export_get_extension(subject), NULL)
+                        : g_strconcat(stem, MG_WORKSPACE_EXTENSION, NULL);
+    g_autoptr(GFile) trace = g_file_new_for_path(analysis->choices->paths[0]);
+    g_autoptr(GFile) folder = g_file_get_parent(trace);
+    if (subject == NULL && folder != NULL && g_path_is_absolute(analysis->choices->paths[0]))
+        gtk_file_chooser_set_current_folder(GTK_FILE_CHOOSER(self->chooser), folder, NULL);
     gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(self->chooser), name);
 }
 
-void mg_window_choose(MgWindow *self, MgChoice choice)
+void mg_window_choose(MgWindow *self, MgChoice choice, const char *subject)
 {
     static const struct {
         const char *title;
         GtkFileChooserAction action;
     } dialogs[] = {
-        [MG_CHOOSE_TRACE] = {N_("Open One or More Traces"), GTK_FILE_CHOOSER_ACTION_OPEN},
+        [MG_CHOOSE_TRACE] = {N_("Open a Workspace, or One or More Traces"),
+                             GTK_FILE_CHOOSER_ACTION_OPEN},
         [MG_CHOOSE_FOLDER] = {N_("Open a Trace’s Folder"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER},
         [MG_CHOOSE_SYMBOLS] = {N_("Choose the Folder of the Traced Binaries"),
                                GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER},
         [MG_CHOOSE_EXPORT] = {N_("Export as PNG, SVG or PDF"), GTK_FILE_CHOOSER_ACTION_SAVE},
+        [MG_CHOOSE_WORKSPACE] = {N_("Save the Workspace"), GTK_FILE_CHOOSER_ACTION_SAVE},
     };
-    if (self->chooser != NULL)
+    const char *extension = subject != NULL ? mg_export_get_extension(subject) : "";
+    if (self->chooser != NULL || extension == NULL)
         return;
     self->choice = choice;
-    self->chooser = gtk_file_chooser_native_new(_(dialogs[choice].title), GTK_WINDOW(self),
-                                                dialogs[choice].action, NULL, NULL);
+    g_free(self->export_subject);
+    self->export_subject = g_strdup(subject);
+    self->chooser = gtk_file_chooser_native_new(
+        strcmp(extension, ".csv") == 0 ? _("Export as CSV") : _(dialogs[choice].title),
+        GTK_WINDOW(self), dialogs[choice].action, NULL, NULL);
     gtk_file_chooser_set_select_multiple(GTK_FILE_CHOOSER(self->chooser),
                                          choice == MG_CHOOSE_TRACE);
-    if (choice == MG_CHOOSE_EXPORT)
-        propose_name(self);
+    if (dialogs[choice].action == GTK_FILE_CHOOSER_ACTION_SAVE)
+        propose_name(self, subject);
     g_signal_connect_swapped(self->chooser, "response", G_CALLBACK(take_choice), self);
     gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(self->chooser), TRUE);
     gtk_native_dialog_show(GTK_NATIVE_DIALOG(self->chooser));

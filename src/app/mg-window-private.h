@@ -1,6 +1,5 @@
 #pragma once
 
-#include "app/mg-job.h"
 #include "app/mg-overview-page.h"
 #include "app/mg-window.h"
 
@@ -10,40 +9,52 @@ typedef enum {
     MG_CHOOSE_FOLDER,
     MG_CHOOSE_SYMBOLS,
     MG_CHOOSE_EXPORT,
+    MG_CHOOSE_WORKSPACE,
 } MgChoice;
 
 struct _MgWindow {
     AdwApplicationWindow parent_instance;
-    AdwToastOverlay *toasts;
     AdwWindowTitle *title;
     GMenu *recent_menu;
     GtkWidget *sidebar_button;
+    GtkWidget *view_buttons;
     GtkStack *pages;
     AdwStatusPage *loading;
     GtkProgressBar *loading_bar;
     AdwStatusPage *failure;
     MgOverviewPage *overview;
 
-    MgChoices *wanted; /* the last asked for, which the picture may not show yet; or NULL */
-    MgJob *job;
-    MgJob *export_job;
+    MgDocument *document;
+    GHashTable *exports; /* the jobs under way, by what they export */
     GtkFileChooserNative *chooser;
     MgChoice choice;
+    char *export_subject;
+
+    /* Leaving the document, once its marks are saved or given up: for `next`, or if that is NULL
+     * by closing. */
+    MgJob *save_job;
+    bool is_leaving;
+    MgChoices *next;
 };
 
-/* Brings the picture in line with `wanted`, keeping all that is still valid. */
-void mg_window_update(MgWindow *self);
-/* Stops the work under way, or leaves the page of a failure. */
-void mg_window_go_back(MgWindow *self);
 void mg_window_open_path(MgWindow *self, const char *path);
 /* As one timeline. */
 void mg_window_open_files(MgWindow *self, const GSList *files);
-void mg_window_say(MgWindow *self, const char *text);
 
 void mg_window_add_actions(MgWindow *self);
 void mg_window_remove_actions(MgWindow *self);
-/* Enables the actions that make sense on the visible page. */
+/* Enables the actions that make sense now. */
 void mg_window_update_actions(MgWindow *self);
 
-void mg_window_choose(MgWindow *self, MgChoice choice);
-void mg_window_export(MgWindow *self, const char *path);
+/* Those that act on the picture, in mg-window-explore.c. */
+extern const GActionEntry mg_explore_actions[];
+extern const size_t mg_n_explore_actions;
+
+/* `subject` is for an export, as in mg-export.h. */
+void mg_window_choose(MgWindow *self, MgChoice choice, const char *subject);
+void mg_window_export(MgWindow *self, const char *subject, const char *path);
+
+/* With NULL, where the workspace was saved before, or else where the user says. */
+void mg_window_save(MgWindow *self, const char *path);
+/* Opens `next`, or with NULL closes the window; but first asks about marks that are not saved. */
+void mg_window_leave(MgWindow *self, const MgChoices *next);

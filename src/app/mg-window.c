@@ -1,9 +1,13 @@
 #include "app/mg-window-private.h"
 
+#include "app/mg-parts.h"
 #include "app/mg-recent.h"
 #include "app/mg-start-page.h"
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
+
+/* On a screen narrower than this, the sidebar starts folded. */
+#define ROOMY_WIDTH 1200
 
 G_DEFINE_FINAL_TYPE(MgWindow, mg_window, ADW_TYPE_APPLICATION_WINDOW)
 
@@ -20,25 +24,6 @@ static char *describe_model(const MgModel *model)
                            length);
 }
 
-static void show_page(MgWindow *self, const char *name)
-{
-    const MgAnalysis *analysis = mg_overview_page_get_analysis(self->overview);
-    const bool is_overview = strcmp(name, "overview") == 0;
-    const bool is_new = strcmp(name, gtk_stack_get_visible_child_name(self->pages)) != 0;
-    g_autofree char *title = is_overview ? g_path_get_basename(analysis->trace->name)
-                                         : g_strdup(g_get_application_name());
-    g_autofree char *subtitle = is_overview ? describe_model(analysis->model) : g_strdup("");
-    gtk_window_set_title(GTK_WINDOW(self), title);
-    adw_window_title_set_title(self->title, title);
-    adw_window_title_set_subtitle(self->title, subtitle);
-    gtk_widget_set_visible(self->sidebar_button, is_overview);
-    gtk_stack_set_visible_child_name(self->pages, name);
-    mg_overview_page_show_progress(self->overview, NULL);
-    mg_window_update_actions(self);
-    if (is_overview && is_new)
-        mg_level_control_focus_slider(mg_overview_page_get_level_control(self->overview));
-}
-
 static void describe_status(AdwStatusPage *page, const char *text)
 {
     g_autofree char *printable = mg_text_dup_printable(text);
@@ -46,24 +31,24 @@ static void describe_status(AdwStatusPage *page, const char *text)
     adw_status_page_set_description(page, markup);
 }
 
-static bool is_reshaping(const MgWindow *self)
+static void show_title(MgWindow *self, const MgDocument *document)
 {
-    return gtk_stack_get_visible_child(self->pages) == GTK_WIDGET(self->overview);
+    const bool is_ready = document->state == MG_DOCUMENT_READY;
+    g_autofree char *name = !is_ready ? g_strdup(g_get_application_name())
+                            : document->workspace_path != NULL
+                                ? g_filename_display_basename(document->workspace_path)
+                                : g_path_get_basename(document->analysis->trace->name);
+    g_autofree char *title =
+        g_strconcat(is_ready && document->has_unsaved_marks ? "• " : "", name, NULL);
+    g_autofree char *subtitle = is_ready ? describe_model(document->analysis->whole) : g_strdup("");
+    gtk_window_set_title(GTK_WINDOW(self), title);
+    adw_window_title_set_title(self->title, title);
+    adw_window_title_set_subtitle(self->title, subtitle);
 }
 
-static bool complete_analysis(void *analysis, MgProgress *progress, GError **error)
+static void show_progress(MgWindow *self, const MgProgress *progress)
 {
-    return mg_analysis_complete(analysis, progress, error);
-}
-
-static void show_progress(void *owner, const MgProgress *progress)
-{
-    MgWindow *self = owner;
     const double fraction = mg_progress_get_fraction(progress);
-    if (is_reshaping(self)) {
-        mg_overview_page_show_progress(self->overview, progress);
-        return;
-    }
     gtk_progress_bar_set_text(self->loading_bar, mg_progress_get_stage(progress));
     if (fraction >= 0)
         gtk_progress_bar_set_fraction(self->loading_bar, fraction);
@@ -71,66 +56,48 @@ static void show_progress(void *owner, const MgProgress *progress)
         gtk_progress_bar_pulse(self->loading_bar);
 }
 
-static void return_to_picture(MgWindow *self, const char *reason)
+static void show_state(MgWindow *self, const MgDocument *document)
 {
-    const MgAnalysis *shown = mg_overview_page_get_analysis(self->overview);
-    g_clear_pointer(&self->wanted, mg_choices_free);
-    if (shown != NULL) {
-        self->wanted = mg_choices_dup(shown->choices);
-        mg_overview_page_revert(self->overview, reason);
-    }
-    show_page(self, shown != NULL ? "overview" : "start");
-}
-
-static void show_analysis(void *owner, void *subject, const GError *error)
-{
-    MgWindow *self = owner;
-    g_autoptr(MgAnalysis) analysis = subject;
-    self->job = NULL;
-    if (error == NULL) {
-        if (!is_reshaping(self) && analysis->choices->paths[1] == NULL)
-            mg_recent_add(analysis->choices->paths[0]);
-        mg_overview_page_take_analysis(self->overview, g_steal_pointer(&analysis));
-        show_page(self, "overview");
-    } else if (is_reshaping(self)) {
-        return_to_picture(self, error->message);
-    } else {
-        describe_status(self->failure, error->message);
-        show_page(self, "failure");
-    }
-}
-
-static void start_analysis(MgWindow *self, const MgAnalysis *earlier)
-{
-    static const MgJobType type = {complete_analysis, (GDestroyNotify)mg_analysis_free,
-                                   show_progress, show_analysis};
-    g_clear_pointer(&self->job, mg_job_drop);
-    MgAnalysis *analysis = mg_analysis_new(self->wanted, earlier);
-    const bool must_load = analysis->trace == NULL;
-    self->job = mg_job_start(&type, analysis, self);
-    if (must_load) {
-        g_autofree char *name = mg_import_dup_name((const char *const *)self->wanted->paths);
+    static const char *const pages[] = {"start", "loading", "failure", "overview"};
+    const bool is_ready = document->state == MG_DOCUMENT_READY;
+    const bool is_new =
+        strcmp(pages[document->state], gtk_stack_get_visible_child_name(self->pages)) != 0;
+    if (document->state == MG_DOCUMENT_FAILED)
+        describe_status(self->failure, document->failure);
+    if (document->state == MG_DOCUMENT_LOADING) {
+        g_autofree char *name = mg_import_dup_name((const char *const *)document->wanted->paths);
         describe_status(self->loading, name);
         gtk_progress_bar_set_fraction(self->loading_bar, 0);
         gtk_progress_bar_set_text(self->loading_bar, "");
     }
-    show_page(self, must_load ? "loading" : "overview");
+    gtk_widget_set_visible(self->sidebar_button, is_ready);
+    gtk_widget_set_visible(self->view_buttons, is_ready);
+    gtk_stack_set_visible_child_name(self->pages, pages[document->state]);
+    if (is_ready && is_new)
+        mg_overview_page_focus(self->overview, MG_FOCUS_SLIDER);
 }
 
-void mg_window_update(MgWindow *self)
+static void follow_document(MgWindow *self, guint changes)
 {
-    if (is_reshaping(self))
-        self->wanted->p =
-            mg_level_control_get_exploration(mg_overview_page_get_level_control(self->overview))->p;
-    start_analysis(self, mg_overview_page_get_analysis(self->overview));
+    const MgDocument *document = self->document;
+    if ((changes & (MG_CHANGE_STATE | MG_CHANGE_SCOPE | MG_CHANGE_ITEM | MG_CHANGE_SEARCH |
+                    MG_CHANGE_CHOICES)) != 0)
+        mg_window_update_actions(self);
+    if ((changes & MG_CHANGE_STATE) != 0)
+        show_state(self, document);
+    if ((changes & (MG_CHANGE_STATE | MG_CHANGE_NOTES)) != 0)
+        show_title(self, document);
+    if ((changes & MG_CHANGE_PROGRESS) != 0 && document->state == MG_DOCUMENT_LOADING)
+        show_progress(self, mg_job_get_progress(document->job));
+    if ((changes & MG_CHANGE_TRACE) != 0 &&
+        (document->workspace_path != NULL || document->wanted->paths[1] == NULL))
+        mg_recent_add(document->workspace_path != NULL ? document->workspace_path
+                                                       : document->wanted->paths[0]);
 }
 
-/* The file is read again even if it is the one shown, since it may have been recorded again. */
 void mg_window_open(MgWindow *self, const MgChoices *choices)
 {
-    g_clear_pointer(&self->wanted, mg_choices_free);
-    self->wanted = mg_choices_dup(choices);
-    start_analysis(self, NULL);
+    mg_window_leave(self, choices);
 }
 
 void mg_window_open_path(MgWindow *self, const char *path)
@@ -145,7 +112,7 @@ void mg_window_open_files(MgWindow *self, const GSList *files)
     for (size_t i = 0; files != NULL; files = files->next, i++) {
         paths[i] = g_file_peek_path(files->data);
         if (paths[i] == NULL) {
-            mg_window_say(self, _("Copy the trace to this computer first."));
+            mg_say(self->pages, _("Copy the trace to this computer first."));
             return;
         }
     }
@@ -155,16 +122,28 @@ void mg_window_open_files(MgWindow *self, const GSList *files)
     mg_window_open(self, choices);
 }
 
-void mg_window_go_back(MgWindow *self)
+void mg_window_quit(MgWindow *self)
 {
-    g_clear_pointer(&self->job, mg_job_drop);
-    return_to_picture(self, NULL);
+    mg_window_leave(self, NULL);
 }
 
-void mg_window_say(MgWindow *self, const char *text)
+static gboolean mg_window_close_request(GtkWindow *window)
 {
-    g_autofree char *markup = g_markup_escape_text(text, -1);
-    adw_toast_overlay_add_toast(self->toasts, adw_toast_new(markup));
+    mg_window_quit(MG_WINDOW(window));
+    return GDK_EVENT_STOP;
+}
+
+static void fit_screen(MgWindow *self)
+{
+    g_autoptr(GdkMonitor) monitor = g_list_model_get_item(
+        gdk_display_get_monitors(gtk_widget_get_display(GTK_WIDGET(self))), 0);
+    GdkRectangle screen = {.width = ROOMY_WIDTH};
+    if (monitor != NULL)
+        gdk_monitor_get_geometry(monitor, &screen);
+    mg_overview_page_show_panel(self->overview, MG_PANEL_SIDEBAR, screen.width >= ROOMY_WIDTH);
+    g_simple_action_set_state(
+        G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self), "sidebar")),
+        g_variant_new_boolean(screen.width >= ROOMY_WIDTH));
 }
 
 static gboolean open_dropped(MgWindow *self, const GValue *value)
@@ -183,21 +162,26 @@ static void mg_window_dispose(GObject *object)
     MgWindow *self = MG_WINDOW(object);
     /* A field that loses the focus on the way out would still submit its value. */
     mg_window_remove_actions(self);
-    g_clear_pointer(&self->job, mg_job_drop);
-    g_clear_pointer(&self->export_job, mg_job_drop);
-    g_clear_pointer(&self->wanted, mg_choices_free);
+    if (self->document != NULL)
+        g_signal_handlers_disconnect_by_data(self->document, self);
+    g_clear_pointer(&self->exports, g_hash_table_unref);
+    g_clear_pointer(&self->save_job, mg_job_drop);
+    g_clear_pointer(&self->next, mg_choices_free);
+    g_clear_pointer(&self->export_subject, g_free);
     g_clear_object(&self->chooser);
     G_OBJECT_CLASS(mg_window_parent_class)->dispose(object);
+    g_clear_object(&self->document);
 }
 
 static void mg_window_class_init(MgWindowClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = mg_window_dispose;
+    GTK_WINDOW_CLASS(klass)->close_request = mg_window_close_request;
     g_type_ensure(MG_TYPE_OVERVIEW_PAGE);
     g_type_ensure(MG_TYPE_START_PAGE);
     gtk_widget_class_set_template_from_resource(widget_class, MG_RESOURCE_PREFIX "/window.ui");
-    gtk_widget_class_bind_template_child(widget_class, MgWindow, toasts);
+    gtk_widget_class_bind_template_child(widget_class, MgWindow, view_buttons);
     gtk_widget_class_bind_template_child(widget_class, MgWindow, title);
     gtk_widget_class_bind_template_child(widget_class, MgWindow, recent_menu);
     gtk_widget_class_bind_template_child(widget_class, MgWindow, sidebar_button);
@@ -211,10 +195,16 @@ static void mg_window_class_init(MgWindowClass *klass)
 static void mg_window_init(MgWindow *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    self->document = g_object_new(MG_TYPE_DOCUMENT, NULL);
+    self->exports = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)mg_job_drop);
     mg_window_add_actions(self);
+    /* The panes hear of a change first, so that none is shown with what is out of date. */
+    mg_pane_attach_all(GTK_WIDGET(self->overview), self->document);
+    g_signal_connect_swapped(self->document, "changed", G_CALLBACK(follow_document), self);
+    fit_screen(self);
     mg_recent_bind_menu(self->recent_menu);
     GtkDropTarget *target = gtk_drop_target_new(GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
     g_signal_connect_swapped(target, "drop", G_CALLBACK(open_dropped), self);
     gtk_widget_add_controller(GTK_WIDGET(self->pages), GTK_EVENT_CONTROLLER(target));
-    show_page(self, "start");
+    follow_document(self, MG_CHANGE_STATE);
 }

@@ -1,7 +1,8 @@
-/* A window shows one trace. It runs the jobs that load and reshape it, and owns the actions. */
+/* A window shows one trace. It owns the document and the actions. */
 #pragma once
 
-#include "workspace/mg-analysis.h"
+#include "config.h"
+#include "workspace/mg-choices.h"
 
 #include <adwaita.h>
 
@@ -12,4 +13,6 @@
 G_DECLARE_FINAL_TYPE(MgWindow, mg_window, MG, WINDOW, AdwApplicationWindow)
 
 MgWindow *mg_window_new(GtkApplication *application);
+/* These two first ask about marks that are not saved. */
+void mg_window_quit(MgWindow *self);
 void mg_window_open(MgWindow *self, const MgChoices *choices);

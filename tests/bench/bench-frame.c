@@ -36,7 +36,8 @@ int main(int argc, char **argv)
         g_printerr("%s\n", error->message);
         return 1;
     }
-    g_autofree MgColour *colours = mg_palette_new(analysis->model, true);
+    g_auto(MgPalette) palette = {0};
+    mg_palette_init(&palette, analysis->whole, analysis->model, choices);
     g_auto(MgDrawList) list = {0};
     g_auto(MgOverview) overview = {0};
     g_auto(MgExploration) seen = {0};
@@ -50,10 +51,10 @@ int main(int argc, char **argv)
         for (int try = position == 0 ? -1 : 0; try < N_TRIES; try++) {
             const int64_t start = g_get_monotonic_time();
             mg_explorer_look(analysis->explorer, &seen);
-            mg_overview_lay_out(
-                &overview, &list,
-                &(MgScene){analysis->quality, seen.partition, colours, &mg_light_theme},
-                (MgRect){0, 0, WIDTH, HEIGHT});
+            mg_overview_lay_out(&overview, &list,
+                                &(MgScene){analysis->quality, seen.partition, palette.of_model_kind,
+                                           &mg_light_theme},
+                                (MgRect){0, 0, WIDTH, HEIGHT});
             paint(&list, HEIGHT);
             mg_curves_lay_out(&list, &mg_light_theme, &seen, (MgRect){200, 10, WIDTH - 300, 70}, 0);
             paint(&list, CURVES_HEIGHT);

@@ -8,6 +8,7 @@ import sys
 import tempfile
 
 import generate
+import needles
 from measure import race, read_figures, show
 
 SAMPLE = pathlib.Path(__file__).resolve().parents[2] / "data/samples/cg-64-perturbed.paje.zst"
@@ -144,10 +145,59 @@ def frame(build: pathlib.Path, folder: pathlib.Path) -> None:
         show("  at the slowest level", figures["worst"], "a 60 Hz frame", FRAME_MS, 1)
 
 
+def gantt(build: pathlib.Path, folder: pathlib.Path) -> None:
+    for shape, resources, depths in (
+        ("64 flat rows", "64", "1"),
+        ("64 folded rows", "64", "6"),
+        ("4 open threads", "4", "12"),
+    ):
+        many = read_figures(build / "tests/bench/bench-gantt", "10000000", resources, depths)
+        few = read_figures(build / "tests/bench/bench-gantt", "100000", resources, depths)
+        show(f"Gantt frame, 10 M states, {shape}", many["mean"], "a 60 Hz frame", FRAME_MS)
+        show("  at the slowest zoom", many["worst"], "16 ms", 16, 1)
+        show("  at the slowest zoom", many["worst"], "the same, 100 k states", few["worst"])
+
+
+def zoom(build: pathlib.Path, folder: pathlib.Path) -> None:
+    large = pathlib.Path(os.environ.get("MARGAY_TRACES", folder)).glob("recorded/paje/lu-384*")
+    for trace in (SAMPLE, *large):
+        figures = read_figures(build / "tests/bench/bench-zoom", trace)
+        show(f"Zoom, {trace.name.split('.')[0]}", figures["mean"], "200 ms", 200)
+        show("  the slowest", figures["worst"], "200 ms", 200, 1)
+
+
+def stalls(build: pathlib.Path, folder: pathlib.Path) -> None:
+    os.environ["MARGAY_BUILD"] = str(build)
+    large = pathlib.Path(os.environ.get("MARGAY_TRACES", folder))
+    for trace in (SAMPLE, *large.glob("recorded/paje/lu-384*"), *large.glob("kernel/web-3tier")):
+        figures = read_figures(
+            "/usr/bin/python3", "-B", pathlib.Path(__file__).with_name("stalls.py"), trace
+        )
+        show(f"Main loop's answer, {trace.name.split('.')[0]}", figures["p99"], "50 ms", 50)
+        show("  the slowest", figures["worst"], "50 ms", 50, 1)
+
+
+def findings(build: pathlib.Path, folder: pathlib.Path) -> None:
+    needles.run(build / "margay-cli", SAMPLE)
+
+
 if __name__ == "__main__":
     sections = {
         section.__name__: section
-        for section in (paje, ctf, json, otf2, engine, kinds, picture, frame)
+        for section in (
+            paje,
+            ctf,
+            json,
+            otf2,
+            engine,
+            kinds,
+            picture,
+            frame,
+            gantt,
+            zoom,
+            stalls,
+            findings,
+        )
     }
     for name in sys.argv[2:] or sections:
         with tempfile.TemporaryDirectory() as scratch:

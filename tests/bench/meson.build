@@ -1,3 +1,3 @@
-foreach name : ['engine', 'frame']
+foreach name : ['engine', 'frame', 'gantt', 'zoom']
   executable('bench-' + name, 'bench-' + name + '.c', dependencies: support)
 endforeach

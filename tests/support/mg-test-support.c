@@ -109,3 +109,44 @@ void mg_test_assert_same_parts(const MgPartition *a, const MgPartition *b)
     g_assert_cmpmem(a->parts, a->merit.n_parts * sizeof(MgPart), b->parts,
                     b->merit.n_parts * sizeof(MgPart));
 }
+
+MgTrace *mg_test_busy_trace(GRand *rand, uint64_t n_states, uint32_t n_resources, uint32_t n_depths)
+{
+    static const char *const names[] = {"compute", "send", "receive", "wait", "read", "write"};
+    MgBuilder *builder = mg_builder_new("busy");
+    const MgStringId track = mg_builder_intern(builder, mg_span("work"));
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        mg_builder_intern_kind(builder, mg_span(names[i]));
+    for (uint32_t i = 0; i < n_resources; i++) {
+        g_autofree char *name = g_strdup_printf("r%u", i);
+        mg_builder_add_resource(builder, MG_ROOT, mg_span(name), mg_span(""));
+    }
+    for (MgResourceId resource = 1; resource <= n_resources; resource++) {
+        const MgLaneId states = mg_builder_get_lane(builder, MG_RECORD_STATE, resource, track);
+        const MgLaneId events = mg_builder_get_lane(builder, MG_RECORD_EVENT, resource, track);
+        MgTime now = 0;
+        uint32_t depth = 0;
+        for (uint64_t count = 0; count < n_states / n_resources || depth > 0;) {
+            const uint32_t dice = g_rand_int(rand);
+            if (depth == n_depths || count == n_states / n_resources ||
+                (depth > 0 && dice % 2 == 0)) {
+                now += (dice >> 8) % 1000 * (dice >> 20 & 3);
+                mg_builder_pop_state(builder, states, now);
+                depth--;
+                continue;
+            }
+            const MgKindId kind = MIN((dice >> 4) % 6, (dice >> 12) % 6);
+            now += dice >> 28 == 0 ? 200 : 0;
+            mg_builder_push_state(builder, states, now, kind, MG_NO_FIELDS);
+            if (count % 8 == 0)
+                mg_builder_add_event(builder, events, now, kind, MG_NO_FIELDS);
+            if (count % 16 == 0)
+                mg_builder_add_link(builder,
+                                    &(MgLink){now, now + dice % 3000, resource,
+                                              1 + (dice >> 16) % n_resources, kind, track});
+            depth++;
+            count++;
+        }
+    }
+    return mg_test_finish(builder);
+}

@@ -25,6 +25,11 @@ typedef double (*MgTestCellFunc)(uint32_t leaf, uint32_t kind, uint32_t slice);
 MgModel *mg_test_regular_model(uint32_t n_leaves, uint32_t fan_out, uint32_t n_slices,
                                uint32_t n_kinds, MgTestCellFunc get_cell);
 
+/* Resources "r0", "r1", ... that share `n_states` of six kinds and random lengths, nested up to
+ * `n_depths` deep. There is an event for every 8 states, and a link for every 16. */
+MgTrace *mg_test_busy_trace(GRand *rand, uint64_t n_states, uint32_t n_resources,
+                            uint32_t n_depths);
+
 /* Frees the builder. */
 MgTrace *mg_test_finish(MgBuilder *builder);
 MgSolver *mg_test_solver_new(MgModel *model, MgMode mode, bool is_raw);

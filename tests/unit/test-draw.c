@@ -16,11 +16,18 @@ static void picture_clear(Picture *picture)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Picture, picture_clear)
 
+static MgColour *dup_colours(const MgModel *model, bool honours_trace)
+{
+    g_auto(MgPalette) palette = {0};
+    mg_palette_init(&palette, model, model, &(MgChoices){.uses_safe_colours = !honours_trace});
+    return g_steal_pointer(&palette.of_model_kind);
+}
+
 static void lay_out(Picture *picture, MgModel *model, MgMode mode, double p)
 {
     g_autoptr(MgSolver) solver = mg_test_solver_new(model, mode, false);
     g_autoptr(MgPartition) partition = mg_solver_solve(solver, p, NULL);
-    g_autofree MgColour *colours = mg_palette_new(model, true);
+    g_autofree MgColour *colours = dup_colours(model, true);
     mg_overview_lay_out(
         &picture->overview, &picture->list,
         &(MgScene){mg_solver_get_quality(solver), partition, colours, &mg_light_theme},
@@ -43,7 +50,9 @@ static void test_cells_tile_the_plot(void)
             g_assert_true(mg_overview_find(&picture.overview, cell->rect.x + cell->rect.width / 2,
                                            cell->rect.y + cell->rect.height / 2) == cell);
         }
-        mg_assert_near(covered, plot.width * plot.height, 1e-6);
+        /* A treemap's frames take some room. */
+        mg_assert_near(covered, plot.width * plot.height,
+                       round % 3 == MG_MODE_SPACE ? 0.6 * plot.width * plot.height : 1e-6);
     }
 }
 
@@ -78,6 +87,51 @@ static void test_thin_rows_never_pass_for_homogeneous(void)
     lay_out(&picture, alike, MG_MODE_SPACETIME, 0);
     g_assert_cmpuint(picture.overview.cells.length, ==, 1);
     g_assert_cmpint(picture.overview.cells.items[0].hatch, ==, MG_HATCH_NONE);
+}
+
+static double get_one_odd_rank(uint32_t leaf, uint32_t kind, uint32_t slice)
+{
+    return (leaf == 21) == (kind == 0) ? 9 : 1;
+}
+
+static void test_treemap_opens_only_what_is_odd(void)
+{
+    g_autoptr(MgModel) model = mg_test_regular_model(64, 4, 5, 2, get_one_odd_rank);
+    g_auto(Picture) picture = {0};
+    lay_out(&picture, model, MG_MODE_SPACE, 0.1);
+    g_assert_cmpuint(picture.overview.cells.length, ==, 15 + 4);
+    for (size_t i = 0; i < picture.overview.cells.length; i++) {
+        const MgOverviewCell *cell = &picture.overview.cells.items[i];
+        const MgLeafRun leaves = mg_area_get_leaves(model, cell->area);
+        g_assert_cmpuint(leaves.end - leaves.first, ==, leaves.first / 4 == 21 / 4 ? 1 : 4);
+        g_assert_cmpfloat(
+            MAX(cell->rect.width / cell->rect.height, cell->rect.height / cell->rect.width), <, 3);
+        if (leaves.end - leaves.first == 4)
+            mg_assert_near(cell->rect.width * cell->rect.height, 600 * 300 / 16.0, 1e-6);
+        const uint32_t pointed = mg_overview_get_leaf(
+            &picture.overview, model, (MgPoint){cell->rect.x + 1, cell->rect.y + 1});
+        g_assert_true(pointed >= leaves.first && pointed < leaves.end);
+    }
+}
+
+static double get_few_busy_ranks(uint32_t leaf, uint32_t kind, uint32_t slice)
+{
+    return leaf % 500 == 7 ? 1000 + leaf : 1;
+}
+
+static void test_busy_rows_stay_visible_in_a_crowd(void)
+{
+    g_autoptr(MgModel) model = mg_test_regular_model(2000, 2000, 4, 1, get_few_busy_ranks);
+    g_auto(Picture) picture = {0};
+    lay_out(&picture, model, MG_MODE_SPACETIME, 0);
+    int n_tall = 0;
+    for (size_t i = 0; i < picture.overview.cells.length; i++) {
+        const MgOverviewCell *cell = &picture.overview.cells.items[i];
+        n_tall += cell->hatch == MG_HATCH_NONE && cell->rect.height > 12 &&
+                  mg_area_get_leaves(model, cell->area).first % 500 == 7;
+    }
+    g_assert_cmpint(n_tall, ==, 4);
+    g_assert_true((picture.overview.keys >> MG_KEY_UNEVEN_ROOM & 1) != 0);
 }
 
 static cairo_surface_t *image_new(int scale)
@@ -122,8 +176,8 @@ static void test_colours_follow_names_and_differ(void)
         const uint32_t n_distinct = from_trace ? 7 : many->n_kinds;
         for (uint32_t kind = 0; kind < many->n_kinds; kind++)
             few->kinds[0].colour = many->kinds[kind].colour = 0x3B7DB8;
-        g_autofree MgColour *first = mg_palette_new(few, from_trace);
-        g_autofree MgColour *second = mg_palette_new(many, from_trace);
+        g_autofree MgColour *first = dup_colours(few, from_trace);
+        g_autofree MgColour *second = dup_colours(many, from_trace);
         g_assert_cmphex(first[0], ==, second[0]);
         g_assert_true((first[0] == 0x3B7DB8) == from_trace);
         for (uint32_t i = 0; i < n_distinct * n_distinct; i++)
@@ -140,5 +194,8 @@ int main(int argc, char **argv)
                     test_thin_rows_never_pass_for_homogeneous);
     g_test_add_func("/draw/pixels-agree-with-paths", test_pixels_agree_with_paths);
     g_test_add_func("/draw/colours-follow-names-and-differ", test_colours_follow_names_and_differ);
+    g_test_add_func("/draw/treemap-opens-only-what-is-odd", test_treemap_opens_only_what_is_odd);
+    g_test_add_func("/draw/busy-rows-stay-visible-in-a-crowd",
+                    test_busy_rows_stay_visible_in_a_crowd);
     return g_test_run();
 }

@@ -62,14 +62,14 @@ static void test_state_time_equals_a_count_of_nanoseconds(void)
         char innermost[DURATION];
         g_autoptr(MgTrace) trace = walk_stack(rand, innermost);
         const MgModelOptions options = {.n_slices = (uint32_t)g_rand_int_range(rand, 1, 40),
-                                        .from = round % 50,
-                                        .to = DURATION - round % 7};
+                                        .scope.from = round % 50,
+                                        .scope.to = DURATION - round % 7};
         g_autoptr(MgModel) model = mg_model_new(trace, &options, NULL, NULL);
         for (uint32_t slice = 0; slice < options.n_slices; slice++) {
-            const MgTime start =
-                options.from + (options.to - options.from) * slice / options.n_slices;
-            const MgTime end =
-                options.from + (options.to - options.from) * (slice + 1) / options.n_slices;
+            const MgTime start = options.scope.from +
+                                 (options.scope.to - options.scope.from) * slice / options.n_slices;
+            const MgTime end = options.scope.from + (options.scope.to - options.scope.from) *
+                                                        (slice + 1) / options.n_slices;
             for (char kind[] = "a"; kind[0] < 'a' + N_KINDS; kind[0]++) {
                 int expected = 0;
                 for (MgTime time = start; time < end; time++)

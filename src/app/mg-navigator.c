@@ -1,0 +1,189 @@
+#include "app/mg-navigator.h"
+
+#include "app/mg-parts.h"
+#include "base/mg-text.h"
+#include "draw/mg-strip.h"
+
+#define MARGIN 12
+
+struct _MgNavigator {
+    MgPane parent_instance;
+    MgCanvas *strip;
+    GtkEditable *from;
+    GtkEditable *to;
+    MgPalette palette; /* of the whole trace */
+    MgTimeScale scale;
+    double pressed;
+    MgScope dragged; /* a range, while one is being dragged */
+};
+
+G_DEFINE_FINAL_TYPE(MgNavigator, mg_navigator, MG_TYPE_PANE)
+
+static void lay_out(MgDrawList *list, const MgTheme *theme, MgRect bounds, void *data)
+{
+    MgNavigator *self = data;
+    const MgDocument *document = mg_pane_get_document(self);
+    if (mg_pane_is_live(self))
+        self->scale =
+            mg_strip_lay_out(list, theme, document->analysis->whole, self->palette.of_model_kind,
+                             document->whole_hits, &document->wanted->model.scope,
+                             (MgRect){MARGIN, 4, bounds.width - 2 * MARGIN, bounds.height - 8});
+}
+
+static void outline(MgNavigator *self, const MgScope *scope, MgOutline style)
+{
+    const MgRect span =
+        mg_time_scale_locate(self->scale, scope->from,
+                             mg_scope_get_end(scope, mg_pane_get_document(self)->analysis->trace));
+    if (span.width < self->scale.width - 1)
+        mg_canvas_outline(
+            self->strip,
+            (MgRect){span.x, 4, span.width, gtk_widget_get_height(GTK_WIDGET(self->strip)) - 7},
+            style);
+}
+
+static void draw_outlines(MgCanvas *canvas, void *data)
+{
+    MgNavigator *self = data;
+    const MgDocument *document = mg_pane_get_document(self);
+    if (!mg_pane_is_live(self))
+        return;
+    outline(self, self->dragged.to > 0 ? &self->dragged : &document->wanted->model.scope,
+            MG_OUTLINE_CHOSEN);
+    if (document->has_selection)
+        outline(self, &document->scope, MG_OUTLINE_POINTED);
+}
+
+static void begin_drag(MgNavigator *self, double x)
+{
+    self->pressed = x;
+}
+
+static void drag(MgNavigator *self, double across)
+{
+    if (self->dragged.to > 0 || mg_is_drag(across, 0))
+        mg_time_scale_choose_range(self->scale, self->pressed, self->pressed + across,
+                                   &self->dragged);
+    gtk_widget_queue_draw(GTK_WIDGET(self->strip));
+}
+
+/* A drag gives the zoom its range, and a click moves its middle. */
+static void end_drag(MgNavigator *self)
+{
+    MgDocument *document = mg_pane_get_document(self);
+    const MgTrace *trace = document->analysis->trace;
+    MgScope scope = document->wanted->model.scope;
+    if (self->dragged.to > 0)
+        scope = (MgScope){self->dragged.from, self->dragged.to, scope.resources};
+    else
+        mg_scope_move(&scope, trace,
+                      mg_time_scale_get_time(self->scale, self->pressed) -
+                          (scope.from + mg_scope_get_end(&scope, trace)) / 2,
+                      1, 0);
+    self->dragged = (MgScope){0};
+    gtk_widget_queue_draw(GTK_WIDGET(self->strip));
+    mg_document_zoom(document, &scope, false);
+}
+
+/* A table's bounds are its slices, and the last one is inside. */
+static char *format_bound(const MgDocument *document, bool is_end)
+{
+    const MgScope *scope = &document->scope;
+    if (mg_trace_is_table(document->analysis->trace))
+        return g_strdup_printf("%" G_GINT64_FORMAT, is_end ? scope->to - 1 : scope->from);
+    return mg_time_format_in(is_end ? scope->to : scope->from, mg_time_choose_unit(scope->to),
+                             (scope->to - scope->from) / 300);
+}
+
+static void show_bounds(MgNavigator *self)
+{
+    for (int is_end = 0; is_end < 2 && mg_pane_is_live(self); is_end++) {
+        GtkEditable *entry = is_end ? self->to : self->from;
+        g_autofree char *text = format_bound(mg_pane_get_document(self), is_end);
+        if (strcmp(text, gtk_editable_get_text(entry)) != 0)
+            gtk_editable_set_text(entry, text);
+        gtk_widget_remove_css_class(GTK_WIDGET(entry), "error");
+    }
+}
+
+/* Text that was not changed stands for the exact bound, which it shows rounded. */
+static bool read_bound(MgNavigator *self, bool is_end, MgTime *time)
+{
+    const MgDocument *document = mg_pane_get_document(self);
+    const char *text = gtk_editable_get_text(is_end ? self->to : self->from);
+    g_autofree char *shown = format_bound(document, is_end);
+    *time = is_end ? document->scope.to : document->scope.from;
+    if (strcmp(text, shown) == 0)
+        return true;
+    const MgSpan number = mg_span_trim(mg_span(text));
+    if (!mg_trace_is_table(document->analysis->trace))
+        return mg_time_parse(number, mg_time_choose_unit(document->scope.to), time) == MG_TIME_OK ||
+               mg_time_parse_with_unit(text, time);
+    if (!mg_text_parse_integer(number, time) || *time > MG_TIME_MAX)
+        return false;
+    *time += is_end;
+    return true;
+}
+
+static void take_bounds(MgNavigator *self, GtkWidget *entry)
+{
+    MgDocument *document = mg_pane_get_document(self);
+    const MgTime duration = document->analysis->trace->duration;
+    MgTime from = 0;
+    MgTime to = 0;
+    if (read_bound(self, false, &from) && read_bound(self, true, &to) && from >= 0 &&
+        from < MIN(to, duration)) {
+        mg_document_select_range(document, from, MIN(to, duration));
+        gtk_widget_activate_action(GTK_WIDGET(self), "win.focus-overview", NULL);
+        return;
+    }
+    gtk_widget_add_css_class(entry, "error");
+    gtk_widget_error_bell(entry);
+}
+
+static void follow(MgPane *pane, MgDocument *document, uint32_t changes)
+{
+    MgNavigator *self = MG_NAVIGATOR(pane);
+    const MgAnalysis *analysis = document->analysis;
+    if ((changes & MG_CHANGE_COLOURS) != 0) {
+        mg_palette_clear(&self->palette);
+        mg_palette_init(&self->palette, analysis->whole, analysis->whole, analysis->choices);
+    }
+    if ((changes & (MG_CHANGE_COLOURS | MG_CHANGE_CHOICES | MG_CHANGE_SEARCH)) != 0)
+        mg_canvas_invalidate(self->strip);
+    if ((changes & MG_CHANGE_SCOPE) != 0) {
+        gtk_widget_queue_draw(GTK_WIDGET(self->strip));
+        gtk_widget_set_sensitive(gtk_widget_get_parent(GTK_WIDGET(self->from)),
+                                 !mg_trace_is_profile(analysis->trace));
+        show_bounds(self);
+    }
+}
+
+static void mg_navigator_finalize(GObject *object)
+{
+    mg_palette_clear(&MG_NAVIGATOR(object)->palette);
+    G_OBJECT_CLASS(mg_navigator_parent_class)->finalize(object);
+}
+
+static void mg_navigator_class_init(MgNavigatorClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    G_OBJECT_CLASS(klass)->finalize = mg_navigator_finalize;
+    g_type_ensure(MG_TYPE_CANVAS);
+    mg_pane_class_set_up(klass, "navigator.ui", follow);
+    gtk_widget_class_bind_template_child(widget_class, MgNavigator, strip);
+    gtk_widget_class_bind_template_child(widget_class, MgNavigator, from);
+    gtk_widget_class_bind_template_child(widget_class, MgNavigator, to);
+    gtk_widget_class_bind_template_callback(widget_class, begin_drag);
+    gtk_widget_class_bind_template_callback(widget_class, drag);
+    gtk_widget_class_bind_template_callback(widget_class, end_drag);
+    gtk_widget_class_bind_template_callback(widget_class, take_bounds);
+    gtk_widget_class_bind_template_callback(widget_class, show_bounds);
+}
+
+static void mg_navigator_init(MgNavigator *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    mg_canvas_set_layout(self->strip, lay_out, self);
+    mg_canvas_set_overlay(self->strip, draw_outlines);
+}
