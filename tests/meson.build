@@ -15,7 +15,7 @@ drag_source = executable('drag-source', 'support/drag-source.c', dependencies: d
 
 test_environment = {'G_SLICE': 'always-malloc', 'LC_ALL': 'C.UTF-8'}
 
-foreach name : ['base', 'builder', 'model', 'solver', 'levels', 'explorer', 'draw']
+foreach name : ['base', 'builder', 'model', 'solver', 'levels', 'explorer', 'draw', 'index', 'gantt']
   test(
     name,
     executable('test-' + name, 'unit/test-' + name + '.c', dependencies: support),
@@ -29,7 +29,8 @@ endforeach
 python = find_program('/usr/bin/python3', 'python3', required: false)
 if python.found()
   foreach name : ['paje', 'table', 'input', 'json', 'text_formats', 'ctf', 'otf2', 'timelines',
-                  'commands', 'traces', 'project', 'window']
+                  'commands', 'shaping', 'findings', 'workspace', 'traces', 'project', 'window',
+                  'exploring']
     test(
       name,
       python,
@@ -38,7 +39,7 @@ if python.found()
       env: test_environment + {'MARGAY_BUILD': meson.project_build_root()},
       depends: [margay, margay_cli, write_otf2, drag_source],
       protocol: 'tap',
-      is_parallel: name != 'window',
+      is_parallel: name not in ['window', 'exploring'],
       timeout: 900,
     )
   endforeach

@@ -2,6 +2,7 @@
 
 #include "aggregate/mg-detail-axis.h"
 #include "base/mg-i18n.h"
+#include "base/mg-parallel.h"
 
 #include <math.h>
 
@@ -190,7 +191,7 @@ static gboolean tell_changed(void *data)
 
 static void give_notice(MgExplorer *explorer)
 {
-    if (explorer->notice == 0)
+    if (explorer->notice == 0 && !explorer->should_stop)
         explorer->notice = g_idle_add_full(G_PRIORITY_DEFAULT, tell_changed, explorer, NULL);
 }
 
@@ -232,6 +233,7 @@ static bool work(MgExplorer *explorer)
 static void *run(void *data)
 {
     MgExplorer *explorer = data;
+    mg_parallel_enter_background();
     g_mutex_lock(&explorer->lock);
     while (!explorer->should_stop) {
         explorer->is_busy = work(explorer);
@@ -277,18 +279,22 @@ bool mg_explorer_settle(MgExplorer *explorer, MgProgress *progress, GError **err
     return mg_progress_check(progress, error);
 }
 
-void mg_explorer_free(MgExplorer *explorer)
+void mg_explorer_stop(MgExplorer *explorer)
 {
     g_mutex_lock(&explorer->lock);
     explorer->should_stop = true;
     if (explorer->solve != NULL)
         mg_progress_cancel(explorer->solve);
     g_cond_signal(&explorer->wake);
+    g_clear_handle_id(&explorer->notice, g_source_remove);
     g_mutex_unlock(&explorer->lock);
+}
+
+void mg_explorer_free(MgExplorer *explorer)
+{
+    mg_explorer_stop(explorer);
     if (explorer->thread != NULL)
         g_thread_join(explorer->thread);
-
-    g_clear_handle_id(&explorer->notice, g_source_remove);
     g_clear_pointer(&explorer->levels, mg_levels_free);
     mg_solver_free(explorer->solver);
     g_free(explorer->axis.items);

@@ -33,6 +33,8 @@ MgExplorer *mg_explorer_new(MgQuality *quality, double p, MgProgress *progress, 
 void mg_explorer_start(MgExplorer *explorer, MgExplorerFunc changed, void *data);
 /* Does on the calling thread, and to the end, what the thread would. */
 bool mg_explorer_settle(MgExplorer *explorer, MgProgress *progress, GError **error);
+/* Returns at once. `changed` runs no more, and any thread may then free the explorer. */
+void mg_explorer_stop(MgExplorer *explorer);
 void mg_explorer_free(MgExplorer *explorer);
 
 void mg_explorer_seek_p(MgExplorer *explorer, double p);

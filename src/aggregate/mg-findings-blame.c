@@ -13,6 +13,9 @@
  * times the median. */
 #define LEAST_SHARE_OF_LARGEST 0.4
 #define LEAST_TIMES_MEDIAN 2.5
+/* The kind that is named must move by this share of the leaves' amount. Among thousands of rare
+ * kinds, any two stretches differ, and there is nothing to tell. */
+#define LEAST_SHIFT 0.03
 
 typedef struct {
     const MgModel *model;
@@ -171,6 +174,11 @@ double mg_finding_blame(MgFinding *finding, const MgModel *model, MgSample unusu
     }
     finding->shift = average(&comparison, is_cause, true);
     const double loss = measure_loss(&comparison, n_causes);
+    double amount = 0;
+    for (uint32_t kind = 0; kind < model->n_kinds; kind++)
+        amount += (comparison.rates[kind] + comparison.usual_rates[kind]) / 2;
+    if (fabs(finding->shift.rate - finding->shift.usual) <= LEAST_SHIFT * amount)
+        return 0;
     const MgShift others = average(&comparison, is_cause, false);
     finding->others = is_opposed ? others : (MgShift){MG_NONE};
     return loss + measure_loss(&comparison, count - n_causes);

@@ -9,9 +9,10 @@
 #include "aggregate/mg-changes.h"
 
 /* A cut must lose this many times what merging two slices usually does. Below the root there are
- * many more chances of a fluke. */
-#define LEAST_CONTRAST_OF_ALL 3
-#define LEAST_CONTRAST_OF_SOME 10
+ * many more chances of a fluke, and the fewer the series, the more their noise varies. */
+#define LEAST_CONTRAST_OF_ALL 2.5
+#define LEAST_CONTRAST_OF_SOME 8
+#define CONTRAST_OF_ONE_SERIES 80.0
 #define MAX_STRETCHES 40
 #define LONGEST_RUN 8
 #define MAX_FAINT_EPISODES 3
@@ -329,7 +330,8 @@ void mg_find_changes(const MgModel *model, MgNodeId node, MgCandidates *found)
             costs[n_costs++] = stretches[slice].cost;
     }
     const double contrast =
-        top->n_leaves == model->n_leaves ? LEAST_CONTRAST_OF_ALL : LEAST_CONTRAST_OF_SOME;
+        (top->n_leaves == model->n_leaves ? LEAST_CONTRAST_OF_ALL : LEAST_CONTRAST_OF_SOME) +
+        CONTRAST_OF_ONE_SERIES / (double)MAX(search.n_series, 2);
     search.least_loss =
         MAX(contrast * mg_select_median(costs, n_costs), MG_LEAST_SCORE * model->total);
 

@@ -155,18 +155,13 @@ static bool lasts(const Family *family, const double *difference)
     return n_lasting >= LASTING_TIME * n_stretches;
 }
 
-/* Stretch by stretch, since siblings also differ in when they do things. Single slices would count
- * their noise as a difference. */
+/* Like an episode's, it keeps the other axis in full: here, the slices. */
 static double measure_loss(const Family *family)
 {
     double loss = 0;
-    const uint32_t n_slices = family->model->n_slices;
-    const uint32_t n_stretches = MIN(n_slices, 2 * N_STRETCHES);
-    for (uint32_t i = 0; i < n_stretches; i++) {
-        const uint32_t first = i * n_slices / n_stretches;
-        const uint32_t end = (i + 1) * n_slices / n_stretches;
-        const double n_peers = average(family, PEER, first, end) * (end - first);
-        const double n_suspects = average(family, SUSPECT, first, end) * (end - first);
+    for (uint32_t slice = 0; slice < family->model->n_slices; slice++) {
+        const double n_peers = average(family, PEER, slice, slice + 1);
+        const double n_suspects = average(family, SUSPECT, slice, slice + 1);
         for (uint32_t kind = 0; kind < family->model->n_kinds; kind++) {
             const double ours = family->rates[SUSPECT][kind] * n_suspects;
             const double theirs = family->rates[PEER][kind] * n_peers;
@@ -194,7 +189,8 @@ static void judge_suspects(const Family *family, MgCandidates *found)
         .others = {MG_NONE},
         .node = family->node,
     };
-    if (finding.score < MG_LEAST_SCORE || !lasts(family, difference))
+    if (finding.score < MG_LEAST_SCORE || finding.shift.kind == MG_NONE ||
+        !lasts(family, difference))
         return;
     for (size_t at = 0; at < family->children.length; at++) {
         const Child *child = &family->children.items[at];

@@ -6,7 +6,9 @@
 #include "aggregate/mg-findings-private.h"
 
 #define MAX_KINDS 12 /* the node's largest */
-#define LEAST_CONTRAST 16
+/* Noise in one share is χ² with a median of 0.45. Among the thousands of windows that are tried, it
+ * reaches 17, or 38 times that; and the median is itself uncertain. */
+#define LEAST_CONTRAST 60
 /* Each flank alone must give this share of the loss that both give. */
 #define LEAST_OF_EACH_FLANK 0.35
 #define FLANK_TIMES 3
@@ -77,8 +79,9 @@ static bool is_unlike_both_flanks(const Scan *scan, uint32_t first, uint32_t end
            (right < 0 || right > LEAST_OF_EACH_FLANK * loss);
 }
 
-/* Raises `best` if a window of this length passes, and loses more. */
-static void slide(const Scan *scan, uint32_t length, Window *best, double *most)
+/* Raises `best` if a window of this length passes, and loses more. An episode lies in the flanks of
+ * most long windows, so `noise`, that of the shortest, caps the estimate. */
+static void slide(const Scan *scan, uint32_t length, double *noise, Window *best, double *most)
 {
     double losses[MAX_PLACES + 1];
     size_t count = 0;
@@ -94,8 +97,10 @@ static void slide(const Scan *scan, uint32_t length, Window *best, double *most)
         if (loss > 0)
             losses[count++] = loss;
     }
-    if (count * stride >= 4 * (size_t)length + 8 && largest > *most &&
-        largest > LEAST_CONTRAST * mg_select_median(losses, count) &&
+    const double usual =
+        count * stride >= 4 * (size_t)length + 8 ? mg_select_median(losses, count) : INFINITY;
+    *noise = isinf(*noise) ? usual : *noise;
+    if (largest > *most && largest > LEAST_CONTRAST * MIN(usual, *noise) &&
         is_unlike_both_flanks(scan, first, first + length, largest)) {
         *best = add_flanks(scan, first, first + length);
         *most = largest;
@@ -107,10 +112,11 @@ bool mg_scan_for_episode(const MgModel *model, MgNodeId node, const bool *is_tak
 {
     const Scan scan = {model, &model->nodes[node], is_taken};
     Window best = {0};
+    double noise = INFINITY;
     double most = MG_LEAST_SCORE * model->total;
     for (uint32_t length = 2; 5 * length <= model->n_slices;
          length = (uint32_t)ceil(length * LENGTH_STEP))
-        slide(&scan, length, &best, &most);
+        slide(&scan, length, &noise, &best, &most);
     for (bool has_moved = best.end > 0; has_moved;) {
         has_moved = false;
         for (int move = 0; move < 4; move++) {

@@ -94,8 +94,9 @@ static bool explains(const MgModel *model, const MgFinding *strong, const MgFind
                 (weak->sort == strong->sort || weak->node != strong->node)) ||
                (is_near(weak->last_slice, first, last, reach) &&
                 weak->last_slice - weak->first_slice <= 4 * reach);
-    return weak->node != strong->node && weak->first_slice <= last + reach &&
-           weak->last_slice + reach >= first;
+    const double shared =
+        MIN(weak->last_slice, last + 1) + 1.0 - MAX(weak->first_slice + 1, first) + 1;
+    return weak->node != strong->node && shared > 0.6 * (weak->last_slice - weak->first_slice + 1);
 }
 
 static uint32_t count_shared_leaves(const MgFinding *finding, MgLeafRun run)
@@ -117,11 +118,13 @@ static bool is_twin(const MgModel *model, const MgFinding *a, const MgFinding *b
     const double both =
         MAX(a->last_slice, b->last_slice) + 1.0 - MIN(a->first_slice, b->first_slice);
     const MgNode *node = &model->nodes[b->node];
-    return a->sort == b->sort && a->sort == MG_FINDING_EPISODE && shared >= 0.6 * both &&
-           a->others.kind == MG_NONE && a->shift.kind == b->shift.kind &&
+    const uint32_t n_ours = count_shared_leaves(a, (MgLeafRun){0, model->n_leaves});
+    return a->sort == b->sort &&
+           (a->sort == MG_FINDING_EPISODE ||
+            (a->sort == MG_FINDING_PHASE_CHANGE && n_ours <= model->n_leaves / 8)) &&
+           shared >= 0.6 * both && a->others.kind == MG_NONE && a->shift.kind == b->shift.kind &&
            (a->shift.rate > a->shift.usual) == (b->shift.rate > b->shift.usual) &&
-           b->score > LEAST_TWIN_SHARE * a->score * node->n_leaves /
-                          count_shared_leaves(a, (MgLeafRun){0, model->n_leaves}) &&
+           b->score > LEAST_TWIN_SHARE * a->score * node->n_leaves / n_ours &&
            count_shared_leaves(
                a, (MgLeafRun){node->first_leaf, node->first_leaf + node->n_leaves}) == 0;
 }

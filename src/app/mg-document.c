@@ -1,6 +1,7 @@
 /* Loading, reshaping and zooming, and the level. */
 #include "app/mg-document-private.h"
 
+#include <gio/gio.h>
 #include <math.h>
 
 #define MAX_ZOOMS 200
@@ -108,10 +109,26 @@ typedef struct {
     bool is_reload;
 } Loading;
 
+static void free_analysis(GTask *task, void *source, void *analysis, GCancellable *cancellable)
+{
+    mg_analysis_free(analysis);
+    g_task_return_boolean(task, TRUE);
+}
+
+/* Waiting for its solver and giving back its memory would hold up a frame. */
+static void discard_analysis(MgAnalysis *analysis)
+{
+    if (analysis->explorer != NULL)
+        mg_explorer_stop(analysis->explorer);
+    g_autoptr(GTask) task = g_task_new(NULL, NULL, NULL, NULL);
+    g_task_set_task_data(task, analysis, NULL);
+    g_task_run_in_thread(task, free_analysis);
+}
+
 static void loading_free(void *data)
 {
     Loading *loading = data;
-    mg_analysis_free(loading->analysis);
+    discard_analysis(loading->analysis);
     g_clear_pointer(&loading->workspace, mg_workspace_free);
     g_free(loading->workspace_path);
     g_free(loading);

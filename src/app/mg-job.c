@@ -1,5 +1,7 @@
 #include "app/mg-job.h"
 
+#include "base/mg-parallel.h"
+
 #include <gio/gio.h>
 
 #define PROGRESS_MS 80
@@ -19,6 +21,7 @@ struct MgJob {
 static void work(GTask *task, void *source, void *data, GCancellable *cancellable)
 {
     MgJob *job = data;
+    mg_parallel_enter_background();
     g_task_return_boolean(task, job->type->work(job->subject, job->progress, &job->error));
 }
 

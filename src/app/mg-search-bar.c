@@ -35,6 +35,11 @@ static void follow_bar(MgSearchBar *self)
     gtk_widget_activate_action(GTK_WIDGET(self), "win.focus-overview", NULL);
 }
 
+static void close_bar(MgSearchBar *self)
+{
+    gtk_search_bar_set_search_mode(self->bar, FALSE);
+}
+
 void mg_search_bar_open(MgSearchBar *self)
 {
     gtk_search_bar_set_search_mode(self->bar, TRUE);
@@ -93,6 +98,7 @@ static void mg_search_bar_class_init(MgSearchBarClass *klass)
     gtk_widget_class_bind_template_callback(widget_class, take_expression);
     gtk_widget_class_bind_template_callback(widget_class, step_on);
     gtk_widget_class_bind_template_callback(widget_class, follow_bar);
+    gtk_widget_class_bind_template_callback(widget_class, close_bar);
 }
 
 static void mg_search_bar_init(MgSearchBar *self)

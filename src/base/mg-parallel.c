@@ -2,6 +2,11 @@
 
 #include <glib.h>
 #include <stdatomic.h>
+#include <stdbool.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#define BACKGROUND_NICENESS 6
 
 /* Shared by reference: a helper that starts after the loop has ended must find it harmlessly
  * exhausted, so that the caller never waits for a busy pool. */
@@ -9,6 +14,7 @@ typedef struct {
     MgParallelFunc func;
     void *data;
     size_t count;
+    bool is_background;
     atomic_size_t next;
     atomic_uint next_worker;
     GMutex lock;
@@ -17,6 +23,16 @@ typedef struct {
 } Loop;
 
 static atomic_uint chosen_threads;
+static _Thread_local bool is_background;
+
+/* On Linux each thread has a niceness of its own. Failing to set it costs only smoothness. */
+void mg_parallel_enter_background(void)
+{
+    if (!is_background)
+        setpriority(PRIO_PROCESS, (id_t)gettid(),
+                    getpriority(PRIO_PROCESS, (id_t)getpid()) + BACKGROUND_NICENESS);
+    is_background = true;
+}
 
 uint32_t mg_parallel_get_threads(void)
 {
@@ -58,6 +74,8 @@ static void take_part(Loop *loop)
 
 static void help(void *loop, void *unused)
 {
+    if (((Loop *)loop)->is_background)
+        mg_parallel_enter_background();
     take_part(loop);
     g_atomic_rc_box_release_full(loop, loop_clear);
 }
@@ -84,6 +102,7 @@ void mg_parallel_for(size_t count, MgParallelFunc func, void *data)
     loop->func = func;
     loop->data = data;
     loop->count = count;
+    loop->is_background = is_background;
     g_mutex_init(&loop->lock);
     g_cond_init(&loop->finished);
     for (size_t i = 1; i < threads; i++)

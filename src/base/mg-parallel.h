@@ -17,3 +17,6 @@ void mg_parallel_for(size_t count, MgParallelFunc func, void *data);
 uint32_t mg_parallel_get_threads(void);
 /* 0 restores the default. */
 void mg_parallel_set_threads(uint32_t threads);
+
+/* From now on the calling thread, and those that help with its loops, give way to the main one. */
+void mg_parallel_enter_background(void);

@@ -56,11 +56,12 @@ static bool show_finding(MgRun *run, Trimmings *trimmings, GError **error)
 static bool prepare(MgRun *run, Trimmings *trimmings, GError **error)
 {
     const MgArguments *arguments = &run->arguments;
-    if (!mg_run_load(run, error))
+    if (!mg_run_slice(run, error))
         return false;
-    if (arguments->view == MG_VIEW_TREEMAP ||
-        (mg_trace_is_profile(run->trace) && run->choices->mode == MG_MODE_SPACETIME))
-        mg_choices_set_text(run->choices, MG_SET_MODE, mg_mode_get_name(MG_MODE_SPACE), NULL);
+    const MgMode mode = arguments->view == MG_VIEW_TREEMAP
+                            ? MG_MODE_SPACE
+                            : mg_choices_get_picture_mode(run->choices, run->model);
+    mg_choices_set_text(run->choices, MG_SET_MODE, mg_mode_get_name(mode), NULL);
     if (!mg_run_tabulate(run, error) || !choose_colours(run, &trimmings->palette, error) ||
         !mg_run_search(run, &trimmings->search, error))
         return false;

@@ -202,8 +202,13 @@ static void draw_tile(Treemap *treemap, const MgOverviewCell *cell, MgShading fu
     g_autofree char *title = model->nodes[cell->area.node].n_leaves > 1 && rect.width > 7 * line
                                  ? g_strdup_printf("%s  ×%s", name, count)
                                  : g_strdup(name);
+    /* Where a name does not fit, the number at its end says most. */
+    const char *number = name + strlen(name);
+    while (number > name && g_ascii_isdigit(number[-1]))
+        number--;
+    const bool is_cramped = *number != '\0' && mg_theme_guess_width(theme, name) > rect.width - 6;
     mg_draw_label(treemap->list, (MgRect){rect.x + 4, rect.y + 2, rect.width - 6, line}, ink,
-                  MG_TEXT_LEFT, title);
+                  MG_TEXT_LEFT, is_cramped ? number : title);
     if (cell->dominant.kind != MG_NONE && rect.height > 3 * line + SHARES_HEIGHT)
         mg_overview_label(treemap->list, theme,
                           (MgRect){rect.x, rect.y + line, rect.width, rect.height - 2 * line},

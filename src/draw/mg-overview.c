@@ -129,7 +129,7 @@ MgShading mg_overview_get_shading(const MgOverview *overview)
         mean.share += cell->total * cell->share;
         mean.density += cell->total * cell->density;
     }
-    return total > 0 ? (MgShading){MIN(1.6 * mean.share / total, 1), mean.density / total}
+    return total > 0 ? (MgShading){CLAMP(1.6 * mean.share / total, 0.35, 1), mean.density / total}
                      : (MgShading){1, 1};
 }
 

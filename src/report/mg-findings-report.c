@@ -77,10 +77,6 @@ static char *dup_statement(const MgFinding *finding, const MgModel *model)
 
 char *mg_finding_dup_account(const MgFinding *finding, const MgModel *model)
 {
-    if (finding->shift.kind == MG_NONE) {
-        g_autofree char *who = mg_describe_leaves(model, &finding->leaves);
-        return g_strdup_printf(_("the work shifts among %s"), who);
-    }
     g_autofree char *statement = dup_statement(finding, model);
     g_autofree char *usual = format_rate(model, finding->shift.usual);
     if (finding->sort == MG_FINDING_OUTLIER) {
@@ -143,14 +139,12 @@ void mg_report_findings(MgWriter *writer, const MgFindings *findings)
             mg_model_cover_leaves(model, finding->leaves.items[run], append_paths, paths);
         mg_writer_add_row(
             writer,
-            (MgValue[]){
-                MG_INTEGER(i + 1), MG_TEXT(mg_finding_sort_get_name(finding->sort)),
-                MG_REAL(finding->score), MG_TIME(model->bounds[finding->first_slice]),
-                MG_TIME(model->bounds[finding->last_slice + 1]), MG_INTEGER(finding->first_slice),
-                MG_INTEGER(finding->last_slice), MG_JSON(g_string_append_c(paths, ']')->str),
-                finding->shift.kind != MG_NONE ? MG_TEXT(model->kinds[finding->shift.kind].name)
-                                               : MG_NOTHING,
-                MG_TEXT(summary)});
+            (MgValue[]){MG_INTEGER(i + 1), MG_TEXT(mg_finding_sort_get_name(finding->sort)),
+                        MG_REAL(finding->score), MG_TIME(model->bounds[finding->first_slice]),
+                        MG_TIME(model->bounds[finding->last_slice + 1]),
+                        MG_INTEGER(finding->first_slice), MG_INTEGER(finding->last_slice),
+                        MG_JSON(g_string_append_c(paths, ']')->str),
+                        MG_TEXT(model->kinds[finding->shift.kind].name), MG_TEXT(summary)});
     }
     mg_writer_end_table(writer);
 }

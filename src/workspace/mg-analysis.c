@@ -57,12 +57,10 @@ bool mg_analysis_complete(MgAnalysis *analysis, MgProgress *progress, GError **e
     if ((analysis->trace == NULL && !load(analysis, progress, error)) ||
         !slice(analysis, progress, error))
         return false;
-    /* A profile has a single slice, so there is no time to merge. */
-    const bool lacks_time =
-        mg_trace_is_profile(analysis->model->trace) && choices->mode == MG_MODE_SPACETIME;
     if (analysis->quality == NULL)
-        analysis->quality = mg_quality_new(
-            analysis->model, lacks_time ? MG_MODE_SPACE : choices->mode, false, progress, error);
+        analysis->quality =
+            mg_quality_new(analysis->model, mg_choices_get_picture_mode(choices, analysis->model),
+                           false, progress, error);
     if (analysis->quality != NULL)
         analysis->explorer = mg_explorer_new(analysis->quality, choices->p, progress, error);
     return analysis->explorer != NULL;

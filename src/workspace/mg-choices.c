@@ -248,6 +248,13 @@ bool mg_choices_agree(const MgChoices *a, const MgChoices *b, MgSetting last)
     return are_equal;
 }
 
+MgMode mg_choices_get_picture_mode(const MgChoices *choices, const MgModel *model)
+{
+    if (choices->mode != MG_MODE_SPACETIME || !mg_trace_is_profile(model->trace))
+        return choices->mode;
+    return model->n_leaves > 1 ? MG_MODE_SPACE : MG_MODE_TIME;
+}
+
 static bool has_crowd_of_threads(const MgTrace *trace)
 {
     g_autofree uint32_t *n_children = g_new0(uint32_t, trace->n_resources);

@@ -78,6 +78,10 @@ bool mg_colour_choice_parse(const char *text, MgSpan *kind, MgColour *colour);
 /* Whether they agree on the paths, and on the settings up to `last`. */
 bool mg_choices_agree(const MgChoices *a, const MgChoices *b, MgSetting last);
 
+/* Their mode, except that a profile has no time to merge: it is a bar, or with threads a treemap.
+ */
+MgMode mg_choices_get_picture_mode(const MgChoices *choices, const MgModel *model);
+
 /* For a first picture, unless the user has shaped the model: hides the kinds that mean idleness,
  * and groups a crowd of threads by name. Returns whether it changed anything. */
 bool mg_choices_tidy(MgChoices *choices, const MgTrace *trace);

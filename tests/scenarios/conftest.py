@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-pytest.register_assert_rewrite("margay", "desktop")
+pytest.register_assert_rewrite("margay", "desktop", "windows")
 results = []
 
 

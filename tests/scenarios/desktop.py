@@ -14,10 +14,12 @@ from PIL import Image
 
 from margay import BUILD
 
-PATIENCE = 40
+PATIENCE = float(os.environ.get("MARGAY_PATIENCE", 40))
 ATSPI = "org.a11y.atspi."
 ROOT_PATH = "/org/a11y/atspi/accessible/root"
 IN_WINDOW = 1
+# Later versions of GTK name these roles as AT-SPI does.
+ROLES = {"push button": "button", "check box": "checkbox", "page tab": "tab", "text": "text box"}
 
 
 def wait_for(condition, what="the condition"):
@@ -75,6 +77,11 @@ def xdotool(*arguments):
     return subprocess.run(["xdotool", *map(str, arguments)], capture_output=True, text=True).stdout
 
 
+def enter(text):
+    xdotool("type", text)
+    xdotool("key", "Return")
+
+
 @functools.cache
 def connect():
     flags = (
@@ -121,7 +128,8 @@ class Accessible:
     @property
     def role(self):
         with contextlib.suppress(GLib.Error):
-            return self.call(ATSPI + "Accessible", "GetRoleName").replace("push button", "button")
+            name = self.call(ATSPI + "Accessible", "GetRoleName")
+            return ROLES.get(name, name)
 
     def get_extents(self):
         return self.call(ATSPI + "Component", "GetExtents", "u", IN_WINDOW)
@@ -166,6 +174,7 @@ class Window:
             self.process.kill()
 
     def activate(self, action, value=None, path="/window/1"):
+        text = value.print_(True) if isinstance(value, GLib.Variant) else repr(value)
         subprocess.run(
             [
                 "gdbus",
@@ -178,7 +187,7 @@ class Window:
                 "-m",
                 "org.gtk.Actions.Activate",
                 action,
-                "[]" if value is None else f"[<{value!r}>]",
+                "[]" if value is None else f"[<{text}>]",
                 "{}",
             ],
             capture_output=True,

@@ -1,51 +1,14 @@
 import os
-import re
 import subprocess
 
-
-import pytest
 from PIL import Image
 
-from desktop import PATIENCE, Window, desktop, wait_for, xdotool
+from desktop import PATIENCE, wait_for, xdotool
 from margay import BUILD, DATA, SAMPLE, SITES, report, write
 from paje import TWO_RANKS
+from windows import PICTURE, SLIDER, count_parts, get_p, wait_for_parts
 
-SLIDER = ("Level of aggregation", "slider")
-PICTURE = ("Overview", "image")
-
-
-@pytest.fixture(scope="module", autouse=True)
-def private_desktop(tmp_path_factory):
-    with desktop(tmp_path_factory.mktemp("home")):
-        yield
-
-
-@pytest.fixture
-def launch():
-    windows = []
-
-    def launch(*arguments, **options):
-        windows.append(Window(*arguments, **options))
-        return windows[-1]
-
-    yield launch
-    for window in windows:
-        if window.process.returncode != 0:
-            window.close()
-
-
-def count_parts(window):
-    return int(
-        re.match(r"[\d,]+", window.find("of the information", "label").name)[0].replace(",", "")
-    )
-
-
-def wait_for_parts(window, expected):
-    wait_for(lambda: count_parts(window) == expected, f"{expected} aggregates")
-
-
-def get_p(window):
-    return window.find("Value of p").get_text()
+pytest_plugins = ["windows"]
 
 
 def test_picture_follows_the_drag(launch):
@@ -125,13 +88,13 @@ def test_quitting_while_typing(launch):
 def test_pointing_tells_of_the_aggregate(launch):
     window = launch("--sample")
     wait_for_parts(window, 297)
-    window.point(*PICTURE, across=0.63, down=0.22)
+    window.point(*PICTURE, across=0.66, down=0.21)
     window.find("/alpha/alpha-3 · 150.4 – 188.8 ms · computing 77 %", "label")
     wait_for(
         lambda: len(xdotool("search", "--onlyvisible", "--pid", window.process.pid).split()) > 1,
         "the tooltip",
     )
-    xdotool("mousemove", 1590, 890, "key", "shift+Tab", "shift+Tab", "shift+Tab", "Right", "Right")
+    xdotool("mousemove", 1590, 890, "key", *["shift+Tab"] * 3, "Right", "Right")
     window.find("All resources · 2.9 – 73.7 ms", "label")
 
 
@@ -191,7 +154,7 @@ def test_repairs_are_explained(launch):
 def test_kernel_trace_and_its_cpu_view(launch):
     trace = DATA / "ctf" / "lost-events.tar.xz"
     window = launch(trace)
-    wait_for_parts(window, len(report("aggregate", trace)["parts"]))
+    wait_for_parts(window, len(report("aggregate", trace, "--hide-kind", "Blocked")["parts"]))
     window.find("events were lost", "label")
     window.activate("track", "CPUs")
     window.find("2 resources", "label")
@@ -256,7 +219,7 @@ def test_every_control_has_a_name(launch):
     controls = [
         (node.role, node.name)
         for node in window.widgets()
-        if node.role in ("slider", "combo box", "spin button", "text", "button")
+        if node.role in ("slider", "combo box", "spin button", "text box", "search box", "button")
     ]
     assert len(controls) > 10
     assert [role for role, name in controls if not name] == []
