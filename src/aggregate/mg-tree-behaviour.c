@@ -9,7 +9,8 @@
 #define N_STRETCHES 12
 #define N_FEATURES ((size_t)N_KINDS * N_STRETCHES)
 #define MAX_PARTS 4
-#define MAX_LEVELS 6
+#define MAX_LEVELS 4
+#define SMALL_GROUP 8
 #define MAX_ROUNDS 12
 /* A further split must remove this share of the group's scatter, or it is cutting noise. */
 #define LEAST_GAIN 0.08
@@ -134,7 +135,7 @@ static void place(MgTree *tree, uint32_t parent, const Cluster *cluster, int lev
                   const MgProgress *progress)
 {
     Cluster parts[MAX_PARTS];
-    const bool is_final = level == MAX_LEVELS || cluster->count <= (level > 0 ? MAX_PARTS : 2) ||
+    const bool is_final = level == MAX_LEVELS || cluster->count <= (level > 0 ? SMALL_GROUP : 2) ||
                           mg_progress_is_cancelled(progress);
     const size_t count = is_final ? 1 : divide(cluster, parts);
     for (size_t at = 0; count == 1 && at < cluster->count; at++)

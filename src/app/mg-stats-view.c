@@ -129,7 +129,7 @@ static void mg_stats_view_class_init(MgStatsViewClass *klass)
 static void mg_stats_view_init(MgStatsView *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-    static const int widths[MG_N_STATS] = {0, 64, 64, 56, 68, 64, 64, 64, 68};
+    static const int widths[MG_N_STATS] = {0, 60, 60, 52, 62, 62, 58, 58, 66};
     static const MgTableType type = {MG_N_STATS, widths, dup_text, activate, sort};
     self->order = MG_STAT_SELF;
     mg_table_view_set_type(self->table, &type, self, _("Statistics"));

@@ -185,6 +185,11 @@ static void reset_colours(GSimpleAction *action, GVariant *unused, void *window)
 
 static void show_panel(GSimpleAction *action, GVariant *state, void *window)
 {
+    if (g_variant_get_boolean(state) && !is_named(action, "details") &&
+        gtk_widget_get_width(window) < MG_ROOMY_WIDTH)
+        g_action_group_change_action_state(window,
+                                           is_named(action, "sidebar") ? "inspector" : "sidebar",
+                                           g_variant_new_boolean(FALSE));
     g_simple_action_set_state(action, state);
     mg_overview_page_show_panel(MG_WINDOW(window)->overview,
                                 is_named(action, "sidebar")   ? MG_PANEL_SIDEBAR

@@ -3,6 +3,9 @@
 #include "app/mg-overview-page.h"
 #include "app/mg-window.h"
 
+/* A window narrower than this has room for only one of its sidebars. */
+#define MG_ROOMY_WIDTH 1260
+
 /* What a file dialog is for. */
 typedef enum {
     MG_CHOOSE_TRACE,

@@ -6,9 +6,6 @@
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
 
-/* On a screen narrower than this, the sidebar starts folded. */
-#define ROOMY_WIDTH 1200
-
 G_DEFINE_FINAL_TYPE(MgWindow, mg_window, ADW_TYPE_APPLICATION_WINDOW)
 
 static char *describe_model(const MgModel *model)
@@ -133,17 +130,31 @@ static gboolean mg_window_close_request(GtkWindow *window)
     return GDK_EVENT_STOP;
 }
 
+static void fit_width(MgWindow *self, int width)
+{
+    g_autoptr(GVariant) has_inspector =
+        g_action_group_get_action_state(G_ACTION_GROUP(self), "inspector");
+    if (width < MG_ROOMY_WIDTH && has_inspector != NULL && g_variant_get_boolean(has_inspector))
+        g_action_group_change_action_state(G_ACTION_GROUP(self), "sidebar",
+                                           g_variant_new_boolean(FALSE));
+}
+
+static void follow_width(MgWindow *self)
+{
+    int width = 0;
+    gtk_window_get_default_size(GTK_WINDOW(self), &width, NULL);
+    fit_width(self, width);
+}
+
 static void fit_screen(MgWindow *self)
 {
     g_autoptr(GdkMonitor) monitor = g_list_model_get_item(
         gdk_display_get_monitors(gtk_widget_get_display(GTK_WIDGET(self))), 0);
-    GdkRectangle screen = {.width = ROOMY_WIDTH};
+    GdkRectangle screen = {.width = MG_ROOMY_WIDTH};
     if (monitor != NULL)
         gdk_monitor_get_geometry(monitor, &screen);
-    mg_overview_page_show_panel(self->overview, MG_PANEL_SIDEBAR, screen.width >= ROOMY_WIDTH);
-    g_simple_action_set_state(
-        G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self), "sidebar")),
-        g_variant_new_boolean(screen.width >= ROOMY_WIDTH));
+    fit_width(self, screen.width);
+    g_signal_connect(self, "notify::default-width", G_CALLBACK(follow_width), NULL);
 }
 
 static gboolean open_dropped(MgWindow *self, const GValue *value)

@@ -1,0 +1,35 @@
+"""Takes the pictures in docs/images from the real window."""
+
+import pathlib
+import tempfile
+import time
+
+from desktop import Window, desktop, xdotool
+from margay import ROOT
+
+
+def take(window, name):
+    xdotool("mousemove", 1590, 890)
+    time.sleep(1.5)
+    picture = window.screenshot((5, 2, 1395, 855)).quantize(256, dither=0)
+    picture.save(ROOT / "docs" / "images" / f"{name}.png", optimize=True)
+
+
+def tutorial():
+    window = Window("--sample")
+    window.find("rank-12 … 19 (alpha-3, alpha-4) spend", "label")
+    take(window, "tutorial-1")
+    window.click("rank-12 … 19 (alpha-3, alpha-4) spend", "label")
+    take(window, "overview")
+    xdotool("key", "Return")
+    take(window, "tutorial-2")
+    window.point("Gantt chart", "image", across=0.285, down=0.14)
+    xdotool("key", "--delay", 60, *"w" * 9)
+    window.click("Gantt chart", "image", across=0.6, down=0.14)
+    take(window, "tutorial-3")
+    window.close()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home, desktop(pathlib.Path(home)):
+        tutorial()
