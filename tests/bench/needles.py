@@ -66,5 +66,8 @@ def run(cli: pathlib.Path, sample: pathlib.Path) -> None:
                 start = chance.randrange(10, N_SLICES - 10 - n_slices)
                 where = everyone[first : first + n_ranks], range(start, start + n_slices)
                 found.append(find_rank(cli, plant(cells, *where, share), *where))
-            line += f"   {share:4.0%}: {TRIALS - found.count(None):2} / {found.count(1) + found.count(2):2}"
+            line += (
+                f"   {share:4.0%}: {TRIALS - found.count(None):2} / "
+                f"{found.count(1) + found.count(2):2}"
+            )
         print(line, flush=True)

@@ -8,10 +8,10 @@ import tempfile
 import threading
 import time
 
-from gi.repository import Gio
+from gi.repository import Gio  # type: ignore[import]
 
 sys.path.insert(0, str(pathlib.Path(__file__).resolve().parents[1] / "scenarios"))
-from desktop import Window, desktop, xdotool  # noqa: E402
+from desktop import Window, desktop, xdotool  # type: ignore[import]  # noqa: E402
 
 
 def ask(waits: list[float], done: threading.Event) -> None:

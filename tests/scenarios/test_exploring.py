@@ -188,7 +188,10 @@ def test_arrow_is_followed_with_the_keyboard(launch, tmp_path):
     trace = write(
         tmp_path,
         TWO_RANKS
-        + "push 0 S a sending\nsend 1 L 0 m a 1\npop 2 S a\npush 3 S b receiving\nrecv 5 L 0 m b 1\npop 5 S b\n",
+        + (
+            "push 0 S a sending\nsend 1 L 0 m a 1\npop 2 S a\n"
+            "push 3 S b receiving\nrecv 5 L 0 m b 1\npop 5 S b\n"
+        ),
     )
     window = launch(trace)
     window.find("of the information", "label")

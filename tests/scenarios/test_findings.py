@@ -19,7 +19,10 @@ def find(folder, seed, get_busy, noise=0.04):
     for rank in range(32):
         for at in range(100):
             busy = min(max(get_busy(rank, at) + chance.gauss(0, noise), 0), 1)
-            text += f"h{rank // 4}/r{rank},busy,{at},{busy}\nh{rank // 4}/r{rank},wait,{at},{1 - busy}\n"
+            text += (
+                f"h{rank // 4}/r{rank},busy,{at},{busy}\n"
+                f"h{rank // 4}/r{rank},wait,{at},{1 - busy}\n"
+            )
     return report("findings", write(folder, text))["findings"]
 
 

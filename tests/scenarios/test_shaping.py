@@ -116,7 +116,10 @@ def test_grouped_variables_and_events_add_up(tmp_path):
     trace = write(
         tmp_path,
         TWO_RANKS
-        + 'vtype W R heat "0 1 0"\nvar 0 V a 2\nvar 0 W a 3\nvar 1 V a 4\nvar 2 V b 0\nevent 1 E a x\nevent 1 E a y\nevent 1 E b y\n',
+        + (
+            'vtype W R heat "0 1 0"\nvar 0 V a 2\nvar 0 W a 3\nvar 1 V a 4\nvar 2 V b 0\n'
+            "event 1 E a x\nevent 1 E a y\nevent 1 E b y\n"
+        ),
     )
     assert report("stats", trace, "--measure", "variable", "--group", "all=*")["kinds"] == [
         {"name": "all", "mean": 6, "share": 1}
@@ -219,7 +222,10 @@ def test_views_render_with_edited_colours_and_hostile_names(tmp_path, view):
     trace = write(
         tmp_path,
         TWO_RANKS
-        + 'push 0 S a "<x>&"\npop 2 S a\npush 0 S b y\npop 2 S b\nsend 0 L 0 m a 1\nrecv 1 L 0 m b 1\n',
+        + (
+            'push 0 S a "<x>&"\npop 2 S a\npush 0 S b y\npop 2 S b\n'
+            "send 0 L 0 m a 1\nrecv 1 L 0 m b 1\n"
+        ),
     )
     for extension in ("png", "svg", "pdf"):
         run(

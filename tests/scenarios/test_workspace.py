@@ -11,7 +11,9 @@ PLAIN = {"format": "margay-workspace", "version": 1, "traces": [{"path": "sites.
 
 
 def test_version_1_means_what_its_options_do():
-    options = "--slices 40 --group communication=PMPI_* --from 120ms --to 220ms --resource rank-1[124]".split()
+    options = (
+        "--slices 40 --group communication=PMPI_* " "--from 120ms --to 220ms --resource rank-1[124]"
+    ).split()
     assert report("aggregate", VERSION_1) == report("aggregate", SAMPLE, *options, "-p", 0.25)
     assert report("aggregate", VERSION_1, "-p", 0.6, "--slices", 9) == report(
         "aggregate", SAMPLE, *options, "-p", 0.6, "--slices", 9
