@@ -4,6 +4,7 @@ subdir('trace')
 subdir('derive')
 subdir('import')
 subdir('aggregate')
+subdir('compare')
 subdir('workspace')
 subdir('report')
 subdir('draw')
@@ -34,6 +35,7 @@ core_dependencies = [
   dependency('json-glib-1.0'),
   dependency('libarchive'),
   dependency('libdw'),
+  dependency('libelf'),
   dependency('liblzma'),
   dependency('libseccomp'),
   dependency('otf2', version: '>= 3.0'),
@@ -49,6 +51,7 @@ core_library = static_library(
   derive_sources,
   import_sources,
   aggregate_sources,
+  compare_sources,
   workspace_sources,
   report_sources,
   draw_sources,

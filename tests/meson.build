@@ -15,7 +15,8 @@ drag_source = executable('drag-source', 'support/drag-source.c', dependencies: d
 
 test_environment = {'G_SLICE': 'always-malloc', 'LC_ALL': 'C.UTF-8'}
 
-foreach name : ['base', 'builder', 'model', 'solver', 'levels', 'explorer', 'draw', 'index', 'gantt']
+foreach name : ['base', 'builder', 'model', 'solver', 'levels', 'explorer', 'draw', 'index', 'gantt',
+                'compare']
   test(
     name,
     executable('test-' + name, 'unit/test-' + name + '.c', dependencies: support),
@@ -30,7 +31,7 @@ python = find_program('/usr/bin/python3', 'python3', required: false)
 if python.found()
   foreach name : ['paje', 'table', 'input', 'json', 'text_formats', 'ctf', 'otf2', 'timelines',
                   'commands', 'shaping', 'findings', 'workspace', 'traces', 'project', 'window',
-                  'exploring']
+                  'exploring', 'comparing', 'comparing_window']
     test(
       name,
       python,
@@ -39,7 +40,7 @@ if python.found()
       env: test_environment + {'MARGAY_BUILD': meson.project_build_root()},
       depends: [margay, margay_cli, write_otf2, drag_source],
       protocol: 'tap',
-      is_parallel: name not in ['window', 'exploring'],
+      is_parallel: name not in ['window', 'exploring', 'comparing_window'],
       timeout: 900,
     )
   endforeach

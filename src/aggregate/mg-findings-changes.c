@@ -101,8 +101,9 @@ static void join(const Search *search, Stretch *first, const Stretch *last)
 static Stretch *find_cheapest(const Search *search, size_t *n_stretches)
 {
     Stretch *cheapest = search->first;
-    *n_stretches = 0;
-    for (Stretch *stretch = search->first; stretch != NULL; stretch = stretch->next, ++*n_stretches)
+    *n_stretches = 1;
+    for (Stretch *stretch = cheapest->next; stretch != NULL;
+         stretch = stretch->next, ++*n_stretches)
         cheapest = stretch->cost < cheapest->cost ? stretch : cheapest;
     return cheapest;
 }

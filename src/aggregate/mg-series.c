@@ -78,7 +78,7 @@ static int compare_kinds(const void *first, const void *second)
 static KeyedKind describe_key(const MgModel *model, uint32_t key, double total)
 {
     const uint32_t n_kinds = mg_strings_count(&model->trace->kinds);
-    const MgKindId kind = key % n_kinds;
+    const MgKindId kind = key < n_kinds ? key : key - n_kinds;
     const MgKindFate *fate = &model->kind_map.fates[kind];
     /* Not translated: the name goes into tables that scripts read. */
     char *name = g_strconcat(mg_kind_map_get_name(&model->kind_map, kind),

@@ -1,5 +1,6 @@
 #include "app/mg-window.h"
 #include "base/mg-i18n.h"
+#include "workspace/mg-workspace.h"
 
 #include <stdio.h>
 
@@ -16,7 +17,7 @@ static const GOptionEntry options[] = {
     {"symbols", 0, 0, G_OPTION_ARG_FILENAME, NULL,
      N_("Where the binaries are, for traces that hold addresses"), N_("DIR")},
     {"version", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Print the version"), NULL},
-    {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, N_("[TRACE…]")},
+    {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, N_("[TRACE [TRACE]]")},
     {NULL},
 };
 
@@ -39,6 +40,9 @@ static const struct {
     {"win.previous-hit", {"<Control><Shift>g"}},
     {"win.zoom-back", {"<Alt>Left"}},
     {"win.zoom-forward", {"<Alt>Right"}},
+    {"win.page::overview", {"<Alt>1"}},
+    {"win.page::compare", {"<Alt>2"}},
+    {"win.flame", {"F6"}},
     {"win.details", {"F7"}},
     {"win.inspector", {"F8"}},
     {"win.sidebar", {"F9"}},
@@ -132,13 +136,16 @@ static char *dup_absolute(GApplicationCommandLine *command_line, const char *pat
 }
 
 static void open_in_window(GtkApplication *application, GApplicationCommandLine *command_line,
-                           const char *const *paths, const MgTime *offsets, size_t count)
+                           const char *const *paths, const MgTime *offsets, size_t count,
+                           const char *other)
 {
     GVariantDict *given = g_application_command_line_get_options_dict(command_line);
     g_auto(GStrv) absolute = g_new0(char *, count + 1);
     for (size_t i = 0; i < count; i++)
         absolute[i] = dup_absolute(command_line, paths[i]);
     g_autoptr(MgChoices) choices = mg_choices_new((const char *const *)absolute);
+    g_autofree char *other_path = other != NULL ? dup_absolute(command_line, other) : NULL;
+    mg_choices_set_other_paths(choices, (const char *[]){other_path, NULL});
     g_auto(GStrv) shifts = g_new0(char *, count + 1);
     for (size_t i = 0; i < count && g_variant_dict_contains(given, "offset"); i++)
         shifts[i] = g_strdup_printf("%" G_GINT64_FORMAT "ns", offsets[i]);
@@ -165,14 +172,18 @@ static int run_command_line(GtkApplication *application, GApplicationCommandLine
     if (offsets == NULL)
         return EXIT_BAD_USAGE;
     if (g_variant_dict_contains(given, "sample"))
-        open_in_window(application, command_line, (const char *[]){MG_SAMPLE_PATH}, &(MgTime){0},
-                       1);
+        open_in_window(application, command_line, (const char *[]){MG_SAMPLE_PATH}, &(MgTime){0}, 1,
+                       NULL);
     else if (paths == NULL)
         activate(application);
     const size_t count = paths != NULL ? g_strv_length((char **)paths) : 0;
     const size_t per_window = g_variant_dict_contains(given, "merge") ? count : 1;
-    for (size_t i = 0; i < count; i += per_window)
-        open_in_window(application, command_line, paths + i, offsets + i, per_window);
+    const bool is_pair = count == 2 && per_window == 1 &&
+                         !g_str_has_suffix(paths[0], MG_WORKSPACE_EXTENSION) &&
+                         !g_str_has_suffix(paths[1], MG_WORKSPACE_EXTENSION);
+    for (size_t i = 0; i < count; i += is_pair ? 2 : per_window)
+        open_in_window(application, command_line, paths + i, offsets + i, per_window,
+                       is_pair ? paths[1] : NULL);
     return 0;
 }
 

@@ -9,3 +9,19 @@ uint32_t mg_document_settle_scope(MgDocument *self);
 /* Starts, for the changes given, whatever background work they outdate. */
 uint32_t mg_document_refresh_results(MgDocument *self, uint32_t changes);
 void mg_document_clear_results(MgDocument *self);
+uint32_t mg_document_refresh_comparing(MgDocument *self, uint32_t changes);
+
+void mg_document_choose_colours(MgDocument *self);
+/* Back to no trace. */
+void mg_document_close(MgDocument *self);
+/* Brings the other run's document in line, once this one has told of `changes`. */
+void mg_document_lead_partner(MgDocument *self, uint32_t changes);
+void mg_link_clear(MgLink *link);
+
+void mg_document_find_executions(MgDocument *self);
+void mg_document_refresh_groups(MgDocument *self);
+/* With `keeps_picture` the groups stay on show until new ones are ready. */
+void mg_comparing_drop_executions(MgComparing *comparing, bool keeps_picture);
+/* Takes `difference`, which may be NULL. */
+void mg_document_take_flame(MgDocument *self, MgFlameSubject subject, MgDifference *difference,
+                            const char *failure);

@@ -68,7 +68,9 @@ static void take_level(void *owner, void *data, const GError *error)
 {
     const double p = ((Work *)data)->p;
     work_free(data);
-    mg_document_seek_p(owner, p);
+    MgDocument *self = owner;
+    /* Two runs have one level, which the first keeps. */
+    mg_document_seek_p(self->link.is_second ? self->link.partner : self, p);
 }
 
 void mg_document_show_finding(MgDocument *self, size_t index)

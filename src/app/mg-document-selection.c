@@ -68,6 +68,24 @@ void mg_document_select_range(MgDocument *self, MgTime from, MgTime to)
     change_selection(self, &(MgScope){from, to, self->scope.resources}, 0);
 }
 
+void mg_document_select_resource(MgDocument *self, MgResourceId resource)
+{
+    const MgResourceSet set = mg_resource_set_new(self->analysis->trace);
+    g_auto(MgScope) scope = {self->scope.from, self->scope.to};
+    mg_resource_set_add(&set, resource);
+    mg_scope_take_resources(&scope, set);
+    mg_document_select(self, &scope);
+}
+
+void mg_document_show_scope(MgDocument *self, const MgScope *scope)
+{
+    const MgTrace *trace = self->analysis->trace;
+    if (!mg_scope_touches(&self->wanted->model.scope, trace, scope->from,
+                          mg_scope_get_end(scope, trace)))
+        mg_document_zoom(self, &(MgScope){0}, false);
+    mg_document_select(self, scope);
+}
+
 void mg_document_pick(MgDocument *self, MgItem item)
 {
     self->item = item;
@@ -179,10 +197,7 @@ void mg_document_set_note(MgDocument *self, size_t index, const char *note)
 
 void mg_document_show_mark(MgDocument *self, size_t index)
 {
-    const MgTrace *trace = self->analysis->trace;
-    g_auto(MgScope) scope = mg_named_scope_resolve(&self->marks.items[index].place, trace);
-    if (!mg_scope_touches(&self->wanted->model.scope, trace, scope.from,
-                          mg_scope_get_end(&scope, trace)))
-        mg_document_zoom(self, &(MgScope){0}, false);
-    mg_document_select(self, &scope);
+    g_auto(MgScope) scope =
+        mg_named_scope_resolve(&self->marks.items[index].place, self->analysis->trace);
+    mg_document_show_scope(self, &scope);
 }

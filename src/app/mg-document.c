@@ -10,12 +10,24 @@ G_DEFINE_FINAL_TYPE(MgDocument, mg_document, G_TYPE_OBJECT)
 
 static guint changed_signal;
 
+MgDocument *mg_document_new(void)
+{
+    MgDocument *self = g_object_new(MG_TYPE_DOCUMENT, NULL);
+    self->link.partner = g_object_new(MG_TYPE_DOCUMENT, NULL);
+    self->link.partner->link = (MgLink){self, true};
+    return self;
+}
+
 void mg_document_tell(MgDocument *self, uint32_t changes)
 {
     if (self->analysis != NULL)
-        changes |= mg_document_refresh_results(self, changes);
-    if (changes != 0)
-        g_signal_emit(self, changed_signal, 0, changes);
+        changes |= mg_document_refresh_results(self, changes) |
+                   mg_document_refresh_comparing(self, changes);
+    if (changes == 0)
+        return;
+    g_signal_emit(self, changed_signal, 0, changes);
+    if (self->link.partner != NULL)
+        mg_document_lead_partner(self, changes);
 }
 
 static bool replace_text(char **text, const char *replacement)
@@ -184,11 +196,13 @@ static void set_wanted(MgDocument *self, const MgChoices *choices)
     self->wanted = choices != NULL ? mg_choices_dup(choices) : NULL;
 }
 
-static void choose_colours(MgDocument *self)
+void mg_document_choose_colours(MgDocument *self)
 {
+    const MgAnalysis *first =
+        self->link.is_second && self->link.partner != NULL ? self->link.partner->analysis : NULL;
     mg_palette_clear(&self->palette);
-    mg_palette_init(&self->palette, self->analysis->whole, self->analysis->model,
-                    self->analysis->choices);
+    mg_palette_init_beside(&self->palette, first != NULL ? first->whole : NULL,
+                           self->analysis->whole, self->analysis->model, self->analysis->choices);
 }
 
 /* As a zoom, which borrows the resources. */
@@ -215,7 +229,10 @@ static void take_analysis(MgDocument *self, Loading *loading)
         begin_with_trace(self, loading);
     set_wanted(self, self->analysis->choices);
     g_clear_pointer(&self->notice, g_free);
-    choose_colours(self);
+    g_clear_pointer(&self->link.matches, g_free);
+    if (self->link.partner != NULL)
+        g_clear_pointer(&self->link.partner->link.matches, g_free);
+    mg_document_choose_colours(self);
     /* A selection that has become the whole picture has nothing left to outline. */
     const MgScope zoom = simplify(self, &self->scope);
     if (!is_new_trace && self->analysis->model != loading->analysis->model &&
@@ -278,7 +295,7 @@ static void start_loading(MgDocument *self, const MgAnalysis *earlier, bool is_r
     loading->is_reload = is_reload && self->analysis != NULL &&
                          g_strv_equal((const char *const *)self->wanted->paths,
                                       (const char *const *)self->analysis->choices->paths);
-    loading->analysis->should_tidy = must_read && !loading->is_reload;
+    loading->analysis->should_tidy = must_read && !loading->is_reload && !self->link.is_second;
     if (must_read && loading->is_reload && earlier == NULL)
         loading->workspace = mg_document_dup_workspace(self);
     g_clear_pointer(&self->job, mg_job_drop);
@@ -297,6 +314,8 @@ void mg_document_reload(MgDocument *self)
 {
     if (self->state == MG_DOCUMENT_READY)
         self->wanted->p = self->exploration.p;
+    /* So that a second run is read again too. */
+    g_clear_pointer(&self->link.choices, mg_choices_free);
     start_loading(self, NULL, true);
 }
 
@@ -309,11 +328,16 @@ void mg_document_update(MgDocument *self)
         start_loading(self, self->analysis, true);
         return;
     }
-    mg_choices_set(self->analysis->choices, MG_SET_COLOUR,
-                   (const char *const *)self->wanted->texts[MG_SET_COLOUR], NULL);
+    const bool is_recoloured = !mg_choices_agree(self->wanted, shown, MG_SET_COLOUR) ||
+                               self->wanted->uses_safe_colours != shown->uses_safe_colours;
+    mg_choices_copy_settings(self->analysis->choices, self->wanted, MG_SET_COLOUR,
+                             MG_N_SETTINGS - 1);
+    mg_choices_set_other_paths(self->analysis->choices,
+                               (const char *const *)self->wanted->other_paths);
     self->analysis->choices->uses_safe_colours = self->wanted->uses_safe_colours;
-    choose_colours(self);
-    mg_document_tell(self, MG_CHANGE_COLOURS | MG_CHANGE_CHOICES);
+    if (is_recoloured)
+        mg_document_choose_colours(self);
+    mg_document_tell(self, MG_CHANGE_CHOICES | (is_recoloured ? MG_CHANGE_COLOURS : 0));
 }
 
 void mg_document_set(MgDocument *self, MgSetting setting, const char *const *texts)
@@ -340,6 +364,14 @@ void mg_document_set(MgDocument *self, MgSetting setting, const char *const *tex
 void mg_document_cancel(MgDocument *self)
 {
     g_clear_pointer(&self->job, mg_job_drop);
+    return_to_picture(self);
+}
+
+void mg_document_close(MgDocument *self)
+{
+    g_clear_pointer(&self->job, mg_job_drop);
+    mg_document_clear_results(self);
+    g_clear_pointer(&self->analysis, discard_analysis);
     return_to_picture(self);
 }
 
@@ -398,6 +430,8 @@ static void mg_document_finalize(GObject *object)
     MgDocument *self = MG_DOCUMENT(object);
     g_clear_pointer(&self->job, mg_job_drop);
     mg_document_clear_results(self);
+    mg_comparing_clear(&self->comparing);
+    mg_link_clear(&self->link);
     g_clear_pointer(&self->analysis, mg_analysis_free);
     set_wanted(self, NULL);
     mg_palette_clear(&self->palette);

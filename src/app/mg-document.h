@@ -6,7 +6,7 @@
 #include "aggregate/mg-findings.h"
 #include "aggregate/mg-hit-map.h"
 #include "aggregate/mg-stats.h"
-#include "app/mg-job.h"
+#include "app/mg-comparing.h"
 #include "draw/mg-gantt-rows.h"
 #include "draw/mg-key.h"
 #include "draw/mg-palette.h"
@@ -34,8 +34,13 @@ typedef enum {
     MG_CHANGE_MARKS = 1 << 14,
     MG_CHANGE_NOTES = 1 << 15,
     MG_CHANGE_NOTICE = 1 << 16,
-    MG_CHANGE_LEGEND = 1 << 17, /* what is pointed at, or the keys in use */
-    MG_CHANGE_ALL = (1 << 18) - 1,
+    MG_CHANGE_LEGEND = 1 << 17,  /* what is pointed at, or the keys in use */
+    MG_CHANGE_PARTNER = 1 << 18, /* its state or its picture, or how the two are aligned */
+    MG_CHANGE_PARTNER_SCOPE = 1 << 19,
+    MG_CHANGE_EXECUTIONS = 1 << 20,
+    MG_CHANGE_GROUPS = 1 << 21,
+    MG_CHANGE_FLAME = 1 << 22, /* shifted left by an MgFlameSubject */
+    MG_CHANGE_ALL = (1 << 24) - 1,
 } MgDocumentChange;
 
 typedef enum {
@@ -58,6 +63,23 @@ typedef enum {
 
 #define MG_TYPE_DOCUMENT (mg_document_get_type())
 G_DECLARE_FINAL_TYPE(MgDocument, mg_document, MG, DOCUMENT, GObject)
+
+/* What keeps a document in step with the other run's. */
+typedef struct {
+    MgDocument *partner; /* the first owns the second, which is empty unless runs are compared */
+    bool is_second;
+    bool leads;          /* the selection was last made here */
+    bool is_following;   /* a change of the partner's, which must not be passed back */
+    bool is_beyond_zoom; /* it has none of the time that the partner shows, or has selected */
+    bool is_beyond_scope;
+    uint32_t *matches; /* of its leaves; NULL until needed */
+    /* As last passed on. */
+    MgChoices *choices;
+    MgScope zoom;
+    MgScope scope;
+    bool has_selection;
+    bool is_dragging;
+} MgLink;
 
 struct _MgDocument {
     GObject parent_instance;
@@ -100,11 +122,15 @@ struct _MgDocument {
     MgJobQueue stats_queue;
     MgJobQueue search_queue;
 
+    MgLink link;
+    MgComparing comparing;
+
     MgMarks marks;
     bool has_unsaved_marks;
     char *workspace_path; /* or NULL */
 };
 
+MgDocument *mg_document_new(void);
 void mg_document_tell(MgDocument *self, uint32_t changes);
 
 /* Reads the files, even if they are those shown. One file may be a workspace. */
@@ -136,6 +162,10 @@ void mg_document_walk_zooms(MgDocument *self, int direction);
 void mg_document_select(MgDocument *self, const MgScope *scope);
 /* Selects the aggregate that holds a point, now and at any level to come. */
 void mg_document_anchor(MgDocument *self, MgResourceId resource, MgTime time);
+/* Keeps the time. */
+void mg_document_select_resource(MgDocument *self, MgResourceId resource);
+/* Selects it, and zooms out if it is not in the picture. */
+void mg_document_show_scope(MgDocument *self, const MgScope *scope);
 /* Keeps the resources. */
 void mg_document_select_range(MgDocument *self, MgTime from, MgTime to);
 void mg_document_pick(MgDocument *self, MgItem item);
@@ -159,3 +189,33 @@ void mg_document_insert_mark(MgDocument *self, size_t index, MgMark mark);
 MgMark mg_document_steal_mark(MgDocument *self, size_t index);
 void mg_document_set_note(MgDocument *self, size_t index, const char *note);
 void mg_document_show_mark(MgDocument *self, size_t index);
+
+/* Opens a second run beside this one; NULL closes it. */
+void mg_document_compare_with(MgDocument *self, const char *const *paths);
+/* The other run's document if both have a picture, and else NULL. */
+MgDocument *mg_document_get_partner(const MgDocument *self);
+/* The one of the two in which the selection was made. */
+MgDocument *mg_document_get_leader(MgDocument *self);
+/* The one whose history of zooms holds all of the other's. */
+MgDocument *mg_document_get_longer(MgDocument *self);
+/* Whether its own scope means nothing, since it has none of the time chosen in the other run. */
+bool mg_document_is_beyond(const MgDocument *self);
+/* Only if it has a partner. */
+MgRunPair mg_document_get_pair(const MgDocument *self);
+/* The time that the overview, or the Gantt chart, spans. Beside another run it holds that one's. */
+MgRange mg_document_get_zoom_frame(const MgDocument *self);
+MgRange mg_document_get_scope_frame(const MgDocument *self);
+
+/* A flame graph, and for groups the executions behind it, is kept up to date while anyone wants it.
+ */
+void mg_document_want_flame(MgDocument *self, MgFlameSubject subject, bool is_wanted);
+void mg_document_zoom_flame(MgDocument *self, MgFlameSubject subject, MgPathId path);
+/* Marks a path, and zooms out as far as it takes to show it. */
+void mg_document_choose_path(MgDocument *self, MgFlameSubject subject, MgPathId path);
+void mg_document_search_flame(MgDocument *self, const char *expression);
+/* What the selection's flame graph is held against. */
+void mg_document_set_reference(MgDocument *self, MgReference reference);
+void mg_document_pin_selection(MgDocument *self);
+/* These set the filters of both groups, which must be known. */
+void mg_document_filter_group(MgDocument *self, MgGroup group, const char *text);
+void mg_document_swap_groups(MgDocument *self);

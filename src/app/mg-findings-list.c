@@ -51,8 +51,7 @@ static GtkWidget *row_new(const MgFinding *finding, const MgModel *model, size_t
 
 static void choose(MgFindingsList *self, GtkListBoxRow *row)
 {
-    gtk_widget_activate_action(GTK_WIDGET(self), "win.finding", "i",
-                               gtk_list_box_row_get_index(row) + 1);
+    mg_document_show_finding(mg_pane_get_document(self), (size_t)gtk_list_box_row_get_index(row));
     gtk_widget_activate_action(GTK_WIDGET(self), "win.focus-overview", NULL);
 }
 

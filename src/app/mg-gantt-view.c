@@ -34,13 +34,14 @@ G_DEFINE_FINAL_TYPE(MgGanttView, mg_gantt_view, MG_TYPE_PANE)
 MgGanttScene mg_document_get_gantt_scene(const MgDocument *document, const MgGanttRows *rows)
 {
     const MgAnalysis *analysis = document->analysis;
+    const MgRange frame = mg_document_get_scope_frame(document);
     return (MgGanttScene){analysis->index,
                           analysis->model,
                           rows,
                           document->palette.of_trace_kind,
                           NULL,
-                          document->scope.from,
-                          document->scope.to,
+                          frame.from,
+                          frame.to,
                           document->exploration.partition,
                           document->search,
                           document->item};
@@ -56,6 +57,11 @@ static void lay_out(MgDrawList *list, const MgTheme *theme, MgRect bounds, void 
     MgGanttView *self = data;
     if (!mg_pane_is_live(self))
         return;
+    if (mg_document_is_beyond(mg_pane_get_document(self))) {
+        mg_draw_label(list, bounds, theme->dim_text, MG_TEXT_CENTRE,
+                      _("This run has none of that time."));
+        return;
+    }
     MgGanttScene scene = get_scene(self);
     scene.theme = theme;
     scene.first_line = (size_t)gtk_adjustment_get_value(self->scroll);
@@ -196,7 +202,9 @@ static void end_drag(MgGanttView *self)
         MgScope range = {0};
         mg_time_scale_choose_range(self->gantt.scale, self->pressed.x, self->dragged_to, &range);
         self->dragged_to = NAN;
-        mg_document_select_range(document, range.from, range.to);
+        /* Beside another run, the chart may reach past this one's ends. */
+        if (range.to > 0 && range.from < document->analysis->trace->duration)
+            mg_document_select_range(document, MAX(range.from, 0), range.to);
     } else if (self->pressed.x < self->gantt.plot.x) {
         if (line != NULL)
             change_row(self, line, mg_gantt_is_on_pin(&self->gantt, self->pressed.x));
@@ -219,10 +227,11 @@ void mg_gantt_view_nudge(MgGanttView *self, double factor, double shift)
     MgDocument *document = mg_pane_get_document(self);
     const MgTrace *trace = document->analysis->trace;
     MgScope range = {document->scope.from, document->scope.to};
-    const MgTimeScale scale = {self->gantt.plot.x, self->gantt.plot.width, range.from, range.to};
+    const MgRange frame = mg_document_get_scope_frame(document);
+    const MgTimeScale scale = {self->gantt.plot.x, self->gantt.plot.width, frame.from, frame.to};
     MgTime pivot = range.from + (range.to - range.from) / 2;
     if (self->pointer.x >= scale.x)
-        pivot = mg_time_scale_get_time(scale, self->pointer.x);
+        pivot = CLAMP(mg_time_scale_get_time(scale, self->pointer.x), range.from, range.to);
     else if (document->item.type != MG_ITEM_NONE)
         pivot = CLAMP(mg_item_get_facts(trace, document->item).start, range.from, range.to);
     mg_scope_move(&range, trace,
@@ -296,14 +305,15 @@ static void show_item(MgGanttView *self, MgDocument *document)
 static void follow(MgPane *pane, MgDocument *document, uint32_t changes)
 {
     MgGanttView *self = MG_GANTT_VIEW(pane);
-    if ((changes & (MG_CHANGE_SCOPE | MG_CHANGE_ROWS)) != 0) {
+    if ((changes & (MG_CHANGE_SCOPE | MG_CHANGE_ROWS | MG_CHANGE_PARTNER)) != 0) {
         self->pointed = (MgItem){0};
         list_rows(self, document);
     }
     if ((changes & MG_CHANGE_ITEM) != 0 && document->item.type != MG_ITEM_NONE)
         show_item(self, document);
-    if ((changes & (MG_CHANGE_SCOPE | MG_CHANGE_ROWS | MG_CHANGE_ITEM | MG_CHANGE_PARTITION |
-                    MG_CHANGE_COLOURS | MG_CHANGE_SEARCH)) != 0)
+    if ((changes &
+         (MG_CHANGE_SCOPE | MG_CHANGE_ROWS | MG_CHANGE_ITEM | MG_CHANGE_PARTITION |
+          MG_CHANGE_COLOURS | MG_CHANGE_SEARCH | MG_CHANGE_PARTNER | MG_CHANGE_PARTNER_SCOPE)) != 0)
         repaint(self);
 }
 

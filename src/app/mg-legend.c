@@ -6,6 +6,7 @@
 #include "base/mg-i18n.h"
 #include "base/mg-patterns.h"
 #include "base/mg-text.h"
+#include "derive/mg-kind-names.h"
 
 #include <math.h>
 
@@ -22,6 +23,7 @@ struct _MgLegend {
     MgRowList *list;
     GtkBox *keys;
     MG_VECTOR(uint32_t) kinds; /* those listed, largest first */
+    size_t n_own;              /* the rest are a second run's alone, and only shown */
     char *recoloured;          /* the name of the kind whose colour is being chosen */
 };
 
@@ -46,18 +48,38 @@ static void fill_row(void *owner, GtkWidget *row, size_t index)
     MgLegend *self = owner;
     if (!mg_pane_is_live(self))
         return;
-    const MgModel *model = get_model(self);
+    const MgDocument *document = index < self->n_own
+                                     ? mg_pane_get_document(self)
+                                     : mg_document_get_partner(mg_pane_get_document(self));
     const uint32_t kind = self->kinds.items[index];
-    g_autofree char *share = kind < model->n_kinds
+    if (document == NULL ||
+        kind >= document->analysis->model->n_kinds + document->analysis->model->n_hidden_kinds)
+        return;
+    const MgModel *model = document->analysis->model;
+    gtk_widget_set_opacity(mg_row_get_cell(row, CHECK), index < self->n_own);
+    g_autofree char *share = index >= self->n_own ? g_strdup(_("in B"))
+                             : kind < model->n_kinds
                                  ? mg_text_format_percent(model->kinds[kind].total / model->total)
                                  : g_strdup(_("hidden"));
     mg_tick_set(mg_row_get_cell(row, CHECK), kind < model->n_kinds, model->kinds[kind].name);
-    mg_swatch_set_colour(mg_row_get_cell(row, SWATCH),
-                         mg_pane_get_document(self)->palette.of_model_kind[kind]);
+    mg_swatch_set_colour(mg_row_get_cell(row, SWATCH), document->palette.of_model_kind[kind]);
     mg_label_set_from_trace(mg_row_get_cell(row, NAME), model->kinds[kind].name);
     mg_label_set_from_trace(mg_row_get_cell(row, SHARE), share);
     gtk_widget_set_tooltip_text(mg_row_get_cell(row, NAME),
                                 gtk_label_get_text(GTK_LABEL(mg_row_get_cell(row, NAME))));
+}
+
+static void list_other_kinds(MgLegend *self, const MgModel *other)
+{
+    const MgModel *model = get_model(self);
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (uint32_t kind = 0; kind < model->n_kinds + model->n_hidden_kinds; kind++)
+        g_hash_table_add(names, mg_kind_dup_common_name(model->kinds[kind].name));
+    for (uint32_t kind = 0; kind < other->n_kinds; kind++) {
+        if (g_hash_table_add(names, mg_kind_dup_common_name(other->kinds[kind].name)) &&
+            mg_name_is_listed(other->kinds[kind].name, gtk_editable_get_text(self->filter)))
+            mg_vector_push(&self->kinds, kind);
+    }
 }
 
 static void list_kinds(MgLegend *self)
@@ -71,6 +93,10 @@ static void list_kinds(MgLegend *self)
         if (mg_name_is_listed(model->kinds[order[i]].name, gtk_editable_get_text(self->filter)))
             mg_vector_push(&self->kinds, order[i]);
     }
+    self->n_own = self->kinds.length;
+    const MgDocument *partner = mg_document_get_partner(mg_pane_get_document(self));
+    if (partner != NULL)
+        list_other_kinds(self, partner->analysis->model);
     mg_row_list_set_count(self->list, self->kinds.length);
 }
 
@@ -145,6 +171,8 @@ static void choose_colour(MgLegend *self, uint32_t kind)
 static void activate_row(void *owner, size_t index, int cell, guint key)
 {
     MgLegend *self = owner;
+    if (index >= self->n_own)
+        return;
     if (cell == SWATCH || key == GDK_KEY_Return)
         choose_colour(self, self->kinds.items[index]);
     else if (key == 0 || key == GDK_KEY_space)
@@ -159,7 +187,7 @@ static void change_listed(GtkWidget *widget, const char *action, GVariant *unuse
         mg_choices_set(document->wanted, MG_SET_KIND, NULL, NULL);
         mg_document_set(document, MG_SET_HIDE_KIND, NULL);
     } else {
-        change_kinds(self, self->kinds.items, self->kinds.length,
+        change_kinds(self, self->kinds.items, self->n_own,
                      g_str_has_suffix(action, "hide") ? HIDE : KEEP_ONLY);
     }
 }
@@ -172,7 +200,7 @@ static void lay_out_key(MgDrawList *list, const MgTheme *theme, MgRect bounds, v
 static void follow(MgPane *pane, MgDocument *document, uint32_t changes)
 {
     MgLegend *self = MG_LEGEND(pane);
-    if ((changes & MG_CHANGE_COLOURS) != 0)
+    if ((changes & (MG_CHANGE_COLOURS | MG_CHANGE_PARTNER)) != 0)
         list_kinds(self);
     const MgKeys keys = document->keys[MG_KEYS_OF_OVERVIEW] | document->keys[MG_KEYS_OF_DETAILS];
     for (MgKey key = 0; key < MG_N_KEYS && (changes & MG_CHANGE_LEGEND) != 0; key++)

@@ -10,6 +10,7 @@ typedef enum {
     MG_PANEL_SIDEBAR,
     MG_PANEL_INSPECTOR,
     MG_PANEL_DETAILS,
+    MG_PANEL_FLAME,
 } MgPanel;
 
 typedef enum {
@@ -18,8 +19,10 @@ typedef enum {
     MG_FOCUS_SEARCH,
 } MgFocus;
 
+/* Before the other panes get the first run's document. */
+void mg_overview_page_attach_second(MgOverviewPage *self, MgDocument *second);
 void mg_overview_page_show_panel(MgOverviewPage *self, MgPanel panel, bool is_shown);
-/* Of the details: "gantt", "statistics", "events" or "treemap". */
+/* Of the details: "gantt", "changes", "statistics", "events" or "treemap". */
 void mg_overview_page_show_tab(MgOverviewPage *self, const char *name);
 void mg_overview_page_edit_last_mark(MgOverviewPage *self);
 void mg_overview_page_focus(MgOverviewPage *self, MgFocus focus);

@@ -29,6 +29,17 @@ struct _MgOverviewView {
 
 G_DEFINE_FINAL_TYPE(MgOverviewView, mg_overview_view, MG_TYPE_PANE)
 
+MgScene mg_document_get_scene(const MgDocument *document)
+{
+    return (MgScene){document->analysis->quality,
+                     document->exploration.partition,
+                     document->palette.of_model_kind,
+                     NULL,
+                     document->hits,
+                     &document->marks,
+                     mg_document_get_zoom_frame(document)};
+}
+
 static const MgOverviewCell *get_pointed_cell(const MgOverviewView *self)
 {
     return mg_overview_find(&self->overview, self->pointer.x, self->pointer.y);
@@ -72,7 +83,12 @@ static void lay_out(MgDrawList *list, const MgTheme *theme, MgRect bounds, void 
     MgOverviewView *self = data;
     const double margin = self->shows_space ? MARGIN / 2.0 : MARGIN;
     self->scene.theme = theme;
-    if (self->scene.quality != NULL)
+    if (!mg_pane_is_live(self))
+        return;
+    if (!self->shows_space && mg_pane_get_document(self)->link.is_beyond_zoom)
+        mg_draw_label(list, bounds, theme->dim_text, MG_TEXT_CENTRE,
+                      _("This run has none of that time."));
+    else if (self->scene.quality != NULL)
         mg_overview_lay_out(&self->overview, list, &self->scene,
                             (MgRect){margin, 4, bounds.width - 2 * margin, bounds.height - 8});
 }
@@ -322,12 +338,11 @@ static void follow(MgPane *pane, MgDocument *document, uint32_t changes)
     MgOverviewView *self = MG_OVERVIEW_VIEW(pane);
     if ((changes & MG_CHANGE_MODEL) != 0 && !self->shows_space)
         set_scene(self, (MgScene){0});
-    if ((changes &
-         (MG_CHANGE_PARTITION | MG_CHANGE_COLOURS | MG_CHANGE_SEARCH | MG_CHANGE_NOTES)) != 0 &&
+    if ((changes & (MG_CHANGE_PARTITION | MG_CHANGE_COLOURS | MG_CHANGE_SEARCH | MG_CHANGE_NOTES |
+                    MG_CHANGE_PARTNER)) != 0 &&
         !self->shows_space)
-        set_scene(self, (MgScene){document->analysis->quality, document->exploration.partition,
-                                  document->palette.of_model_kind, NULL, document->hits,
-                                  &document->marks});
+        set_scene(self,
+                  document->link.is_beyond_zoom ? (MgScene){0} : mg_document_get_scene(document));
     if ((changes & MG_CHANGE_COLOURS) != 0 && self->shows_space)
         mg_overview_view_show_space(self, self->space);
     if ((changes & MG_CHANGE_SCOPE) != 0)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "app/mg-pane.h"
+#include "draw/mg-overview.h"
 #include "workspace/mg-space-view.h"
 
 #define MG_TYPE_OVERVIEW_VIEW (mg_overview_view_get_type())
@@ -14,3 +15,6 @@ bool mg_overview_view_has_pointer(const MgOverviewView *self);
 /* Zooms by `factor` about the pointer, and pans by `shift` widths. */
 void mg_overview_view_nudge(MgOverviewView *self, double factor, double shift);
 void mg_overview_view_focus(MgOverviewView *self);
+
+/* The document's picture, without a theme. */
+MgScene mg_document_get_scene(const MgDocument *document);

@@ -36,11 +36,7 @@ static void activate(void *owner, size_t index)
     MgDocument *document = mg_pane_get_document(self);
     const MgStatsRow *row = self->rows[index];
     if (get_table(self) == MG_BY_RESOURCE) {
-        const MgResourceSet set = mg_resource_set_new(document->analysis->trace);
-        g_auto(MgScope) scope = {document->scope.from, document->scope.to};
-        mg_resource_set_add(&set, row->id);
-        mg_scope_take_resources(&scope, set);
-        mg_document_select(document, &scope);
+        mg_document_select_resource(document, row->id);
     } else if (document->analysis->model->kind_map.fates[row->id].group == MG_NONE) {
         g_autofree char *escaped = g_regex_escape_string(row->name, -1);
         g_autofree char *expression = g_strconcat("^", escaped, "$", NULL);

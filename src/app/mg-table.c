@@ -3,6 +3,7 @@
 #include "base/mg-text.h"
 
 #define TEXT_WIDTH 70
+#define TEXT_GAP 10
 #define CELL_CHARACTERS 400
 
 struct _MgTableView {
@@ -21,6 +22,8 @@ static GtkWidget *cell_new(const MgTableView *self, int column)
     gtk_widget_set_size_request(
         label, MAX(self->type->widths[column], self->type->widths[column] > 0 ? 0 : TEXT_WIDTH),
         -1);
+    if (column > 0 && self->type->widths[column] == 0 && self->type->widths[column - 1] > 0)
+        gtk_widget_set_margin_start(label, TEXT_GAP);
     return label;
 }
 

@@ -25,13 +25,12 @@ static void open_file(GSimpleAction *action, GVariant *location, void *window)
 
 static void open_sample(GSimpleAction *action, GVariant *unused, void *window)
 {
-    mg_window_open_path(window, MG_SAMPLE_PATH);
+    mg_window_open_samples(window, MG_SAMPLE_NAME);
 }
 
 static void open_named_sample(GSimpleAction *action, GVariant *name, void *window)
 {
-    g_autofree char *path = g_strconcat(MG_SAMPLES, g_variant_get_string(name, NULL), NULL);
-    mg_window_open_path(window, path);
+    mg_window_open_samples(window, g_variant_get_string(name, NULL));
 }
 
 static void reload(GSimpleAction *action, GVariant *unused, void *window)
@@ -51,7 +50,9 @@ static void set_setting(GSimpleAction *action, GVariant *value, void *window)
         setting++;
     g_auto(GStrv) texts =
         mg_settings[setting].is_list ? g_variant_dup_strv(value, NULL) : g_new0(char *, 2);
-    if (setting == MG_SET_SLICES)
+    if (mg_settings[setting].placeholder == NULL)
+        texts[0] = g_variant_get_boolean(value) ? g_strdup("true") : NULL;
+    else if (setting == MG_SET_SLICES)
         texts[0] = g_strdup_printf("%d", CLAMP(g_variant_get_int32(value), 1, MG_MAX_SLICES));
     else if (!mg_settings[setting].is_list && *g_variant_get_string(value, NULL) != '\0')
         texts[0] = g_variant_dup_string(value, NULL);
@@ -69,20 +70,33 @@ static const GActionEntry general_actions[] = {
     {"cancel", cancel},
 };
 
+/* The settings that menus show as a choice, with what they are when not set. */
+static const char *const default_texts[MG_N_SETTINGS] = {
+    [MG_SET_TIME_UNIT] = "s", [MG_SET_COST] = "total", [MG_SET_COLOURING] = "percent"};
+
+static void add_setting(MgWindow *self, MgSetting setting)
+{
+    const MgSettingInfo *info = &mg_settings[setting];
+    const GActionEntry entry = info->placeholder == NULL
+                                   ? (GActionEntry){info->name, NULL, NULL, "false", set_setting}
+                                   : (GActionEntry){info->name, set_setting,
+                                                    info->is_list              ? "as"
+                                                    : setting == MG_SET_SLICES ? "i"
+                                                                               : "s",
+                                                    default_texts[setting] != NULL ? "''" : NULL};
+    g_action_map_add_action_entries(G_ACTION_MAP(self), &entry, 1, self);
+}
+
 void mg_window_add_actions(MgWindow *self)
 {
     g_action_map_add_action_entries(G_ACTION_MAP(self), general_actions,
                                     G_N_ELEMENTS(general_actions), self);
     g_action_map_add_action_entries(G_ACTION_MAP(self), mg_explore_actions,
                                     (int)mg_n_explore_actions, self);
-    for (MgSetting setting = 0; setting < MG_N_SETTINGS; setting++) {
-        const GActionEntry entry = {mg_settings[setting].name, set_setting,
-                                    mg_settings[setting].is_list ? "as"
-                                    : setting == MG_SET_SLICES   ? "i"
-                                                                 : "s",
-                                    setting == MG_SET_TIME_UNIT ? "'s'" : NULL};
-        g_action_map_add_action_entries(G_ACTION_MAP(self), &entry, 1, self);
-    }
+    g_action_map_add_action_entries(G_ACTION_MAP(self), mg_compare_actions,
+                                    (int)mg_n_compare_actions, self);
+    for (MgSetting setting = 0; setting < MG_N_SETTINGS; setting++)
+        add_setting(self, setting);
 }
 
 void mg_window_remove_actions(MgWindow *self)
@@ -98,16 +112,26 @@ static GSimpleAction *get_action(MgWindow *self, const char *name)
 }
 
 /* Of the actions on the picture, some need more than that there is one. */
-static bool applies(const MgDocument *document, const char *name)
+static bool applies(const MgWindow *self, const char *name)
 {
+    /* These have keys, which must not change a picture that is out of sight. */
+    static const char *const of_overview[] = {
+        "finer",     "coarser",      "zoom",    "fit",      "select-none", "zoom-all",
+        "zoom-back", "zoom-forward", "zoom-in", "zoom-out", "pan-left",    "pan-right",
+        "earlier",   "later",        "mark",    NULL};
+    const MgDocument *document = mg_document_get_leader(self->document);
+    if (!mg_window_shows_page(self, "overview") && g_strv_contains(of_overview, name))
+        return false;
     if (strcmp(name, "zoom") == 0)
         return document->has_selection;
     if (strcmp(name, "select-none") == 0 || strcmp(name, "fit") == 0)
         return document->has_selection || document->item.type != MG_ITEM_NONE;
     if (strcmp(name, "zoom-back") == 0 || strcmp(name, "zoom-forward") == 0)
-        return mg_document_can_walk_zooms(document, strcmp(name, "zoom-back") == 0 ? -1 : 1);
+        return mg_document_can_walk_zooms(mg_document_get_longer(self->document),
+                                          strcmp(name, "zoom-back") == 0 ? -1 : 1);
     if (strcmp(name, "zoom-all") == 0)
-        return !mg_scope_equal(&document->wanted->model.scope, &(MgScope){0});
+        return !mg_scope_equal(&document->wanted->model.scope, &(MgScope){0}) ||
+               document->link.is_beyond_zoom;
     if (g_str_has_suffix(name, "-hit"))
         return document->search != NULL && document->search->n_hits > 0;
     return true;
@@ -119,11 +143,12 @@ void mg_window_update_actions(MgWindow *self)
     const MgChoices *wanted = document->wanted;
     const bool is_ready = document->state == MG_DOCUMENT_READY;
     /* Standard input cannot be read twice. */
-    const bool can_reload =
-        wanted != NULL && !g_strv_contains((const char *const *)wanted->paths, "-");
+    const bool can_reload = wanted != NULL && !mg_choices_read_standard_input(wanted);
     for (size_t i = 0; i < mg_n_explore_actions; i++)
         g_simple_action_set_enabled(get_action(self, mg_explore_actions[i].name),
-                                    is_ready && applies(document, mg_explore_actions[i].name));
+                                    is_ready && applies(self, mg_explore_actions[i].name));
+    for (size_t i = 0; i < mg_n_compare_actions; i++)
+        g_simple_action_set_enabled(get_action(self, mg_compare_actions[i].name), is_ready);
     for (MgSetting setting = 0; setting < MG_N_SETTINGS; setting++)
         g_simple_action_set_enabled(get_action(self, mg_settings[setting].name),
                                     setting <= MG_SET_SYMBOLS ? can_reload : is_ready);
@@ -132,9 +157,15 @@ void mg_window_update_actions(MgWindow *self)
     g_simple_action_set_enabled(get_action(self, "reload"), can_reload);
     g_simple_action_set_enabled(get_action(self, "choose-symbols"), can_reload);
 
-    const char *unit = wanted != NULL ? mg_choices_get_text(wanted, MG_SET_TIME_UNIT) : NULL;
-    g_simple_action_set_state(get_action(self, "time-unit"),
-                              g_variant_new_string(unit != NULL ? unit : "s"));
+    for (MgSetting setting = 0; setting < MG_N_SETTINGS; setting++) {
+        const char *text = wanted != NULL ? mg_choices_get_text(wanted, setting) : NULL;
+        if (mg_settings[setting].placeholder == NULL || default_texts[setting] != NULL)
+            g_simple_action_set_state(
+                get_action(self, mg_settings[setting].name),
+                default_texts[setting] != NULL
+                    ? g_variant_new_string(text != NULL ? text : default_texts[setting])
+                    : g_variant_new_boolean(g_strcmp0(text, "true") == 0));
+    }
     g_simple_action_set_state(get_action(self, "trace-colours"),
                               g_variant_new_boolean(wanted == NULL || !wanted->uses_safe_colours));
 }

@@ -14,6 +14,11 @@ static MgDocument *get_document(void *window)
     return MG_WINDOW(window)->document;
 }
 
+static MgDocument *get_leader(void *window)
+{
+    return mg_document_get_leader(get_document(window));
+}
+
 static bool is_named(GSimpleAction *action, const char *name)
 {
     return strcmp(g_action_get_name(G_ACTION(action)), name) == 0;
@@ -43,17 +48,17 @@ static void select_scope(GSimpleAction *action, GVariant *value, void *window)
 
 static void select_none(GSimpleAction *action, GVariant *unused, void *window)
 {
-    mg_document_select(get_document(window), NULL);
+    mg_document_select(get_leader(window), NULL);
 }
 
 static void zoom(GSimpleAction *action, GVariant *unused, void *window)
 {
-    mg_document_zoom(get_document(window), &get_document(window)->scope, false);
+    mg_document_zoom(get_leader(window), &get_leader(window)->scope, false);
 }
 
 static void fit(GSimpleAction *action, GVariant *unused, void *window)
 {
-    MgDocument *document = get_document(window);
+    MgDocument *document = get_leader(window);
     const MgTrace *trace = document->analysis->trace;
     if (document->item.type == MG_ITEM_NONE) {
         g_action_group_activate_action(window, "zoom", NULL);
@@ -71,12 +76,16 @@ static void fit(GSimpleAction *action, GVariant *unused, void *window)
 
 static void zoom_all(GSimpleAction *action, GVariant *unused, void *window)
 {
+    MgDocument *partner = mg_document_get_partner(get_document(window));
     mg_document_zoom(get_document(window), &(MgScope){0}, false);
+    if (partner != NULL)
+        mg_document_zoom(partner, &(MgScope){0}, false);
 }
 
 static void walk_zooms(GSimpleAction *action, GVariant *unused, void *window)
 {
-    mg_document_walk_zooms(get_document(window), is_named(action, "zoom-back") ? -1 : 1);
+    mg_document_walk_zooms(mg_document_get_longer(get_document(window)),
+                           is_named(action, "zoom-back") ? -1 : 1);
 }
 
 static void nudge(GSimpleAction *action, GVariant *unused, void *window)
@@ -93,7 +102,7 @@ static void nudge(GSimpleAction *action, GVariant *unused, void *window)
 /* Moves the selection by its own length; or the zoom, where the overview is itself a treemap. */
 static void step_time(GSimpleAction *action, GVariant *unused, void *window)
 {
-    MgDocument *document = get_document(window);
+    MgDocument *document = get_leader(window);
     const MgTrace *trace = document->analysis->trace;
     const bool moves_zoom = document->analysis->quality->mode == MG_MODE_SPACE;
     const MgModel *model = document->analysis->model;
@@ -121,7 +130,7 @@ static void show_finding(GSimpleAction *action, GVariant *rank, void *window)
 
 static void follow_link(GSimpleAction *action, GVariant *value, void *window)
 {
-    MgDocument *document = get_document(window);
+    MgDocument *document = get_leader(window);
     MgRow link = 0;
     gboolean is_forwards = FALSE;
     g_variant_get(value, "(tb)", &link, &is_forwards);
@@ -131,8 +140,11 @@ static void follow_link(GSimpleAction *action, GVariant *value, void *window)
 
 static void focus(GSimpleAction *action, GVariant *unused, void *window)
 {
-    mg_overview_page_focus(MG_WINDOW(window)->overview,
-                           is_named(action, "find") ? MG_FOCUS_SEARCH : MG_FOCUS_OVERVIEW);
+    if (mg_window_shows_page(window, "compare"))
+        mg_compare_page_focus_search(MG_WINDOW(window)->compare);
+    else
+        mg_overview_page_focus(MG_WINDOW(window)->overview,
+                               is_named(action, "find") ? MG_FOCUS_SEARCH : MG_FOCUS_OVERVIEW);
 }
 
 static void search(GSimpleAction *action, GVariant *expression, void *window)
@@ -142,7 +154,7 @@ static void search(GSimpleAction *action, GVariant *expression, void *window)
 
 static void step_search(GSimpleAction *action, GVariant *unused, void *window)
 {
-    mg_document_step_search(get_document(window), is_named(action, "next-hit") ? 1 : -1);
+    mg_document_step_search(get_leader(window), is_named(action, "next-hit") ? 1 : -1);
 }
 
 static void add_mark(GSimpleAction *action, GVariant *note, void *window)
@@ -200,6 +212,7 @@ static void show_panel(GSimpleAction *action, GVariant *state, void *window)
 
 static void show_tab(GSimpleAction *action, GVariant *name, void *window)
 {
+    adw_view_stack_set_visible_child_name(MG_WINDOW(window)->views, "overview");
     mg_overview_page_show_tab(MG_WINDOW(window)->overview, g_variant_get_string(name, NULL));
     g_action_group_change_action_state(window, "details", g_variant_new_boolean(TRUE));
 }
@@ -207,7 +220,9 @@ static void show_tab(GSimpleAction *action, GVariant *name, void *window)
 static void choose_export(GSimpleAction *action, GVariant *subject, void *window)
 {
     mg_window_choose(window, MG_CHOOSE_EXPORT,
-                     subject != NULL ? g_variant_get_string(subject, NULL) : "overview");
+                     subject != NULL                           ? g_variant_get_string(subject, NULL)
+                     : mg_window_shows_page(window, "compare") ? "flame"
+                                                               : "overview");
 }
 
 static void export_to(GSimpleAction *action, GVariant *value, void *window)

@@ -39,6 +39,8 @@ static void take_choice(MgWindow *self, int response)
     const char *path = files != NULL ? g_file_peek_path(files->data) : NULL;
     if (self->choice == MG_CHOOSE_TRACE || self->choice == MG_CHOOSE_FOLDER)
         mg_window_open_files(self, files);
+    else if (self->choice == MG_CHOOSE_OTHER_TRACE || self->choice == MG_CHOOSE_OTHER_FOLDER)
+        mg_window_compare_files(self, files);
     else if (path == NULL)
         self->is_leaving = false;
     else if (self->choice == MG_CHOOSE_SYMBOLS)
@@ -74,6 +76,9 @@ void mg_window_choose(MgWindow *self, MgChoice choice, const char *subject)
         [MG_CHOOSE_TRACE] = {N_("Open a Workspace, or One or More Traces"),
                              GTK_FILE_CHOOSER_ACTION_OPEN},
         [MG_CHOOSE_FOLDER] = {N_("Open a Trace’s Folder"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER},
+        [MG_CHOOSE_OTHER_TRACE] = {N_("Open a Run to Compare With"), GTK_FILE_CHOOSER_ACTION_OPEN},
+        [MG_CHOOSE_OTHER_FOLDER] = {N_("Open the Folder of a Run to Compare With"),
+                                    GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER},
         [MG_CHOOSE_SYMBOLS] = {N_("Choose the Folder of the Traced Binaries"),
                                GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER},
         [MG_CHOOSE_EXPORT] = {N_("Export as PNG, SVG or PDF"), GTK_FILE_CHOOSER_ACTION_SAVE},
@@ -85,11 +90,15 @@ void mg_window_choose(MgWindow *self, MgChoice choice, const char *subject)
     self->choice = choice;
     g_free(self->export_subject);
     self->export_subject = g_strdup(subject);
-    self->chooser = gtk_file_chooser_native_new(
-        strcmp(extension, ".csv") == 0 ? _("Export as CSV") : _(dialogs[choice].title),
-        GTK_WINDOW(self), dialogs[choice].action, NULL, NULL);
+    self->chooser =
+        gtk_file_chooser_native_new(strcmp(extension, ".csv") == 0 ? _("Export as CSV")
+                                    : subject != NULL && g_str_has_suffix(subject, "flame")
+                                        ? _("Export as PNG, SVG, PDF or Folded Stacks (.folded)")
+                                        : _(dialogs[choice].title),
+                                    GTK_WINDOW(self), dialogs[choice].action, NULL, NULL);
     gtk_file_chooser_set_select_multiple(GTK_FILE_CHOOSER(self->chooser),
-                                         choice == MG_CHOOSE_TRACE);
+                                         choice == MG_CHOOSE_TRACE ||
+                                             choice == MG_CHOOSE_OTHER_TRACE);
     if (dialogs[choice].action == GTK_FILE_CHOOSER_ACTION_SAVE)
         propose_name(self, subject);
     g_signal_connect_swapped(self->chooser, "response", G_CALLBACK(take_choice), self);

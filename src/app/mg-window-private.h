@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/mg-compare-page.h"
 #include "app/mg-overview-page.h"
 #include "app/mg-window.h"
 
@@ -10,6 +11,8 @@
 typedef enum {
     MG_CHOOSE_TRACE,
     MG_CHOOSE_FOLDER,
+    MG_CHOOSE_OTHER_TRACE,
+    MG_CHOOSE_OTHER_FOLDER,
     MG_CHOOSE_SYMBOLS,
     MG_CHOOSE_EXPORT,
     MG_CHOOSE_WORKSPACE,
@@ -25,7 +28,10 @@ struct _MgWindow {
     AdwStatusPage *loading;
     GtkProgressBar *loading_bar;
     AdwStatusPage *failure;
+    GtkWidget *switcher;
+    AdwViewStack *views;
     MgOverviewPage *overview;
+    MgComparePage *compare;
 
     MgDocument *document;
     GHashTable *exports; /* the jobs under way, by what they export */
@@ -40,9 +46,13 @@ struct _MgWindow {
     MgChoices *next;
 };
 
-void mg_window_open_path(MgWindow *self, const char *path);
+/* One sample, or two to compare, with a space between their names. */
+void mg_window_open_samples(MgWindow *self, const char *names);
 /* As one timeline. */
 void mg_window_open_files(MgWindow *self, const GSList *files);
+
+void mg_window_compare_files(MgWindow *self, const GSList *files);
+bool mg_window_shows_page(const MgWindow *self, const char *name);
 
 void mg_window_add_actions(MgWindow *self);
 void mg_window_remove_actions(MgWindow *self);
@@ -52,6 +62,9 @@ void mg_window_update_actions(MgWindow *self);
 /* Those that act on the picture, in mg-window-explore.c. */
 extern const GActionEntry mg_explore_actions[];
 extern const size_t mg_n_explore_actions;
+/* In mg-window-compare.c. */
+extern const GActionEntry mg_compare_actions[];
+extern const size_t mg_n_compare_actions;
 
 /* `subject` is for an export, as in mg-export.h. */
 void mg_window_choose(MgWindow *self, MgChoice choice, const char *subject);

@@ -1,5 +1,6 @@
 #include "app/mg-window-private.h"
 
+#include "app/mg-notice-bar.h"
 #include "app/mg-parts.h"
 #include "app/mg-recent.h"
 #include "app/mg-start-page.h"
@@ -53,6 +54,23 @@ static void show_progress(MgWindow *self, const MgProgress *progress)
         gtk_progress_bar_pulse(self->loading_bar);
 }
 
+bool mg_window_shows_page(const MgWindow *self, const char *name)
+{
+    return g_strcmp0(adw_view_stack_get_visible_child_name(self->views), name) == 0;
+}
+
+static void follow_page(MgWindow *self)
+{
+    if (self->document == NULL || !g_action_group_has_action(G_ACTION_GROUP(self), "page"))
+        return;
+    const bool is_ready = self->document->state == MG_DOCUMENT_READY;
+    gtk_widget_set_visible(self->switcher, is_ready);
+    gtk_widget_set_visible(self->sidebar_button,
+                           is_ready && mg_window_shows_page(self, "overview"));
+    gtk_widget_set_visible(self->view_buttons, is_ready && mg_window_shows_page(self, "overview"));
+    mg_window_update_actions(self);
+}
+
 static void show_state(MgWindow *self, const MgDocument *document)
 {
     static const char *const pages[] = {"start", "loading", "failure", "overview"};
@@ -67,10 +85,9 @@ static void show_state(MgWindow *self, const MgDocument *document)
         gtk_progress_bar_set_fraction(self->loading_bar, 0);
         gtk_progress_bar_set_text(self->loading_bar, "");
     }
-    gtk_widget_set_visible(self->sidebar_button, is_ready);
-    gtk_widget_set_visible(self->view_buttons, is_ready);
+    follow_page(self);
     gtk_stack_set_visible_child_name(self->pages, pages[document->state]);
-    if (is_ready && is_new)
+    if (is_ready && is_new && mg_window_shows_page(self, "overview"))
         mg_overview_page_focus(self->overview, MG_FOCUS_SLIDER);
 }
 
@@ -78,7 +95,7 @@ static void follow_document(MgWindow *self, guint changes)
 {
     const MgDocument *document = self->document;
     if ((changes & (MG_CHANGE_STATE | MG_CHANGE_SCOPE | MG_CHANGE_ITEM | MG_CHANGE_SEARCH |
-                    MG_CHANGE_CHOICES)) != 0)
+                    MG_CHANGE_CHOICES | MG_CHANGE_PARTNER | MG_CHANGE_PARTNER_SCOPE)) != 0)
         mg_window_update_actions(self);
     if ((changes & MG_CHANGE_STATE) != 0)
         show_state(self, document);
@@ -97,26 +114,46 @@ void mg_window_open(MgWindow *self, const MgChoices *choices)
     mg_window_leave(self, choices);
 }
 
-void mg_window_open_path(MgWindow *self, const char *path)
+void mg_window_open_samples(MgWindow *self, const char *names)
 {
-    g_autoptr(MgChoices) choices = mg_choices_new((const char *[]){path, NULL});
+    const char *space = strchr(names, ' ');
+    g_autofree char *first = g_strdup_printf(MG_SAMPLES "%.*s", (int)strcspn(names, " "), names);
+    g_autofree char *second = space != NULL ? g_strconcat(MG_SAMPLES, space + 1, NULL) : NULL;
+    g_autoptr(MgChoices) choices = mg_choices_new((const char *[]){first, NULL});
+    mg_choices_set_other_paths(choices, (const char *[]){second, NULL});
     mg_window_open(self, choices);
 }
 
-void mg_window_open_files(MgWindow *self, const GSList *files)
+/* It borrows them. NULL if there are none, or one is elsewhere. */
+static const char **dup_paths(MgWindow *self, const GSList *files)
 {
     g_autofree const char **paths = g_new0(const char *, g_slist_length((GSList *)files) + 1);
     for (size_t i = 0; files != NULL; files = files->next, i++) {
         paths[i] = g_file_peek_path(files->data);
         if (paths[i] == NULL) {
             mg_say(self->pages, _("Copy the trace to this computer first."));
-            return;
+            return NULL;
         }
     }
-    if (paths[0] == NULL)
+    return paths[0] != NULL ? g_steal_pointer(&paths) : NULL;
+}
+
+void mg_window_open_files(MgWindow *self, const GSList *files)
+{
+    g_autofree const char **paths = dup_paths(self, files);
+    g_autoptr(MgChoices) choices = paths != NULL ? mg_choices_new(paths) : NULL;
+    if (choices != NULL)
+        mg_window_open(self, choices);
+}
+
+void mg_window_compare_files(MgWindow *self, const GSList *files)
+{
+    g_autofree const char **paths = dup_paths(self, files);
+    if (paths == NULL || self->document->state != MG_DOCUMENT_READY)
         return;
-    g_autoptr(MgChoices) choices = mg_choices_new(paths);
-    mg_window_open(self, choices);
+    mg_choices_set(self->document->wanted, MG_SET_A, NULL, NULL);
+    mg_choices_set(self->document->wanted, MG_SET_B, NULL, NULL);
+    mg_document_compare_with(self->document, paths);
 }
 
 void mg_window_quit(MgWindow *self)
@@ -142,7 +179,7 @@ static void fit_width(MgWindow *self, int width)
 static void follow_width(MgWindow *self)
 {
     int width = 0;
-    gtk_window_get_default_size(GTK_WINDOW(self), &width, NULL);
+    gtk_window_get_default_size(GTK_WINDOW(self), &width, &(int){0});
     fit_width(self, width);
 }
 
@@ -189,6 +226,8 @@ static void mg_window_class_init(MgWindowClass *klass)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = mg_window_dispose;
     GTK_WINDOW_CLASS(klass)->close_request = mg_window_close_request;
+    g_type_ensure(MG_TYPE_COMPARE_PAGE);
+    g_type_ensure(MG_TYPE_NOTICE_BAR);
     g_type_ensure(MG_TYPE_OVERVIEW_PAGE);
     g_type_ensure(MG_TYPE_START_PAGE);
     gtk_widget_class_set_template_from_resource(widget_class, MG_RESOURCE_PREFIX "/window.ui");
@@ -201,16 +240,21 @@ static void mg_window_class_init(MgWindowClass *klass)
     gtk_widget_class_bind_template_child(widget_class, MgWindow, loading_bar);
     gtk_widget_class_bind_template_child(widget_class, MgWindow, failure);
     gtk_widget_class_bind_template_child(widget_class, MgWindow, overview);
+    gtk_widget_class_bind_template_child(widget_class, MgWindow, switcher);
+    gtk_widget_class_bind_template_child(widget_class, MgWindow, views);
+    gtk_widget_class_bind_template_child(widget_class, MgWindow, compare);
+    gtk_widget_class_bind_template_callback(widget_class, follow_page);
 }
 
 static void mg_window_init(MgWindow *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-    self->document = g_object_new(MG_TYPE_DOCUMENT, NULL);
+    self->document = mg_document_new();
     self->exports = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)mg_job_drop);
     mg_window_add_actions(self);
     /* The panes hear of a change first, so that none is shown with what is out of date. */
-    mg_pane_attach_all(GTK_WIDGET(self->overview), self->document);
+    mg_overview_page_attach_second(self->overview, self->document->link.partner);
+    mg_pane_attach_all(GTK_WIDGET(self->pages), self->document);
     g_signal_connect_swapped(self->document, "changed", G_CALLBACK(follow_document), self);
     fit_screen(self);
     mg_recent_bind_menu(self->recent_menu);

@@ -1,4 +1,4 @@
-/* A window shows one trace. It owns the document and the actions. */
+/* A window shows one trace, or compares two. It owns the document and the actions. */
 #pragma once
 
 #include "config.h"
@@ -7,7 +7,8 @@
 #include <adwaita.h>
 
 #define MG_SAMPLES "resource://" MG_RESOURCE_PREFIX "/samples/"
-#define MG_SAMPLE_PATH MG_SAMPLES "cg-64-perturbed.paje.zst"
+#define MG_SAMPLE_NAME "cg-64-perturbed.paje.zst"
+#define MG_SAMPLE_PATH MG_SAMPLES MG_SAMPLE_NAME
 
 #define MG_TYPE_WINDOW (mg_window_get_type())
 G_DECLARE_FINAL_TYPE(MgWindow, mg_window, MG, WINDOW, AdwApplicationWindow)

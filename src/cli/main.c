@@ -13,11 +13,13 @@ typedef enum {
     EXIT_DONE = 0,
     EXIT_BAD_INPUT = 1,
     EXIT_BAD_USAGE = 2,
+    EXIT_CONDITION_HELD = 3,
 } ExitStatus;
 
 static const MgCommand *const commands[] = {
-    &mg_info_command,   &mg_dump_command,     &mg_model_command, &mg_aggregate_command,
-    &mg_levels_command, &mg_findings_command, &mg_stats_command, &mg_render_command};
+    &mg_info_command,   &mg_dump_command,     &mg_model_command,   &mg_aggregate_command,
+    &mg_levels_command, &mg_findings_command, &mg_stats_command,   &mg_executions_command,
+    &mg_diff_command,   &mg_changes_command,  &mg_latency_command, &mg_render_command};
 
 static void print_help(FILE *stream)
 {
@@ -64,8 +66,10 @@ static ExitStatus run_command(const MgCommand *command, char **argv)
     signal(SIGINT, SIG_DFL);
     if (mg_progress_is_cancelled(run.progress))
         raise(SIGINT);
+    if (error == NULL && run.verdict != NULL)
+        mg_terminal_say("%s: %s", PROGRAM, run.verdict);
     if (error == NULL)
-        return EXIT_DONE;
+        return run.verdict != NULL ? EXIT_CONDITION_HELD : EXIT_DONE;
     if (!g_error_matches(error, MG_ERROR, MG_ERROR_USAGE)) {
         mg_terminal_say("%s: %s", PROGRAM, error->message);
         return EXIT_BAD_INPUT;

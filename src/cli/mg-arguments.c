@@ -1,11 +1,12 @@
 /* Every option is one row of a table: its name, its help and the commands that take it. The
- * settings that the window has too are in mg-choices.c. */
+ * settings that the window has too are in mg-settings.c. */
 #include "cli/mg-command.h"
 
 #include "base/mg-i18n.h"
 #include "base/mg-parallel.h"
 #include "base/mg-patterns.h"
 #include "base/mg-text.h"
+#include "report/mg-compare-report.h"
 #include "report/mg-stats-report.h"
 
 #define EVERY_COMMAND UINT32_MAX
@@ -21,6 +22,12 @@ typedef enum {
     BY,
     SORT,
     MATCH,
+    FILTER,
+    AGAINST,
+    AGAINST_RESOURCE,
+    FOLDED,
+    FAIL_ABOVE,
+    MERGE,
     VIEW,
     FINDING,
     ROWS,
@@ -61,14 +68,25 @@ static const struct {
                 N_("Give each aggregate’s share of every kind")},
     [MAX_LEVELS] = {"max-levels", 0, MG_TAKES_LEVEL_COUNT, N_("N"),
                     N_("Stop after the N coarsest levels")},
-    [BY] = {"by", 0, MG_TAKES_STATS, N_("TABLE"),
+    [BY] = {"by", 0, MG_TAKES_STATS | MG_TAKES_TABLE, N_("TABLE"),
             N_("Give only the table by kind, or by resource")},
     [SORT] = {"sort", 0, MG_TAKES_STATS, N_("COLUMN"),
               N_("self (the default), name, total, count, median, p95, p99 or max")},
     [MATCH] = {"match", 0, MG_TAKES_RECORDS, N_("REGEX"),
                N_("Pick out the records whose name or fields match")},
+    [FILTER] = {"filter", 0, MG_TAKES_FILTER, N_("FILTER"),
+                N_("List only these, as in 'duration>1.5ms'")},
+    [AGAINST] = {"against", 0, MG_TAKES_GROUPS, N_("AREA"),
+                 N_("Hold the range against the rest, the other run, or as in 10ms..20ms")},
+    [AGAINST_RESOURCE] = {"against-resource", 0, MG_TAKES_GROUPS, N_("PATTERN"),
+                          N_("Take that second range from these resources")},
+    [FOLDED] = {"folded", 0, MG_TAKES_VERDICT, NULL,
+                N_("Print folded stacks, with the self time in A and in B")},
+    [FAIL_ABOVE] = {"fail-above", 0, MG_TAKES_VERDICT, N_("PERCENT"),
+                    N_("Exit with 3 if a path adds more than this to an execution, as in 10%")},
+    [MERGE] = {"merge", 0, MG_TAKES_TWO_RUNS, NULL, N_("Read all the traces as one timeline")},
     [VIEW] = {"view", 0, MG_TAKES_FIGURE, N_("VIEW"),
-              N_("overview (the default), curves, treemap or gantt")},
+              N_("overview (the default), curves, treemap, gantt or flame")},
     [FINDING] = {"finding", 0, MG_TAKES_FIGURE, N_("RANK"),
                  N_("Show this finding, at the level that sets it apart")},
     [ROWS] = {"rows", 0, MG_TAKES_FIGURE, N_("ORDER"),
@@ -103,6 +121,7 @@ typedef struct {
     char *texts[N_OPTIONS];
     gboolean switches[N_OPTIONS];
     GStrv settings[MG_N_SETTINGS];
+    gboolean setting_switches[MG_N_SETTINGS];
     GStrv paths;
 } Typed;
 
@@ -118,10 +137,16 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Typed, typed_clear)
 static uint32_t get_takers(MgSetting setting)
 {
     if (setting == MG_SET_RESOURCE || setting == MG_SET_HIDE_RESOURCE)
-        return MG_TAKES_MODEL | MG_TAKES_RECORDS;
-    return setting <= MG_SET_SYMBOLS ? EVERY_COMMAND
-           : setting <= MG_SET_MODE  ? MG_TAKES_MODEL
-                                     : MG_TAKES_FIGURE;
+        return MG_TAKES_MODEL | MG_TAKES_RECORDS | MG_TAKES_CALLS;
+    if (setting == MG_SET_TRACK)
+        return MG_TAKES_MODEL | MG_TAKES_EXECUTIONS;
+    return setting <= MG_SET_SYMBOLS  ? EVERY_COMMAND
+           : setting <= MG_SET_MODE   ? MG_TAKES_MODEL
+           : setting <= MG_SET_COLOUR ? MG_TAKES_FIGURE
+           : setting <= MG_SET_SHIFT  ? MG_TAKES_TWO_RUNS
+           : setting <= MG_SET_END    ? MG_TAKES_EXECUTIONS
+           : setting <= MG_SET_B      ? MG_TAKES_GROUPS
+                                      : MG_TAKES_FIGURE;
 }
 
 static bool reject(const Typed *typed, OptionId id, const char *expected, GError **error)
@@ -151,18 +176,42 @@ static bool read_time(const Typed *typed, OptionId id, MgTime *time, GError **er
            reject(typed, id, _("a time with its unit, such as 150ms or 1.5s"), error);
 }
 
+static MgChoices *choose_traces(const Typed *typed, const MgCommand *command, GError **error)
+{
+    const char *const *paths = (const char *const *)typed->paths;
+    if ((command->takes & MG_TAKES_TWO_RUNS) == 0 || typed->switches[MERGE] || paths[1] == NULL)
+        return mg_choices_new(paths);
+    if (paths[2] != NULL || (strcmp(paths[0], "-") == 0 && strcmp(paths[1], "-") == 0)) {
+        g_set_error(
+            error, MG_ERROR, MG_ERROR_USAGE,
+            _("Name two runs to compare, or add --merge to read the traces as one timeline."));
+        return NULL;
+    }
+    MgChoices *choices = mg_choices_new((const char *[]){paths[0], NULL});
+    mg_choices_set_other_paths(choices, paths + 1);
+    return choices;
+}
+
 static bool read_choices(const Typed *typed, const MgCommand *command, MgArguments *arguments,
                          GError **error)
 {
     const bool is_stored = typed->paths[1] == NULL && mg_workspace_is_file(typed->paths[0]);
-    g_autoptr(MgChoices) fresh = mg_choices_new((const char *const *)typed->paths);
+    g_autoptr(MgChoices) fresh = choose_traces(typed, command, error);
+    if (fresh == NULL)
+        return false;
     arguments->workspace =
         is_stored ? mg_workspace_load(typed->paths[0], error) : mg_workspace_new(fresh);
     if (arguments->workspace == NULL ||
         !mg_output_check_spares(typed->texts[OUTPUT], (const char *const *)typed->paths, error))
         return false;
     MgChoices *choices = arguments->workspace->choices;
+    if (!mg_choices_check_spared(choices, typed->texts[OUTPUT], error))
+        return false;
+    if ((command->takes & MG_TAKES_TWO_RUNS) == 0)
+        mg_choices_set_other_paths(choices, NULL);
     for (MgSetting setting = 0; setting < MG_N_SETTINGS; setting++) {
+        if (typed->setting_switches[setting])
+            mg_choices_set_text(choices, setting, "true", NULL);
         if (typed->settings[setting] != NULL &&
             !mg_choices_set(choices, setting, (const char *const *)typed->settings[setting], error))
             return false;
@@ -216,10 +265,67 @@ static bool read_work_options(const Typed *typed, MgArguments *arguments, GError
     return true;
 }
 
+static bool read_reference(const Typed *typed, MgArguments *arguments, GError **error)
+{
+    const char *text = typed->texts[AGAINST];
+    arguments->reference_resources = typed->texts[AGAINST_RESOURCE];
+    arguments->against = text == NULL                 ? MG_AGAINST_NOTHING
+                         : strcmp(text, "rest") == 0  ? MG_AGAINST_REST
+                         : strcmp(text, "other") == 0 ? MG_AGAINST_OTHER
+                                                      : MG_AGAINST_RANGE;
+    if (text != NULL && (arguments->against == MG_AGAINST_OTHER) !=
+                            (arguments->workspace->choices->other_paths != NULL))
+        return mg_fail(error, MG_ERROR_USAGE,
+                       _("--against other takes two traces, and any other --against one."));
+    if (arguments->against != MG_AGAINST_RANGE)
+        return arguments->reference_resources == NULL ||
+               mg_fail(error, MG_ERROR_USAGE,
+                       _("--against-resource needs a range, as in --against 10ms..20ms."));
+    g_auto(GStrv) ends = g_strsplit(text, "..", 2);
+    MgRange *range = &arguments->reference;
+    return (g_strv_length(ends) == 2 && mg_time_parse_with_unit(ends[0], &range->from) &&
+            mg_time_parse_with_unit(ends[1], &range->to) && range->from >= 0 &&
+            range->to > range->from) ||
+           reject(typed, AGAINST, _("rest, other or a range such as 10ms..20ms"), error);
+}
+
+static bool read_comparison(const Typed *typed, MgArguments *arguments, GError **error)
+{
+    GStrv const *settings = typed->settings;
+    const int n_definitions = (settings[MG_SET_FUNCTION] != NULL) +
+                              (settings[MG_SET_BEGIN] != NULL) + (settings[MG_SET_EACH] != NULL) +
+                              (typed->texts[AGAINST] != NULL);
+    if (n_definitions > 1)
+        return mg_fail(error, MG_ERROR_USAGE,
+                       _("Choose one of --function, --begin, --each and --against."));
+    if (settings[MG_SET_END] != NULL && arguments->workspace->choices->texts[MG_SET_BEGIN] == NULL)
+        return mg_fail(error, MG_ERROR_USAGE, _("--end needs --begin."));
+    if (typed->texts[AGAINST] != NULL && (settings[MG_SET_A] != NULL || settings[MG_SET_B] != NULL))
+        return mg_fail(error, MG_ERROR_USAGE,
+                       _("--against compares areas, so it takes no --a or --b."));
+    MgFilter filter = mg_filter_new();
+    arguments->filter = typed->texts[FILTER];
+    if (arguments->filter != NULL && !mg_filter_parse(&filter, arguments->filter, NULL, error))
+        return false;
+    arguments->writes_folded = typed->switches[FOLDED];
+    if (arguments->writes_folded && (typed->switches[JSON] || typed->switches[CSV]))
+        return mg_fail(error, MG_ERROR_USAGE, _("Choose one of --json, --csv and --folded."));
+    double percent = -100;
+    if (typed->texts[FAIL_ABOVE] != NULL) {
+        const MgSpan text = mg_span_trim(mg_span(typed->texts[FAIL_ABOVE]));
+        if (!mg_span_ends_with(text, "%") ||
+            !mg_text_parse_double(mg_span_trim((MgSpan){text.data, text.length - 1}), &percent) ||
+            percent < 0)
+            return reject(typed, FAIL_ABOVE, _("a percentage such as 10%"), error);
+    }
+    arguments->allowed_growth = percent / 100;
+    return read_reference(typed, arguments, error);
+}
+
 static bool read_figure_options(const Typed *typed, MgArguments *arguments, GError **error)
 {
     if (typed->texts[VIEW] != NULL && !mg_view_parse(typed->texts[VIEW], &arguments->view))
-        return reject(typed, VIEW, _("overview, curves, treemap or gantt"), error);
+        return reject(typed, VIEW, _("overview, curves, treemap, gantt or flame"), error);
     if (typed->texts[ROWS] != NULL &&
         !mg_row_order_parse(typed->texts[ROWS], &arguments->rows.order))
         return reject(typed, ROWS, _("hierarchy, name or activity"), error);
@@ -239,10 +345,13 @@ static bool read_figure_options(const Typed *typed, MgArguments *arguments, GErr
         (MgFigure){.theme = typed->switches[DARK] ? &mg_dark_theme : &mg_light_theme,
                    .width = (int)width,
                    .height = (int)height,
-                   .scale = (int)scale};
+                   .scale = (int)scale,
+                   .may_shrink = typed->texts[HEIGHT] == NULL};
     if (arguments->output == NULL)
         return mg_fail(error, MG_ERROR_USAGE, _("Name the figure’s file, as in -o overview.png."));
-    return mg_figure_check_path(arguments->output, error);
+    arguments->writes_folded = arguments->view == MG_VIEW_FLAME &&
+                               g_str_has_suffix(arguments->output, MG_FOLDED_EXTENSION);
+    return arguments->writes_folded || mg_figure_check_path(arguments->output, error);
 }
 
 static bool read_report_options(const Typed *typed, const MgCommand *command,
@@ -270,13 +379,15 @@ static bool split_words(Typed *typed, MgArguments *arguments, const MgCommand *c
     for (MgSetting setting = 0; setting < MG_N_SETTINGS; setting++) {
         const MgSettingInfo *info = &mg_settings[setting];
         if ((get_takers(setting) & command->takes) != 0)
-            entries[count++] = (GOptionEntry){info->name,
-                                              0,
-                                              0,
-                                              G_OPTION_ARG_FILENAME_ARRAY,
-                                              &typed->settings[setting],
-                                              info->help,
-                                              info->placeholder};
+            entries[count++] = (GOptionEntry){
+                info->name,
+                0,
+                0,
+                info->placeholder != NULL ? G_OPTION_ARG_FILENAME_ARRAY : G_OPTION_ARG_NONE,
+                info->placeholder != NULL ? (void *)&typed->settings[setting]
+                                          : (void *)&typed->setting_switches[setting],
+                info->help,
+                info->placeholder};
     }
     for (OptionId id = 0; id < N_OPTIONS; id++) {
         const bool is_switch = options[id].placeholder == NULL;
@@ -312,6 +423,7 @@ bool mg_arguments_parse(MgArguments *arguments, const MgCommand *command, char *
         return mg_fail(error, MG_ERROR_USAGE, _("Name a trace, or - for standard input."));
     return read_choices(&typed, command, arguments, error) &&
            read_work_options(&typed, arguments, error) &&
+           read_comparison(&typed, arguments, error) &&
            read_report_options(&typed, command, arguments, error) &&
            ((command->takes & MG_TAKES_FIGURE) == 0 ||
             read_figure_options(&typed, arguments, error));

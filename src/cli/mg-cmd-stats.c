@@ -17,10 +17,8 @@ static bool run_stats(MgRun *run, GError **error)
     mg_writer_put(run->writer, (MgName){"origin_ns"}, MG_TIME(run->trace->origin));
     mg_writer_put(run->writer, (MgName){"from_ns"}, MG_TIME(scope->from));
     mg_writer_put(run->writer, (MgName){"to_ns"}, MG_TIME(mg_scope_get_end(scope, run->trace)));
-    /* CSV holds one table. */
-    const bool gives_both = !arguments->has_table && arguments->write_format != MG_WRITE_CSV;
     for (MgStatsTable table = 0; table < MG_N_STATS_TABLES; table++) {
-        if (gives_both || table == arguments->table)
+        if (mg_arguments_want_table(arguments, table))
             mg_report_stats(run->writer, stats, table, arguments->order, false);
     }
     return true;

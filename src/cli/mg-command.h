@@ -19,8 +19,23 @@ typedef enum {
     MG_TAKES_LEVEL_COUNT = 1 << 6,
     MG_TAKES_TIDYING = 1 << 7, /* it shapes the model as the window does, unless told not to */
     MG_TAKES_STATS = 1 << 8,
-    MG_TAKES_RECORDS = 1 << 9, /* the options that pick records */
+    MG_TAKES_RECORDS = 1 << 9,   /* the options that pick records */
+    MG_TAKES_TWO_RUNS = 1 << 10, /* two traces are not one timeline */
+    MG_TAKES_CALLS = 1 << 11,    /* the options that pick a track and resources */
+    MG_TAKES_EXECUTIONS = 1 << 12,
+    MG_TAKES_GROUPS = 1 << 13,
+    MG_TAKES_FILTER = 1 << 14,
+    MG_TAKES_VERDICT = 1 << 15,
+    MG_TAKES_TABLE = 1 << 16,
 } MgTakes;
+
+/* What the range is held against, in place of groups of executions. */
+typedef enum {
+    MG_AGAINST_NOTHING,
+    MG_AGAINST_REST,
+    MG_AGAINST_OTHER,
+    MG_AGAINST_RANGE,
+} MgAgainst;
 
 /* The command line, checked. */
 typedef struct {
@@ -40,6 +55,13 @@ typedef struct {
     MgStatsTable table;
     MgStat order;
 
+    const char *filter; /* or NULL */
+    MgAgainst against;
+    MgRange reference;
+    const char *reference_resources; /* a pattern, or NULL for those of the range */
+    bool writes_folded;
+    double allowed_growth; /* a share, or negative for no limit */
+
     MgView view;
     MgFigure figure;  /* its size and theme */
     uint32_t finding; /* from 1, or 0 */
@@ -50,7 +72,8 @@ typedef struct {
 } MgArguments;
 
 /* One run of a command. The steps below fill it in as far as the command needs. */
-typedef struct {
+typedef struct MgRun MgRun;
+struct MgRun {
     MgArguments arguments;
     MgProgress *progress;
     bool reports_repairs; /* so that no warning need repeat them */
@@ -60,7 +83,9 @@ typedef struct {
     MgQuality *quality;
     MgOutput *output;
     MgWriter *writer;
-} MgRun;
+    MgRun *other;  /* of a second trace, once both are loaded; or NULL */
+    char *verdict; /* which --fail condition held, or NULL */
+};
 
 typedef struct {
     const char *name;
@@ -76,6 +101,10 @@ extern const MgCommand mg_aggregate_command;
 extern const MgCommand mg_levels_command;
 extern const MgCommand mg_findings_command;
 extern const MgCommand mg_stats_command;
+extern const MgCommand mg_executions_command;
+extern const MgCommand mg_diff_command;
+extern const MgCommand mg_changes_command;
+extern const MgCommand mg_latency_command;
 extern const MgCommand mg_render_command;
 
 /* `argv` starts with the command's name. Prints the help and exits on --help. */
@@ -83,11 +112,25 @@ bool mg_arguments_parse(MgArguments *arguments, const MgCommand *command, char *
                         GError **error);
 void mg_arguments_clear(MgArguments *arguments);
 
+/* Without --by it is both, but CSV holds only one. */
+static inline bool mg_arguments_want_table(const MgArguments *arguments, MgStatsTable table)
+{
+    return table == arguments->table ||
+           (!arguments->has_table && arguments->write_format != MG_WRITE_CSV);
+}
+
 /* Each step does those before it, unless they are done. */
 bool mg_run_load(MgRun *run, GError **error);
 bool mg_run_slice(MgRun *run, GError **error);
 bool mg_run_tabulate(MgRun *run, GError **error);
 MgPartition *mg_run_solve(MgRun *run, GError **error);
+
+MgExecutions *mg_run_find_executions(MgRun *run, GError **error);
+/* With no filter, one trace is a single group unless `wants_two`. */
+MgDifference *mg_run_compare(MgRun *run, bool wants_two, GError **error);
+/* Gives the other run the scope that answers to this one's. Yields their models
+ * without it, for the caller to release. */
+bool mg_run_align(MgRun *run, MgModel **a_whole, MgModel **b_whole, GError **error);
 
 /* Once the trace is loaded. Leaves `search` NULL if none was asked for. */
 bool mg_run_search(MgRun *run, MgSearch **search, GError **error);

@@ -29,14 +29,11 @@ static void tidy(const MgRun *run)
             run->trace->name);
 }
 
-bool mg_run_load(MgRun *run, GError **error)
+static bool load_one(MgRun *run, GError **error)
 {
     const MgArguments *arguments = &run->arguments;
     const char *const *paths = (const char *const *)run->choices->paths;
-    if (run->trace != NULL)
-        return true;
-    if (mg_output_check_spares(arguments->output, paths, error))
-        run->trace = mg_import(paths, &run->choices->import, run->progress, error);
+    run->trace = mg_import(paths, &run->choices->import, run->progress, error);
     if (run->trace == NULL)
         return false;
 
@@ -55,6 +52,36 @@ bool mg_run_load(MgRun *run, GError **error)
     if (arguments->should_tidy)
         tidy(run);
     return true;
+}
+
+static void use_choices(MgRun *run, const MgChoices *choices)
+{
+    g_clear_pointer(&run->arguments.workspace, mg_workspace_free);
+    run->arguments.workspace = mg_workspace_new(choices);
+    run->choices = run->arguments.workspace->choices;
+}
+
+static bool load_other(MgRun *run, GError **error)
+{
+    MgRun *other = run->other = g_new(MgRun, 1);
+    *other = (MgRun){run->arguments, mg_progress_ref(run->progress)};
+    other->arguments.workspace = NULL;
+    other->arguments.strings = NULL;
+    other->arguments.should_tidy = false;
+    other->arguments.finding = 0;
+    g_autoptr(MgChoices) for_reading = mg_choices_dup_for_other(run->choices, NULL);
+    use_choices(other, for_reading);
+    if (!load_one(other, error))
+        return false;
+    g_autoptr(MgChoices) for_showing = mg_choices_dup_for_other(run->choices, other->trace);
+    use_choices(other, for_showing);
+    return true;
+}
+
+bool mg_run_load(MgRun *run, GError **error)
+{
+    return run->trace != NULL ||
+           (load_one(run, error) && (run->choices->other_paths == NULL || load_other(run, error)));
 }
 
 bool mg_run_slice(MgRun *run, GError **error)
@@ -117,6 +144,10 @@ bool mg_run_begin_report(MgRun *run, const char *path, GError **error)
 
 void mg_run_clear(MgRun *run)
 {
+    if (run->other != NULL)
+        mg_run_clear(run->other);
+    g_free(run->other);
+    g_free(run->verdict);
     g_clear_pointer(&run->writer, mg_writer_free);
     g_clear_pointer(&run->output, mg_output_free);
     g_clear_pointer(&run->quality, mg_quality_unref);

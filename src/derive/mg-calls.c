@@ -2,6 +2,7 @@
 
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
+#include "derive/mg-estimates.h"
 #include "derive/mg-symbols.h"
 
 static const MgRepairSort missing_binary = {
@@ -14,10 +15,22 @@ static const MgRepairSort unmapped_address = {
     "unmapped-address", N_("A function lies in no binary that the trace lists, so it is named by "
                            "address. Record lttng_ust_statedump:* and the vpid context too.")};
 
+const MgRepairSort mg_repair_missing_program = {
+    "missing-program", N_("No binary has the name of a process with user stacks, so no calls were "
+                          "estimated. Give the program’s folder with --symbols.")};
+const MgRepairSort mg_repair_movable_program = {
+    "position-independent",
+    N_("A binary is position-independent and the trace does not say where it lay, so its calls "
+       "were not estimated. Record lttng_ust_statedump:* in the same session.")};
+
+#define NAMELESS (MG_NONE - 1)
+
 /* A file, as one or more processes mapped it. */
 typedef struct {
-    MgBinary *binary;   /* NULL if it was not found */
-    MgIntMap functions; /* kinds by offset */
+    MgBinary *binary;          /* NULL if it was not found */
+    const MgRepairSort *fault; /* why not, until that has been counted */
+    MgIntMap functions;        /* kinds by offset */
+    MgIntMap frames;           /* the same for stacks, or NAMELESS */
 } Image;
 
 typedef struct {
@@ -38,10 +51,20 @@ typedef struct {
     uint32_t is_entry : 1;
 } Step;
 
+typedef struct {
+    Step step; /* without an address */
+    MgStringId command;
+    MgStringId addresses;
+} Stack;
+
 struct MgCalls {
     MgBuilder *builder;
     GStrv folders;
     MG_VECTOR(Step) steps;
+    MG_VECTOR(Stack) stacks;
+    MgIntMap image_by_command;
+    bool has_program;      /* of any of them */
+    MgIntMap image_by_pid; /* for threads with names of their own */
     MG_VECTOR(Mapping) mappings;
     MgIntMap last_mapping; /* by pid */
     MG_VECTOR(Image) images;
@@ -61,10 +84,14 @@ void mg_calls_free(MgCalls *calls)
     for (size_t i = 0; i < calls->images.length; i++) {
         g_clear_pointer(&calls->images.items[i].binary, mg_binary_free);
         mg_int_map_clear(&calls->images.items[i].functions);
+        mg_int_map_clear(&calls->images.items[i].frames);
     }
     g_free(calls->images.items);
     g_free(calls->mappings.items);
     g_free(calls->steps.items);
+    g_free(calls->stacks.items);
+    mg_int_map_clear(&calls->image_by_command);
+    mg_int_map_clear(&calls->image_by_pid);
     mg_int_map_clear(&calls->last_mapping);
     mg_int_map_clear(&calls->image_by_file);
     mg_int_map_clear(&calls->unmapped);
@@ -88,6 +115,13 @@ void mg_calls_add_step(MgCalls *calls, MgResourceId thread, const MgTaskEvent *e
                        uint64_t address)
 {
     mg_vector_push(&calls->steps, (Step){event->time, address, thread, get_pid(event), is_entry});
+}
+
+void mg_calls_add_stack(MgCalls *calls, MgResourceId thread, const MgTaskEvent *event,
+                        MgStringId addresses)
+{
+    mg_vector_push(&calls->stacks,
+                   (Stack){{event->time, 0, thread, get_pid(event)}, event->command, addresses});
 }
 
 bool mg_calls_is_mapping(MgSpan name)
@@ -160,13 +194,14 @@ static GString *parse_bytes(MgSpan text)
     return bytes;
 }
 
-static Image *get_image(MgCalls *calls, Mapping *mapping)
+/* Stacks pass through system libraries, which are seldom at hand and are not missed. */
+static Image *get_image(MgCalls *calls, Mapping *mapping, bool is_for_stack)
 {
+    const char *path = mg_builder_get_string(calls->builder, mapping->path);
     const uint64_t key = mg_pair_key(mapping->path, mapping->build_id);
     if (mapping->image == MG_NONE)
         mapping->image = mg_int_map_get(&calls->image_by_file, key);
     if (mapping->image == MG_NONE) {
-        const char *path = mg_builder_get_string(calls->builder, mapping->path);
         g_autoptr(GString) id =
             mapping->build_id != MG_NONE
                 ? parse_bytes(mg_span(mg_builder_get_string(calls->builder, mapping->build_id)))
@@ -174,20 +209,23 @@ static Image *get_image(MgCalls *calls, Mapping *mapping)
         bool found_other = false;
         MgBinary *binary = mg_binary_find(path, (MgSpan){id->str, id->len},
                                           (const char *const *)calls->folders, &found_other);
-        if (binary == NULL)
-            mg_builder_repair(calls->builder, found_other ? &wrong_binary : &missing_binary, 1,
-                              (MgPlace){path, 0});
+
         mapping->image = (uint32_t)calls->images.length;
         mg_int_map_set(&calls->image_by_file, key, mapping->image);
-        mg_vector_push(&calls->images, (Image){binary});
+        mg_vector_push(&calls->images, (Image){binary, binary != NULL ? NULL
+                                                       : found_other  ? &wrong_binary
+                                                                      : &missing_binary});
     }
-    return &calls->images.items[mapping->image];
+    Image *image = &calls->images.items[mapping->image];
+    if (image->fault != NULL && !(is_for_stack && strstr(path, ".so") != NULL))
+        mg_builder_repair(calls->builder, g_steal_pointer(&image->fault), 1, (MgPlace){path, 0});
+    return image;
 }
 
 static MgKindId name_function(MgCalls *calls, const Step *step)
 {
     Mapping *mapping = find_mapping(calls, step);
-    Image *image = mapping != NULL ? get_image(calls, mapping) : NULL;
+    Image *image = mapping != NULL ? get_image(calls, mapping, false) : NULL;
     MgIntMap *known = image != NULL ? &image->functions : &calls->unmapped;
     const uint64_t offset = step->address - (mapping != NULL ? mapping->base : 0);
     if (mg_int_map_get(known, offset) != MG_NONE)
@@ -210,10 +248,91 @@ static MgKindId name_function(MgCalls *calls, const Step *step)
     return kind;
 }
 
+/* Without mappings, only a binary with fixed addresses can name them. */
+static Image *find_program(MgCalls *calls, const Stack *stack)
+{
+    uint32_t index = stack->command != MG_NONE
+                         ? mg_int_map_get(&calls->image_by_command, stack->command)
+                         : MG_NONE;
+    const uint32_t of_process = mg_int_map_get(&calls->image_by_pid, stack->step.pid);
+    if (index == MG_NONE && stack->command != MG_NONE) {
+        g_autofree char *name = g_strdup(mg_builder_get_string(calls->builder, stack->command));
+        g_autofree char *path = g_strconcat("/", name, NULL);
+        MgBinary *binary =
+            mg_binary_find(path, mg_span(""), (const char *const *)calls->folders, &(bool){false});
+        const bool is_movable = binary != NULL && mg_binary_get_fixed_base(binary) == 0;
+        calls->has_program |= binary != NULL;
+        if (is_movable) {
+            mg_builder_repair(calls->builder, &mg_repair_movable_program, 1, (MgPlace){name, 0});
+            g_clear_pointer(&binary, mg_binary_free);
+        }
+        index = (uint32_t)calls->images.length;
+        mg_int_map_set(&calls->image_by_command, stack->command, index);
+        mg_vector_push(&calls->images, (Image){binary});
+    }
+    if (index >= calls->images.length || calls->images.items[index].binary == NULL)
+        return of_process < calls->images.length ? &calls->images.items[of_process] : NULL;
+    mg_int_map_set(&calls->image_by_pid, stack->step.pid, index);
+    return &calls->images.items[index];
+}
+
+/* MG_NONE for a frame that nothing names, which may be garbage. */
+static MgKindId name_frame(MgCalls *calls, const Stack *stack, uint64_t address)
+{
+    Step step = stack->step;
+    step.address = address;
+    Mapping *mapping = find_mapping(calls, &step);
+    const bool has_mappings = mg_int_map_get(&calls->last_mapping, step.pid) != MG_NONE;
+    Image *image = mapping != NULL ? get_image(calls, mapping, true)
+                   : has_mappings  ? NULL
+                                   : find_program(calls, stack);
+    if (image == NULL || image->binary == NULL)
+        return MG_NONE;
+    const uint64_t offset =
+        address - (mapping != NULL ? mapping->base : mg_binary_get_fixed_base(image->binary));
+    if (mg_int_map_get(&image->frames, offset) == MG_NONE) {
+        g_autofree char *name = mg_binary_dup_function(image->binary, offset);
+        mg_int_map_set(&image->frames, offset,
+                       name != NULL ? mg_builder_intern_kind(calls->builder, mg_span(name))
+                                    : NAMELESS);
+    }
+    return mg_int_map_get(&image->frames, offset) != NAMELESS
+               ? mg_int_map_get(&image->frames, offset)
+               : MG_NONE;
+}
+
+static void estimate_calls(MgCalls *calls)
+{
+    g_autoptr(MgEstimates) estimates = mg_estimates_new(calls->builder);
+    MG_VECTOR(MgKindId) functions = {0};
+    for (size_t i = 0; i < calls->stacks.length; i++) {
+        const Stack *stack = &calls->stacks.items[i];
+        g_autofree char *copy = g_strdup(mg_builder_get_string(calls->builder, stack->addresses));
+        functions.length = 0;
+        size_t n_frames = 0;
+        for (const char *next = copy; (next = strstr(next, "0x")) != NULL; next += 2) {
+            /* A return address may be the first of the next function. */
+            const MgKindId function =
+                name_frame(calls, stack, g_ascii_strtoull(next, NULL, 16) - (n_frames++ > 0));
+            if (function != MG_NONE)
+                mg_vector_push(&functions, function);
+        }
+        /* A lone frame is where the unwinder gave up. */
+        mg_estimates_add(estimates, stack->step.thread, stack->step.time, functions.items,
+                         n_frames > 1 ? functions.length : 0);
+    }
+    g_free(functions.items);
+    /* A kernel trace has the stacks of every process, and few of those are of interest. */
+    mg_builder_repair(
+        calls->builder, &mg_repair_missing_program,
+        calls->stacks.length > 0 && !calls->has_program && calls->mappings.length == 0, MG_NOWHERE);
+}
+
 void mg_calls_finish(MgCalls *calls)
 {
+    estimate_calls(calls);
     MgBuilder *builder = calls->builder;
-    const MgStringId track = mg_builder_intern(builder, mg_span("Functions"));
+    const MgStringId track = mg_builder_intern(builder, mg_span(MG_FUNCTION_TRACK));
     for (size_t i = 0; i < calls->steps.length; i++) {
         const Step *step = &calls->steps.items[i];
         const MgLaneId lane = mg_builder_get_lane(builder, MG_RECORD_STATE, step->thread, track);

@@ -4,6 +4,12 @@
 
 #include "derive/mg-kernel.h"
 
+#define MG_FUNCTION_TRACK "Functions"
+
+/* Why calls were not estimated from a trace's stacks. */
+extern const MgRepairSort mg_repair_missing_program;
+extern const MgRepairSort mg_repair_movable_program;
+
 typedef struct MgCalls MgCalls;
 
 /* Binaries are looked for in `folders`, which is copied, as mg_binary_find() does. */
@@ -19,6 +25,11 @@ void mg_calls_add_step(MgCalls *calls, MgResourceId thread, const MgTaskEvent *e
 /* Whether an event of this name says where a binary lies, or gives its build id. */
 bool mg_calls_is_mapping(MgSpan event_name);
 void mg_calls_add_mapping(MgCalls *calls, const MgTaskEvent *event);
+
+/* A kernel event's user stack, as fields show an array of addresses, innermost first. Calls are
+ * estimated from them. */
+void mg_calls_add_stack(MgCalls *calls, MgResourceId thread, const MgTaskEvent *event,
+                        MgStringId addresses);
 
 /* Adds the states to the builder. */
 void mg_calls_finish(MgCalls *calls);

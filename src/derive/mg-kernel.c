@@ -42,6 +42,21 @@ bool mg_kernel_was_traced(const MgTrace *trace)
     return kind != MG_NONE && trace->kind_colours[kind] == activities[BLOCKED].colour;
 }
 
+bool mg_kernel_saw_switches(const MgTrace *trace)
+{
+    return mg_strings_find(&trace->kinds, mg_span("sched_switch")) != MG_NONE ||
+           mg_strings_find(&trace->kinds, mg_span("sched:sched_switch")) != MG_NONE;
+}
+
+bool mg_kernel_is_off_cpu(const char *kind)
+{
+    for (Activity activity = RUNNING + 1; activity < N_ACTIVITIES; activity++) {
+        if (strcmp(kind, activities[activity].name) == 0)
+            return true;
+    }
+    return false;
+}
+
 /* A field that LTTng calls tid, the kernel's own formats call pid. */
 typedef enum {
     PREV_TID,
@@ -123,7 +138,7 @@ MgKernel *mg_kernel_new(MgTasks *tasks)
     for (int i = 0; i < N_FIELDS; i++)
         kernel->fields[i] = mg_builder_intern(builder, mg_span(field_names[i]));
     kernel->wake_up = mg_builder_intern_kind(builder, mg_span("Wake-up"));
-    kernel->thread_track = mg_builder_intern(builder, mg_span("Kernel"));
+    kernel->thread_track = mg_builder_intern(builder, mg_span(MG_KERNEL_TRACK));
     kernel->cpu_track = mg_builder_intern(builder, mg_span("CPUs"));
     mg_builder_set_track_role(builder, kernel->cpu_track, MG_TRACK_ASIDE);
     return kernel;

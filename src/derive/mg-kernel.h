@@ -8,6 +8,7 @@
 #include "derive/mg-tasks.h"
 
 #define MG_MAX_CPUS 65536
+#define MG_KERNEL_TRACK "Kernel"
 
 typedef struct MgKernel MgKernel;
 
@@ -27,6 +28,11 @@ extern const char *const mg_kernel_idle_kinds[];
 
 /* Whether `trace` has the states that are made here. */
 bool mg_kernel_was_traced(const MgTrace *trace);
+
+/* Whether it also has the events that tell when threads had a CPU. */
+bool mg_kernel_saw_switches(const MgTrace *trace);
+/* Whether a thread in a state of this name is not itself running. */
+bool mg_kernel_is_off_cpu(const char *kind);
 
 MgKernel *mg_kernel_new(MgTasks *tasks);
 void mg_kernel_free(MgKernel *kernel);

@@ -87,6 +87,16 @@ MgBinary *mg_binary_find(const char *path, MgSpan build_id, const char *const *f
     return binary;
 }
 
+uint64_t mg_binary_get_fixed_base(const MgBinary *binary)
+{
+    Dwarf_Addr lowest = 0;
+    GElf_Ehdr header;
+    Elf *elf = dwfl_module_getelf(binary->module, &(GElf_Addr){0});
+    dwfl_module_info(binary->module, NULL, &lowest, NULL, NULL, NULL, NULL, NULL);
+    return elf != NULL && gelf_getehdr(elf, &header) != NULL && header.e_type == ET_EXEC ? lowest
+                                                                                         : 0;
+}
+
 char *mg_binary_dup_function(const MgBinary *binary, uint64_t offset)
 {
     Dwarf_Addr lowest = 0;

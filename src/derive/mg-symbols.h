@@ -14,6 +14,8 @@ MgBinary *mg_binary_find(const char *path, MgSpan build_id, const char *const *f
                          bool *found_other);
 void mg_binary_free(MgBinary *binary);
 
+/* Its lowest address in every process, or 0 if it is position-independent. */
+uint64_t mg_binary_get_fixed_base(const MgBinary *binary);
 /* `offset` counts from the binary's lowest address. NULL if no function is there. */
 char *mg_binary_dup_function(const MgBinary *binary, uint64_t offset);
 

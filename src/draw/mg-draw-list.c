@@ -58,3 +58,23 @@ void mg_draw_label(MgDrawList *list, MgRect rect, MgColour colour, uint32_t styl
     g_autofree char *shortened = mg_text_dup_shortened(text, MAX_LABEL_CHARACTERS);
     g_string_append_len(list->text, shortened, (gssize)strlen(shortened) + 1);
 }
+
+void mg_draw_list_append(MgDrawList *list, const MgDrawList *other, int32_t across)
+{
+    for (size_t i = 0; i < other->boxes.length; i++) {
+        mg_vector_push(&list->boxes, other->boxes.items[i]);
+        mg_vector_last(&list->boxes).left += across;
+        mg_vector_last(&list->boxes).right += across;
+    }
+    for (size_t i = 0; i < other->lines.length; i++) {
+        const MgLine *line = &other->lines.items[i];
+        mg_draw_line(list, line->colour, line->width);
+        for (size_t at = line->first_point; at < line->first_point + line->n_points; at++)
+            mg_draw_point(list, other->points.items[at].x + across, other->points.items[at].y);
+    }
+    for (size_t i = 0; i < other->labels.length; i++) {
+        MgLabel label = other->labels.items[i];
+        label.rect.x += across;
+        mg_draw_label(list, label.rect, label.colour, label.style, other->text->str + label.offset);
+    }
+}

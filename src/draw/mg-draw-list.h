@@ -48,6 +48,7 @@ typedef enum {
     MG_TEXT_RIGHT = 1 << 1,
     MG_TEXT_BOLD = 1 << 2,
     MG_TEXT_UPWARDS = 1 << 3,
+    MG_TEXT_LOSES_END = 1 << 4, /* not its middle, if it is too long */
 } MgTextStyle;
 
 /* One line of plain text, centred in the height of its rectangle and shortened to its width. */
@@ -69,6 +70,9 @@ typedef struct {
 /* Empties the list but keeps its memory. */
 void mg_draw_list_reset(MgDrawList *list);
 void mg_draw_list_clear(MgDrawList *list);
+
+/* Adds all of `other`, moved to the right. */
+void mg_draw_list_append(MgDrawList *list, const MgDrawList *other, int32_t across);
 
 /* Rounded to pixels, and at least one across. */
 void mg_draw_box(MgDrawList *list, MgRect rect, MgColour colour, MgHatch hatch);

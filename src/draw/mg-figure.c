@@ -3,6 +3,7 @@
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
 #include "draw/mg-curves.h"
+#include "report/mg-describe-comparison.h"
 #include "report/mg-describe.h"
 
 #include <stdlib.h>
@@ -14,7 +15,7 @@
 
 bool mg_view_parse(const char *name, MgView *view)
 {
-    static const char *const names[] = {"overview", "curves", "treemap", "gantt"};
+    static const char *const names[] = {"overview", "curves", "treemap", "gantt", "flame"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         if (strcmp(name, names[i]) == 0) {
             *view = (MgView)i;
@@ -36,13 +37,13 @@ static char *describe_level(const MgMerit *merit, double p)
 }
 
 /* Returns the room below the heading. */
-static MgRect draw_heading(MgFigure *figure, const MgModel *model, const char *subject,
+static MgRect draw_heading(MgFigure *figure, const char *source, const char *subject,
                            const char *remark)
 {
     const MgTheme *theme = figure->theme;
     const double line = mg_theme_get_line_height(theme);
     const double width = figure->width - 2 * MARGIN;
-    g_autofree char *name = g_path_get_basename(model->trace->name);
+    g_autofree char *name = g_path_get_basename(source);
     g_autofree char *title = g_strconcat(name, subject != NULL ? " · " : NULL, subject, NULL);
     const double remark_width = MIN(mg_theme_guess_width(theme, remark), 0.6 * width);
     mg_draw_label(&figure->list, (MgRect){MARGIN, MARGIN - 4, width - remark_width, line},
@@ -150,7 +151,7 @@ void mg_figure_draw_overview(MgFigure *figure, const MgScene *scene, double p,
         scene->quality->mode == MG_MODE_SPACE
             ? mg_describe_range(model->trace, model->bounds[0], model->bounds[model->n_slices])
             : NULL;
-    MgRect room = draw_heading(figure, model, range, level);
+    MgRect room = draw_heading(figure, model->trace->name, range, level);
     room.height -= get_legend_height(figure);
     g_auto(MgOverview) overview = {0};
     mg_overview_lay_out(&overview, &figure->list, scene, room);
@@ -171,7 +172,7 @@ void mg_figure_draw_overview(MgFigure *figure, const MgScene *scene, double p,
 void mg_figure_draw_curves(MgFigure *figure, const MgModel *model, const MgExploration *exploration)
 {
     g_autofree char *level = describe_level(&exploration->partition->merit, exploration->p);
-    const MgRect room = draw_heading(figure, model, NULL, level);
+    const MgRect room = draw_heading(figure, model->trace->name, NULL, level);
     const double key_width = mg_curves_get_key_width(figure->theme);
     const double line = mg_theme_get_line_height(figure->theme);
     mg_curves_lay_out(&figure->list, figure->theme, exploration,
@@ -223,13 +224,35 @@ static char *describe_gantt(const MgGantt *gantt, const MgGanttScene *scene, dou
 void mg_figure_draw_gantt(MgFigure *figure, const MgGanttScene *scene, double p)
 {
     /* The heading tells what the chart had room for, so it is drawn once for its height alone. */
-    MgRect room = draw_heading(figure, scene->model, NULL, "");
+    MgRect room = draw_heading(figure, scene->model->trace->name, NULL, "");
     mg_draw_list_reset(&figure->list);
     room.height -= get_legend_height(figure);
     g_auto(MgGantt) gantt = {0};
     mg_gantt_lay_out(&gantt, &figure->list, scene, room);
     g_autofree char *range = mg_describe_range(scene->model->trace, scene->from, scene->to);
     g_autofree char *remark = describe_gantt(&gantt, scene, p);
-    draw_heading(figure, scene->model, range, remark);
+    draw_heading(figure, scene->model->trace->name, range, remark);
     draw_gantt_legend(figure, &gantt, scene, gantt.bottom + mg_time_axis_get_height(figure->theme));
+}
+
+void mg_figure_draw_flame(MgFigure *figure, const MgFlameScene *scene)
+{
+    const MgExecutions *executions = scene->difference->executions;
+    g_autofree char *runs = mg_describe_runs(executions);
+    g_autofree char *definition = mg_describe_definition(executions);
+    g_autofree char *counts = mg_describe_counts(scene->difference);
+    g_autofree char *caveats = mg_describe_caveats(executions);
+    g_auto(MgFlame) flame = {0};
+    figure->caption = caveats;
+    const MgRect room = draw_heading(figure, runs, definition, counts);
+    figure->caption = NULL;
+    mg_flame_lay_out(&flame, &figure->list, scene, room);
+    if (figure->may_shrink)
+        figure->height = (int)flame.bottom + MARGIN;
+}
+
+void mg_figure_append(MgFigure *figure, const MgFigure *right)
+{
+    mg_draw_list_append(&figure->list, &right->list, figure->width);
+    figure->width += right->width;
 }

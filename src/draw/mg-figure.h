@@ -2,6 +2,7 @@
 #pragma once
 
 #include "aggregate/mg-explorer.h"
+#include "draw/mg-flame.h"
 #include "draw/mg-gantt.h"
 #include "draw/mg-overview.h"
 
@@ -13,6 +14,7 @@ typedef enum {
     MG_VIEW_CURVES,
     MG_VIEW_TREEMAP,
     MG_VIEW_GANTT,
+    MG_VIEW_FLAME,
 } MgView;
 
 typedef struct {
@@ -22,6 +24,7 @@ typedef struct {
     int height;
     int scale;           /* pixels of a PNG to each unit of the size; 0 means 1 */
     const char *caption; /* under the heading, or NULL */
+    bool may_shrink;     /* to the height of a flame graph */
 } MgFigure;
 
 bool mg_view_parse(const char *name, MgView *view);
@@ -33,6 +36,10 @@ void mg_figure_draw_curves(MgFigure *figure, const MgModel *model,
                            const MgExploration *exploration);
 
 void mg_figure_draw_gantt(MgFigure *figure, const MgGanttScene *scene, double p);
+
+void mg_figure_draw_flame(MgFigure *figure, const MgFlameScene *scene);
+/* Widens `figure`, and puts `right` in the new room. */
+void mg_figure_append(MgFigure *figure, const MgFigure *right);
 
 /* Whether `path` ends in .png, .svg or .pdf. */
 bool mg_figure_check_path(const char *path, GError **error);

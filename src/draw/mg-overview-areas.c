@@ -3,9 +3,12 @@
  * that a shortage of pixels never passes for homogeneity. */
 #include "draw/mg-overview-private.h"
 
+#include <math.h>
+
 #define THIN_ROW 3.0
 /* A band must be tall enough for its hatching to be read. */
 #define BAND_HEIGHT 6.0
+#define PAIRED_AXIS_EMS 9
 #define MAX_AXIS_SHARE 0.3
 
 /* How many of a band's leaves begin and end a part at one slice. */
@@ -101,11 +104,16 @@ void mg_overview_lay_out_areas(MgOverview *overview, MgDrawList *list, const MgS
                  scene->partition->parts,
                  scene->partition->parts + scene->partition->merit.n_parts,
                  cuts};
+    /* Beside another run the axes are equally wide, or the two scales would differ. */
+    const bool is_paired = scene->frame.to > scene->frame.from;
+    const double room = MIN(plot->width * MAX_AXIS_SHARE,
+                            is_paired ? PAIRED_AXIS_EMS * scene->theme->font_size : plot->width);
     const double axis_width = mg_rows_draw_axis(&walk.rows, list, scene->theme, plot->x,
-                                                plot->width * MAX_AXIS_SHARE, &overview->headings) +
+                                                floor(room), is_paired, &overview->headings) +
                               2;
     plot->x += axis_width;
     plot->width = MAX(plot->width - axis_width, 1);
+    mg_overview_enter_frame(overview, scene);
 
     const MgRowGroup everything = mg_rows_get_group(&walk.rows, 0, 0, 0);
     visit(&walk, &everything);

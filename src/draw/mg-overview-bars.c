@@ -59,6 +59,7 @@ void mg_overview_lay_out_bars(MgOverview *overview, MgDrawList *list, const MgSc
     /* A fixed top keeps the axis still while the slider moves. */
     const double top = mg_model_find_fullest_slice(model, &mix);
     draw_axis(overview, list, scene, axis_width, top);
+    mg_overview_enter_frame(overview, scene);
 
     for (size_t i = 0; i < scene->partition->merit.n_parts; i++) {
         const MgArea area = mg_part_get_area(model, scene->partition->parts[i]);

@@ -14,6 +14,9 @@ void mg_overview_lay_out_bars(MgOverview *overview, MgDrawList *list, const MgSc
 
 void mg_overview_lay_out_treemap(MgOverview *overview, MgDrawList *list, const MgScene *scene);
 
+/* Once the left axis has its room, leaves the plot only its part of the scene's frame. */
+void mg_overview_enter_frame(MgOverview *overview, const MgScene *scene);
+
 /* The leaf that would be at `point` if the cell were opened all the way. */
 uint32_t mg_treemap_find_leaf(const MgModel *model, const MgOverviewCell *cell, MgPoint point);
 

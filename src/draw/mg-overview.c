@@ -58,6 +58,24 @@ static void draw_marks(MgDrawList *list, const MgScene *scene, MgTimeScale scale
     }
 }
 
+static bool is_framed(const MgScene *scene)
+{
+    return scene->frame.to > scene->frame.from && !mg_trace_is_table(scene->quality->model->trace);
+}
+
+void mg_overview_enter_frame(MgOverview *overview, const MgScene *scene)
+{
+    const MgModel *model = scene->quality->model;
+    overview->frame = overview->plot;
+    if (!is_framed(scene))
+        return;
+    const MgRect part = mg_time_scale_locate(
+        (MgTimeScale){overview->plot.x, overview->plot.width, scene->frame.from, scene->frame.to},
+        model->bounds[0], model->bounds[model->n_slices]);
+    overview->plot.x = MAX(part.x, overview->plot.x);
+    overview->plot.width = MAX(part.width, 1);
+}
+
 void mg_overview_lay_out(MgOverview *overview, MgDrawList *list, const MgScene *scene,
                          MgRect bounds)
 {
@@ -90,10 +108,14 @@ void mg_overview_lay_out(MgOverview *overview, MgDrawList *list, const MgScene *
         overview->keys |= 1U << MG_KEY_GAPS;
     if (scene->hits != NULL)
         mark_hits(overview, list, scene);
-    if (marks_height > 0)
+    if (scene->marks != NULL)
         draw_marks(list, scene, scale, (MgRect){plot.x, bounds.y, plot.width, marks_height});
-    mg_time_axis_draw_model(list, scene->theme,
-                            (MgRect){plot.x, plot.y + plot.height, plot.width, axis_height}, model);
+    const MgRect axis = {overview->frame.x, plot.y + plot.height, overview->frame.width,
+                         axis_height};
+    if (is_framed(scene))
+        mg_time_axis_draw(list, scene->theme, axis, scene->frame.from, scene->frame.to);
+    else
+        mg_time_axis_draw_model(list, scene->theme, axis, model);
 }
 
 void mg_overview_clear(MgOverview *overview)

@@ -16,6 +16,7 @@ typedef struct {
     const MgTheme *theme;
     const MgHitMap *hits; /* these two may be NULL */
     const MgMarks *marks;
+    MgRange frame; /* the time that the picture spans beside another run; or zeroed */
 } MgScene;
 
 /* A rectangle of the picture. It is one part, unless it is hatched: then it stands for several
@@ -34,6 +35,7 @@ typedef struct {
 typedef struct {
     MgMode mode;
     MgRect plot;
+    MgRect frame; /* the plot, with the time around it that the model lacks */
     MG_VECTOR(MgOverviewCell) cells;
     MgHeadings headings;
     MgKeys keys;

@@ -161,10 +161,13 @@ static void show_label(cairo_t *cr, PangoLayout *layout, const MgLabel *label, c
 static void show_labels(cairo_t *cr, const MgDrawList *list, const MgTheme *theme)
 {
     g_autoptr(PangoLayout) layout = mg_theme_layout_new(theme, cr);
-    pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_MIDDLE);
+
     PangoFontDescription *font =
         pango_font_description_copy(pango_layout_get_font_description(layout));
     for (size_t i = 0; i < list->labels.length; i++) {
+        pango_layout_set_ellipsize(layout, (list->labels.items[i].style & MG_TEXT_LOSES_END) != 0
+                                               ? PANGO_ELLIPSIZE_END
+                                               : PANGO_ELLIPSIZE_MIDDLE);
         const MgLabel *label = &list->labels.items[i];
         pango_font_description_set_weight(
             font, (label->style & MG_TEXT_BOLD) != 0 ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);

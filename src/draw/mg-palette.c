@@ -1,5 +1,6 @@
 #include "draw/mg-palette.h"
 
+#include "derive/mg-kind-names.h"
 #include "draw/mg-colour.h"
 
 /* For the kinds that fill most of the picture: Masataka Okabe and Kei Ito's set, which people with
@@ -51,10 +52,11 @@ typedef struct {
  * overview. */
 static MgColour choose_colour(Painter *painter, const char *name, MgColour given, bool is_counted)
 {
-    const MgStringId id = mg_strings_intern(&painter->names, mg_span(name));
+    g_autofree char *common = mg_kind_dup_common_name(name);
+    const MgStringId id = mg_strings_intern(&painter->names, mg_span(common));
     if (id < painter->colours.length)
         return painter->colours.items[id];
-    const uint64_t hash = mg_hash_bytes(mg_span(name)) >> 8;
+    const uint64_t hash = mg_hash_bytes(mg_span(common)) >> 8;
     MgColour colour =
         painter->honours_trace && given != MG_NONE ? take_shade(given, &painter->n_uses) : MG_NONE;
     if (colour == MG_NONE && is_counted)
@@ -69,21 +71,45 @@ static MgColour choose_colour(Painter *painter, const char *name, MgColour given
     return colour;
 }
 
+static void paint_largest_first(Painter *painter, const MgModel *whole)
+{
+    g_autofree uint32_t *order = mg_model_dup_kinds_by_total(whole);
+    for (uint32_t i = 0; i < whole->n_kinds + whole->n_hidden_kinds; i++)
+        choose_colour(painter, whole->kinds[order[i]].name, whole->kinds[order[i]].colour, true);
+}
+
+static void paint_as_chosen(Painter *painter, const MgChoices *choices)
+{
+    for (char **text = choices->texts[MG_SET_COLOUR]; text != NULL && *text != NULL; text++) {
+        MgSpan span = {0};
+        MgColour colour = 0;
+        mg_colour_choice_parse(*text, &span, &colour);
+        g_autofree char *name = g_strndup(span.data, span.length);
+        g_autofree char *common = mg_kind_dup_common_name(name);
+        const MgStringId id = mg_strings_intern(&painter->names, mg_span(common));
+        mg_vector_cover(&painter->colours, id, 0);
+        painter->colours.items[id] = colour;
+    }
+}
+
 void mg_palette_init(MgPalette *palette, const MgModel *whole, const MgModel *model,
                      const MgChoices *choices)
 {
+    mg_palette_init_beside(palette, NULL, whole, model, choices);
+}
+
+void mg_palette_init_beside(MgPalette *palette, const MgModel *first_run, const MgModel *whole,
+                            const MgModel *model, const MgChoices *choices)
+{
     Painter painter = {!choices->uses_safe_colours};
-    g_autofree uint32_t *order = mg_model_dup_kinds_by_total(whole);
-    for (uint32_t i = 0; i < whole->n_kinds + whole->n_hidden_kinds; i++)
-        choose_colour(&painter, whole->kinds[order[i]].name, whole->kinds[order[i]].colour, true);
-    for (char **text = choices->texts[MG_SET_COLOUR]; text != NULL && *text != NULL; text++) {
-        MgSpan name = {0};
-        MgColour colour = 0;
-        mg_colour_choice_parse(*text, &name, &colour);
-        const MgStringId id = mg_strings_intern(&painter.names, name);
-        mg_vector_cover(&painter.colours, id, 0);
-        painter.colours.items[id] = colour;
-    }
+    paint_largest_first(&painter, first_run != NULL ? first_run : whole);
+    paint_as_chosen(&painter, choices);
+    for (MgKindId kind = 0; first_run != NULL && kind < mg_strings_count(&first_run->trace->kinds);
+         kind++)
+        choose_colour(&painter, mg_kind_map_get_name(&first_run->kind_map, kind),
+                      first_run->trace->kind_colours[kind], false);
+    if (first_run != NULL)
+        paint_largest_first(&painter, whole);
 
     const uint32_t n_trace_kinds = mg_strings_count(&model->trace->kinds);
     *palette = (MgPalette){g_new0(MgColour, model->n_kinds + model->n_hidden_kinds + 1),

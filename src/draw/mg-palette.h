@@ -12,6 +12,10 @@ typedef struct {
 /* The largest kinds of `whole` get the clearest colours, and keep them in any zoomed `model`. */
 void mg_palette_init(MgPalette *palette, const MgModel *whole, const MgModel *model,
                      const MgChoices *choices);
+/* The same for a second run, whose kinds get the colours that they have in the first, if not NULL.
+ */
+void mg_palette_init_beside(MgPalette *palette, const MgModel *first_run, const MgModel *whole,
+                            const MgModel *model, const MgChoices *choices);
 void mg_palette_clear(MgPalette *palette);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MgPalette, mg_palette_clear)

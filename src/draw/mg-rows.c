@@ -51,6 +51,7 @@ typedef struct {
 typedef struct {
     const MgRows *rows;
     const MgTheme *theme;
+    uint32_t max_columns;
     MG_VECTOR(Cell) cells;
     uint32_t n_columns;
 } Axis;
@@ -67,7 +68,7 @@ static void list_children(Axis *axis, MgNodeId parent, uint32_t column)
         while (group.first == group.last && mg_model_has_one_child(model, lowest))
             lowest++;
         const bool is_last = group.first != group.last || mg_model_is_leaf(model, lowest) ||
-                             group.height < line || column + 1 == MAX_COLUMNS;
+                             group.height < line || column + 1 == axis->max_columns;
         const bool is_one_name = strcmp(mg_model_get_node_name(model, group.last),
                                         mg_model_get_node_name(model, lowest)) == 0;
         char *label = is_one_name ? mg_describe_siblings(model, group.first, group.last)
@@ -97,8 +98,8 @@ static void list_cells(Axis *axis)
 }
 
 /* A column whose labels all fit upwards is one line wide. A cell that reaches the plot may use the
- * columns to its right, so widths are settled from the right. */
-static void size_columns(const Axis *axis, double max_width, double *widths, bool *is_upwards)
+ * columns to its right, so widths are settled from the right. Returns whether all labels fit. */
+static bool size_columns(const Axis *axis, double max_width, double *widths, bool *is_upwards)
 {
     const double narrow = mg_theme_get_line_height(axis->theme) + PADDING;
     double total = 0;
@@ -119,6 +120,7 @@ static void size_columns(const Axis *axis, double max_width, double *widths, boo
         widths[column] = is_upwards[column] ? narrow : widths[column];
         total += widths[column];
     }
+    const bool fits = total <= max_width;
     /* The widest columns give way first, so that short names stay whole. */
     for (int cap = (int)max_width; total > max_width && cap >= narrow; cap--) {
         total = 0;
@@ -127,19 +129,40 @@ static void size_columns(const Axis *axis, double max_width, double *widths, boo
             total += widths[column];
         }
     }
+    return fits;
+}
+
+/* Ranges of leaves say little that their parents do not, and nothing once they are shortened. */
+static bool drop_last_column(Axis *axis)
+{
+    for (size_t i = 0; i < axis->cells.length; i++) {
+        const Cell *cell = &axis->cells.items[i];
+        if (axis->n_columns == 1 ||
+            (cell->column + 1 == axis->n_columns && cell->group.first == cell->group.last))
+            return false;
+    }
+    while (axis->cells.length > 0)
+        g_free(axis->cells.items[--axis->cells.length].label);
+    axis->max_columns = axis->n_columns - 1;
+    axis->n_columns = 0;
+    list_cells(axis);
+    return true;
 }
 
 double mg_rows_draw_axis(const MgRows *rows, MgDrawList *list, const MgTheme *theme, double left,
-                         double max_width, MgHeadings *headings)
+                         double max_width, bool takes_all, MgHeadings *headings)
 {
-    Axis axis = {rows, theme};
+    Axis axis = {rows, theme, MAX_COLUMNS};
     list_cells(&axis);
     double widths[MAX_COLUMNS];
     bool is_upwards[MAX_COLUMNS];
-    size_columns(&axis, max_width, widths, is_upwards);
+    if (!size_columns(&axis, max_width, widths, is_upwards) && drop_last_column(&axis))
+        size_columns(&axis, max_width, widths, is_upwards);
     double edges[MAX_COLUMNS + 1] = {left};
     for (uint32_t column = 0; column < axis.n_columns; column++)
         edges[column + 1] = edges[column] + widths[column];
+    if (takes_all)
+        edges[axis.n_columns] = MAX(edges[axis.n_columns], left + max_width);
 
     for (size_t i = 0; i < axis.cells.length; i++) {
         const Cell *cell = &axis.cells.items[i];

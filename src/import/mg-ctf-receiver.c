@@ -38,6 +38,7 @@ typedef struct {
     MgStringId string;
     MgKindId kind;
     Use use;
+    bool lacks_stack;
 } Name;
 
 typedef struct {
@@ -62,6 +63,7 @@ struct MgCtfReceiver {
     GHashTable *calls;
     MgStringId track;
     MgStringId address_field;
+    MgStringId stack_field;
     uint64_t n_events;
     MgRepairs failures;
 };
@@ -81,6 +83,7 @@ MgCtfReceiver *mg_ctf_receiver_new(const MgImportJob *job, const char *root)
     receiver->calls = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)mg_calls_free);
     receiver->track = mg_builder_intern(job->builder, mg_span("Events"));
     receiver->address_field = mg_builder_intern(job->builder, mg_span("addr"));
+    receiver->stack_field = mg_builder_intern(job->builder, mg_span("callstack_user"));
     if (job->options->symbols != NULL)
         add_symbol_folder(receiver->symbol_folders, job->options->symbols);
     add_symbol_folder(receiver->symbol_folders, root);
@@ -208,6 +211,21 @@ static MgTaskEvent place_event(const MgCtfReceiver *receiver, Stream *stream,
                          .command = stream->command_id};
 }
 
+/* Events of one name have the same contexts, so most traces are searched once a name. */
+static void add_stack(const MgCtfReceiver *receiver, const Stream *stream, Name *name,
+                      const MgTaskEvent *event)
+{
+    MgStringId addresses = 0;
+    name->lacks_stack =
+        name->lacks_stack || !mg_builder_find_text(receiver->job->builder, event->fields,
+                                                   receiver->stack_field, &addresses);
+    const MgThreadId thread =
+        !name->lacks_stack && event->tid > 0 ? mg_tasks_find(stream->tasks, event->tid) : MG_NONE;
+    if (thread != MG_NONE)
+        mg_calls_add_stack(stream->calls, mg_tasks_get_resource(stream->tasks, thread), event,
+                           addresses);
+}
+
 static bool add_event(MgCtfReceiver *receiver, Stream *stream, const MgCtfHeader *header)
 {
     MgBuilder *builder = receiver->job->builder;
@@ -226,6 +244,7 @@ static bool add_event(MgCtfReceiver *receiver, Stream *stream, const MgCtfHeader
     receiver->n_events++;
     if (stream->kernel != NULL) {
         mg_kernel_add_event(stream->kernel, &event);
+        add_stack(receiver, stream, name, &event);
         return true;
     }
 

@@ -135,7 +135,8 @@ static MgFieldsId take_fields(MgJsonEvents *events, const Event *event)
                             mg_json_get_text(get(event, MG_KEY_CAT), events->buffer));
     MgTime cpu_time = 0;
     if (event->phase == 'X' && get_time(event->record, MG_KEY_TDUR, &cpu_time))
-        mg_builder_add_integer(builder, mg_builder_intern(builder, mg_span("cpu_ns")), cpu_time);
+        mg_builder_add_integer(builder, mg_builder_intern(builder, mg_span(MG_CPU_FIELD)),
+                               cpu_time);
     return mg_builder_take_fields(builder);
 }
 

@@ -7,6 +7,7 @@
 #include "import/mg-reader.h"
 
 #include "base/mg-text.h"
+#include "derive/mg-estimates.h"
 #include "derive/mg-kernel.h"
 #include "derive/mg-symbols.h"
 #include "import/mg-tracepoint.h"
@@ -34,6 +35,8 @@ typedef struct {
     int64_t period;
     MG_VECTOR(MgKindId) frames;
     uint64_t n_records;
+    MgEstimates *estimates;
+    MG_VECTOR(MgKindId) user_frames; /* those with names */
 } Reader;
 
 static bool parse_heading(MgSpan text, Heading *heading)
@@ -103,6 +106,8 @@ static bool add_frame(Reader *reader, MgSpan text)
                                        : reader->unknown);
     }
     mg_vector_push(&reader->frames, reader->functions.items[symbol]);
+    if (address <= INT64_MAX && reader->functions.items[symbol] != reader->unknown)
+        mg_vector_push(&reader->user_frames, reader->functions.items[symbol]);
     return true;
 }
 
@@ -124,6 +129,13 @@ static void close_record(Reader *reader)
                                  MG_FIELD_STACK, (MgFieldValue){.stack = stack});
         reader->event.fields = mg_builder_take_fields(builder);
         mg_kernel_add_event(reader->kernel, &reader->event);
+        /* A lone frame is where the unwinder gave up. */
+        if (reader->event.tid > 0 && reader->user_frames.length > 1)
+            mg_estimates_add(reader->estimates,
+                             mg_tasks_get_resource(reader->tasks,
+                                                   mg_tasks_find(reader->tasks, reader->event.tid)),
+                             reader->event.time, reader->user_frames.items,
+                             reader->user_frames.length);
     } else {
         const MgThreadId thread = mg_tasks_note_event(reader->tasks, &reader->event);
         const MgResourceId resource =
@@ -132,6 +144,7 @@ static void close_record(Reader *reader)
         mg_builder_add_sample(builder, resource, reader->event.time, innermost, stack,
                               (double)MAX(reader->period, 1));
     }
+    reader->user_frames.length = 0;
     reader->is_open = false;
     reader->n_records++;
 }
@@ -154,6 +167,8 @@ static void open_record(Reader *reader, const Heading *heading)
     }
     if (heading->name.length > 0)
         mg_builder_add_text(builder, mg_builder_intern(builder, mg_span("event")), heading->name);
+    if (heading->period > 0 && mg_span_contains(heading->name, "-clock"))
+        mg_builder_note_timed_weights(builder);
     /* Without call graphs, the one frame is on the heading. */
     add_frame(reader, heading->rest);
 }
@@ -163,7 +178,8 @@ static bool read_perf(const MgImportJob *job, MgInput *input, GError **error)
     MgTasks *tasks = mg_job_get_tasks(job, mg_span(""));
     g_autoptr(MgKernel) kernel = mg_kernel_new(tasks);
     Reader reader = {job, tasks, kernel,
-                     .unknown = mg_builder_intern_kind(job->builder, mg_span("[unknown]"))};
+                     .unknown = mg_builder_intern_kind(job->builder, mg_span("[unknown]")),
+                     .estimates = mg_estimates_new(job->builder)};
     MgSpan line;
     while (mg_job_next_line(job, input, &line)) {
         Heading heading;
@@ -177,6 +193,8 @@ static bool read_perf(const MgImportJob *job, MgInput *input, GError **error)
     }
     close_record(&reader);
     mg_kernel_finish(kernel);
+    mg_estimates_finish(reader.estimates);
+    g_free(reader.user_frames.items);
     mg_strings_clear(&reader.symbols);
     g_free(reader.functions.items);
     g_free(reader.frames.items);

@@ -1,4 +1,6 @@
 report_sources = files(
+  'mg-compare-report.c',
+  'mg-describe-comparison.c',
   'mg-describe.c',
   'mg-findings-report.c',
   'mg-item-report.c',

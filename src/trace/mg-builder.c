@@ -89,6 +89,11 @@ void mg_builder_suspect_milliseconds(MgBuilder *builder)
     builder->trace->may_be_milliseconds = true;
 }
 
+void mg_builder_note_timed_weights(MgBuilder *builder)
+{
+    builder->trace->weights_are_times = true;
+}
+
 void mg_builder_begin_input(MgBuilder *builder, MgTime offset, bool allows_disorder)
 {
     builder->offset = offset;

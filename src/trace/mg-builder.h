@@ -41,6 +41,7 @@ void mg_builder_count_records(MgBuilder *builder, uint64_t count);
  * any order, so that sorting them is no repair. */
 void mg_builder_begin_input(MgBuilder *builder, MgTime offset, bool allows_disorder);
 void mg_builder_suspect_milliseconds(MgBuilder *builder);
+void mg_builder_note_timed_weights(MgBuilder *builder);
 /* Makes the trace span `time`, for what has a time but leaves no record. */
 void mg_builder_cover(MgBuilder *builder, MgTime time);
 

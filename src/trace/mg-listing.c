@@ -31,7 +31,7 @@ static void sift_down(const Merge *merge, size_t at)
 /* Stays on the cursor's record if that is wanted. False at the end. */
 static bool settle(const Merge *merge, Cursor *cursor)
 {
-    if (cursor->item.type == MG_ITEM_LINK) {
+    if (cursor->links != NULL) {
         cursor->item.row = cursor->end_row > 0 ? *cursor->links : 0;
         return cursor->end_row > 0;
     }
@@ -43,7 +43,7 @@ static bool settle(const Merge *merge, Cursor *cursor)
 
 static bool advance(const Merge *merge, Cursor *cursor)
 {
-    if (cursor->item.type == MG_ITEM_LINK) {
+    if (cursor->links != NULL) {
         cursor->links++;
         cursor->end_row--;
     } else {

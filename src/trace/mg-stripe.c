@@ -170,9 +170,9 @@ void mg_stripe_summarise(MgStripe *stripe, MgStripeScratch *scratch)
         find_oddities(stripe, scratch);
     uint32_t starts[MAX_TIERS + 1];
     const int n_tiers = plan_tiers(stripe->count, starts);
-    MgSummary *next = stripe->summaries = g_new(MgSummary, starts[n_tiers]);
+    MgSummary *next = stripe->summaries = g_new0(MgSummary, starts[n_tiers]);
     for (uint32_t first = 0; first < stripe->count; first += FIRST_FAN) {
-        MgSummary records[FIRST_FAN];
+        MgSummary records[FIRST_FAN] = {0};
         uint32_t count = 0;
         do
             records[count] = summarise_record(stripe, first + count);

@@ -109,6 +109,8 @@ typedef struct {
 #define MG_SAMPLE_TRACK "Samples"
 #define MG_WEIGHT_FIELD "weight"
 #define MG_STACK_FIELD "stack"
+/* Of a state: the time that its thread's own clock gave it. */
+#define MG_CPU_FIELD "cpu_ns"
 
 /* A stretch in which the tracer lost events. */
 typedef struct {
@@ -158,6 +160,7 @@ typedef struct {
     MgFieldValue *field_values;
     MgFrame *frames;
     uint64_t n_samples;
+    bool weights_are_times; /* nanoseconds, not counts of samples or cycles */
     size_t n_gaps;
     MgGap *gaps;
     /* A profile without times has its samples at 0, and their sums here, in one slice. */

@@ -5,9 +5,12 @@
 #pragma once
 
 #include "aggregate/mg-quality.h"
+#include "compare/mg-alignment.h"
+#include "compare/mg-difference.h"
 #include "import/mg-import.h"
 
-/* In the order of what they make stale: the trace, the model, its tables, or only the picture. */
+/* In the order of what they make stale: the trace, the model, its tables, or only the picture;
+ * then those of a comparison. */
 typedef enum {
     MG_SET_FORMAT,
     MG_SET_TIME_UNIT,
@@ -29,21 +32,55 @@ typedef enum {
     MG_SET_MODE,
 
     MG_SET_COLOUR,
+
+    MG_SET_STRETCH,
+    MG_SET_SHIFT,
+
+    MG_SET_FUNCTION, /* setting one of these three takes back the others */
+    MG_SET_BEGIN,
+    MG_SET_EACH,
+    MG_SET_END,
+    MG_SET_INVERT,
+    MG_SET_FOLD_RECURSION,
+
+    MG_SET_A,
+    MG_SET_B,
+
+    MG_SET_COST,
+    MG_SET_COLOURING,
     MG_N_SETTINGS,
 } MgSetting;
 
 typedef struct {
     const char *name;
     bool is_list;
-    const char *placeholder; /* these two are not yet translated */
+    const char
+        *placeholder; /* NULL for a switch, whose text is "true"; not yet translated, like `help` */
     const char *help;
 } MgSettingInfo;
 
 extern const MgSettingInfo mg_settings[MG_N_SETTINGS];
 extern const char *const mg_hierarchy_names[MG_HIERARCHY_BEHAVIOUR + 1];
 
+typedef enum {
+    MG_COLOUR_BY_RATIO,
+    MG_COLOUR_BY_DEVIATIONS,
+} MgColouring;
+
+typedef struct {
+    MgAlignment alignment;
+    bool has_definition;
+    MgDefinition definition;
+    bool inverts;
+    bool folds_recursion;
+    const char *filters[MG_N_GROUPS];
+    MgCost cost;
+    MgColouring colouring;
+} MgCompareOptions;
+
 typedef struct {
     GStrv paths;                /* of one timeline */
+    GStrv other_paths;          /* of a second run, to compare with; or NULL */
     GStrv texts[MG_N_SETTINGS]; /* NULL for the default */
     double p;
     bool uses_safe_colours;
@@ -52,6 +89,7 @@ typedef struct {
     MgImportOptions import;
     MgModelOptions model;
     MgMode mode;
+    MgCompareOptions compare;
     MgTime *offsets;
 } MgChoices;
 
@@ -77,6 +115,18 @@ bool mg_colour_choice_parse(const char *text, MgSpan *kind, MgColour *colour);
 
 /* Whether they agree on the paths, and on the settings up to `last`. */
 bool mg_choices_agree(const MgChoices *a, const MgChoices *b, MgSetting last);
+
+/* Whether they agree on the settings from `first` to `last`. */
+bool mg_choices_agree_on(const MgChoices *a, const MgChoices *b, MgSetting first, MgSetting last);
+void mg_choices_copy_settings(MgChoices *target, const MgChoices *source, MgSetting first,
+                              MgSetting last);
+void mg_choices_set_other_paths(MgChoices *choices, const char *const *paths);
+bool mg_choices_read_standard_input(const MgChoices *choices);
+/* False if writing `path` would replace a trace of either run. */
+bool mg_choices_check_spared(const MgChoices *choices, const char *path, GError **error);
+/* The choices for the second run: the same, less the zoom, and less a track or a measure that
+ * `trace` lacks. With NULL, before that is read, they have neither. */
+MgChoices *mg_choices_dup_for_other(const MgChoices *choices, const MgTrace *trace);
 
 /* Their mode, except that a profile has no time to merge: it is a bar, or with threads a treemap.
  */

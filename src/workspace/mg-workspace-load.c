@@ -149,14 +149,13 @@ static void read_settings(Reading *reading, JsonObject *root, MgChoices *choices
         complain(reading, "p", _("a number from 0 to 1"));
 }
 
-static MgWorkspace *read_workspace(Reading *reading, JsonObject *root)
+static GStrv read_traces(Reading *reading, JsonObject *root, const char *member)
 {
-    g_autoptr(GPtrArray) traces = dup_elements(reading, root, "traces", JSON_TYPE_OBJECT);
-    g_auto(GStrv) paths = g_new0(char *, traces->len + 1);
+    g_autoptr(GPtrArray) traces = dup_elements(reading, root, member, JSON_TYPE_OBJECT);
+    GStrv paths = g_new0(char *, traces->len + 1);
     for (guint i = 0; i < traces->len; i++)
         paths[i] = read_location(reading, traces->pdata[i]);
-    if (traces->len == 0)
-        complain(reading, "traces", _("a list of one trace or more"));
+
     for (guint i = 0; i < traces->len && reading->failure == NULL; i++) {
         g_autofree char *name = g_filename_display_name(paths[i]);
         if (!g_str_has_prefix(paths[i], MG_BUILT_IN_PREFIX) &&
@@ -167,8 +166,18 @@ static MgWorkspace *read_workspace(Reading *reading, JsonObject *root)
                 reading->name, name);
     }
 
+    return paths;
+}
+
+static MgWorkspace *read_workspace(Reading *reading, JsonObject *root)
+{
+    g_auto(GStrv) paths = read_traces(reading, root, "traces");
+    g_auto(GStrv) other_paths = read_traces(reading, root, "compared_traces");
+    if (*paths == NULL)
+        complain(reading, "traces", _("a list of one trace or more"));
     MgWorkspace *workspace = g_new0(MgWorkspace, 1);
     workspace->choices = mg_choices_new((const char *const *)paths);
+    mg_choices_set_other_paths(workspace->choices, (const char *const *)other_paths);
     read_settings(reading, root, workspace->choices);
     JsonObject *selection = get_object(reading, root, "selection");
     workspace->zoom = read_scope(reading, get_object(reading, root, "zoom"));

@@ -76,12 +76,20 @@ static JsonObject *scope_new(const MgNamedScope *scope)
     return object;
 }
 
-static void add_choices(JsonObject *root, const MgChoices *choices, const char *folder)
+static JsonArray *traces_new(GStrv paths, const char *folder)
 {
     JsonArray *traces = json_array_new();
-    for (char **path = choices->paths; *path != NULL; path++)
+    for (char **path = paths; *path != NULL; path++)
         json_array_add_object_element(traces, location_new(*path, folder));
-    json_object_set_array_member(root, "traces", traces);
+    return traces;
+}
+
+static void add_choices(JsonObject *root, const MgChoices *choices, const char *folder)
+{
+    json_object_set_array_member(root, "traces", traces_new(choices->paths, folder));
+    if (choices->other_paths != NULL)
+        json_object_set_array_member(root, "compared_traces",
+                                     traces_new(choices->other_paths, folder));
     if (choices->import.symbols != NULL)
         json_object_set_object_member(root, "symbols",
                                       location_new(choices->import.symbols, folder));
@@ -104,13 +112,11 @@ static void add_choices(JsonObject *root, const MgChoices *choices, const char *
 
 bool mg_workspace_save(const MgWorkspace *workspace, const char *path, GError **error)
 {
-    for (char **trace = workspace->choices->paths; *trace != NULL; trace++) {
-        if (strcmp(*trace, "-") == 0)
-            return mg_fail(error, MG_ERROR_OUTPUT,
-                           _("A workspace names its traces, and this one came from standard input. "
-                             "Save the trace to a file, and open that."));
-    }
-    if (!mg_output_check_spares(path, (const char *const *)workspace->choices->paths, error))
+    if (mg_choices_read_standard_input(workspace->choices))
+        return mg_fail(error, MG_ERROR_OUTPUT,
+                       _("A workspace names its traces, and this one came from standard input. "
+                         "Save the trace to a file, and open that."));
+    if (!mg_choices_check_spared(workspace->choices, path, error))
         return false;
     g_autofree char *absolute = dup_real_path(path);
     g_autofree char *folder = g_path_get_dirname(absolute);

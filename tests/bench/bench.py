@@ -166,6 +166,14 @@ def zoom(build: pathlib.Path, folder: pathlib.Path) -> None:
         show("  the slowest", figures["worst"], "200 ms", 200, 1)
 
 
+def brush(build: pathlib.Path, folder: pathlib.Path) -> None:
+    figures = read_figures(build / "tests/bench/bench-brush")
+    show("Brush step, charts of 100,000", figures["charts"], "16 ms", 16)
+    show("  the slowest", figures["worst-charts"], "16 ms", 16, 1)
+    show("Brush step, with the flame graph", figures["flame"], "100 ms", 100)
+    show("  the slowest", figures["worst-flame"], "100 ms", 100, 1)
+
+
 def stalls(build: pathlib.Path, folder: pathlib.Path) -> None:
     os.environ["MARGAY_BUILD"] = str(build)
     large = pathlib.Path(os.environ.get("MARGAY_TRACES", folder))
@@ -195,6 +203,7 @@ if __name__ == "__main__":
             frame,
             gantt,
             zoom,
+            brush,
             stalls,
             findings,
         )

@@ -1,3 +1,3 @@
-foreach name : ['engine', 'frame', 'gantt', 'zoom']
+foreach name : ['engine', 'frame', 'gantt', 'zoom', 'brush']
   executable('bench-' + name, 'bench-' + name + '.c', dependencies: support)
 endforeach

@@ -78,7 +78,7 @@ def xdotool(*arguments):
 
 
 def enter(text):
-    xdotool("type", text)
+    xdotool("type", "--", text)
     xdotool("key", "Return")
 
 

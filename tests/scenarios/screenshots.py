@@ -4,6 +4,7 @@ import pathlib
 import tempfile
 import time
 
+from calls import SERVERS
 from desktop import Window, desktop, xdotool
 from margay import ROOT
 
@@ -30,6 +31,16 @@ def tutorial():
     window.close()
 
 
+def comparing():
+    window = Window(*SERVERS)
+    window.find("B: server-v2", "label")
+    window.activate("page", "compare")
+    window.find("compress_body", "label")
+    take(window, "compare")
+    window.close()
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home, desktop(pathlib.Path(home)):
         tutorial()
+        comparing()

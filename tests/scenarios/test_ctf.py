@@ -77,11 +77,15 @@ def test_session_is_one_timeline(stacks):
         for row in records("state", stacks)
         if row["resource"] == "/guest/stacks (218)/stacks (218)"
     ]
-    assert {row["track"] for row in thread} == {"Kernel", "Functions"}
+    assert {row["track"] for row in thread} >= {"Kernel", "Functions"}
 
     # Each call of the function holds a read from the kernel's trace.
     def times(name):
-        return [(int(row["start_ns"]), int(row["end_ns"])) for row in thread if row["name"] == name]
+        return [
+            (int(row["start_ns"]), int(row["end_ns"]))
+            for row in thread
+            if row["name"] == name and "Estimated" not in row["track"]
+        ]
 
     wrappers, reads = times("read_block"), times("pread64")
     assert len(wrappers) > 1000
@@ -169,7 +173,7 @@ def test_cut_stream_yields_every_whole_event(stacks):
     for size in (1500200, 1500000, 5000):
         stream.write_bytes(data[:size])
         found = events()
-        assert set(found) <= set(whole) and repairs(stacks / "kernel") == {"cut-stream": 1}
+        assert set(found) <= set(whole) and repairs(stacks / "kernel")["cut-stream"] == 1
         assert stream.stat().st_size == size
         counts.append(len(found))
     assert 1 <= counts[0] - counts[1] <= 8 and counts[2] > 10

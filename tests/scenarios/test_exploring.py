@@ -10,28 +10,11 @@ from PIL import Image
 from desktop import PATIENCE, enter, wait_for, xdotool
 from margay import DATA, SAMPLE, SITES, records, report, rows, write
 from paje import TWO_RANKS
-from windows import PICTURE, SLIDER, count_parts, get_p, wait_for_parts
+from windows import PICTURE, SLIDER, count_parts, export, get_bounds, get_p, select
+from windows import wait_for_bounds, wait_for_parts
 
 pytest_plugins = ["windows"]
 GANTT = ("Gantt chart", "image")
-
-
-def wait_for_bounds(window, start, end):
-    wait_for(lambda: get_bounds(window) == (start, end), f"the selection {start} to {end}")
-
-
-def get_bounds(window):
-    return tuple(window.find(f"{end} of the selection").get_text() for end in ("Start", "End"))
-
-
-def select(window, start, end, *resources):
-    window.activate("select", GLib.Variant("(xxas)", (start, end, resources)))
-
-
-def export(window, subject, path):
-    window.activate("export-as-to", (subject, str(path)))
-    wait_for(path.exists, path.name)
-    return path
 
 
 def test_from_the_finding_through_a_zoom_to_one_state(launch, tmp_path):

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from gi.repository import GLib
 
 from desktop import Window, desktop, wait_for
 
@@ -42,3 +43,21 @@ def wait_for_parts(window, expected):
 
 def get_p(window):
     return window.find("Value of p").get_text()
+
+
+def wait_for_bounds(window, start, end):
+    wait_for(lambda: get_bounds(window) == (start, end), f"the selection {start} to {end}")
+
+
+def get_bounds(window):
+    return tuple(window.find(f"{end} of the selection").get_text() for end in ("Start", "End"))
+
+
+def select(window, start, end, *resources):
+    window.activate("select", GLib.Variant("(xxas)", (start, end, resources)))
+
+
+def export(window, subject, path):
+    window.activate("export-as-to", (subject, str(path)))
+    wait_for(path.exists, path.name)
+    return path

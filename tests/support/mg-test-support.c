@@ -130,7 +130,7 @@ MgTrace *mg_test_busy_trace(GRand *rand, uint64_t n_states, uint32_t n_resources
             const uint32_t dice = g_rand_int(rand);
             if (depth == n_depths || count == n_states / n_resources ||
                 (depth > 0 && dice % 2 == 0)) {
-                now += (dice >> 8) % 1000 * (dice >> 20 & 3);
+                now += (MgTime)(dice >> 8) % 1000 * (dice >> 20 & 3);
                 mg_builder_pop_state(builder, states, now);
                 depth--;
                 continue;
@@ -149,4 +149,37 @@ MgTrace *mg_test_busy_trace(GRand *rand, uint64_t n_states, uint32_t n_resources
         }
     }
     return mg_test_finish(builder);
+}
+
+static void add_call(MgBuilder *builder, MgLaneId lane, GRand *rand, MgTime *now, MgKindId kind,
+                     uint32_t depth)
+{
+    mg_builder_push_state(builder, lane, *now, kind, MG_NO_FIELDS);
+    *now += (MgTime)(100 / g_rand_double_range(rand, 0.001, 1));
+    for (uint32_t i = 0, n_callees = depth < 3 ? (uint32_t)g_rand_int_range(rand, 1, 5) : 0;
+         i < n_callees; i++) {
+        char name[16];
+        g_snprintf(name, sizeof name, "call_%u_%d", depth, g_rand_int_range(rand, 0, 12));
+        add_call(builder, lane, rand, now, mg_builder_intern_kind(builder, mg_span(name)),
+                 depth + 1);
+    }
+    mg_builder_pop_state(builder, lane, *now);
+}
+
+MgExecutions *mg_test_requests(GRand *rand, uint32_t count)
+{
+    MgBuilder *builder = mg_builder_new("requests");
+    for (uint32_t thread = 0; thread < 4; thread++) {
+        const MgResourceId resource =
+            mg_builder_add_resource(builder, MG_ROOT, mg_span("worker"), mg_span(""));
+        const MgLaneId lane = mg_builder_get_lane(builder, MG_RECORD_STATE, resource,
+                                                  mg_builder_intern(builder, mg_span("Calls")));
+        MgTime now = 0;
+        for (uint32_t i = thread; i < count; i += 4)
+            add_call(builder, lane, rand, &now, mg_builder_intern_kind(builder, mg_span("request")),
+                     0);
+    }
+    g_autoptr(MgTrace) trace = mg_test_finish(builder);
+    return mg_executions_new(&(MgSource){trace}, 1,
+                             &(MgDefinition){MG_EXECUTION_FUNCTION, "request"}, NULL, NULL);
 }

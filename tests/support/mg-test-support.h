@@ -1,6 +1,7 @@
 #pragma once
 
 #include "aggregate/mg-solver.h"
+#include "compare/mg-executions.h"
 #include "trace/mg-builder.h"
 
 #include <math.h>
@@ -34,3 +35,6 @@ MgTrace *mg_test_busy_trace(GRand *rand, uint64_t n_states, uint32_t n_resources
 MgTrace *mg_test_finish(MgBuilder *builder);
 MgSolver *mg_test_solver_new(MgModel *model, MgMode mode, bool is_raw);
 void mg_test_assert_same_parts(const MgPartition *a, const MgPartition *b);
+
+/* Calls of "request" on four threads, each with a random tree of about 25 calls below it. */
+MgExecutions *mg_test_requests(GRand *rand, uint32_t count);

@@ -57,8 +57,8 @@ static void test_boxes_follow_the_pixels_not_the_states(void)
     for (uint64_t n_states = 20000; n_states <= 320000; n_states *= 4) {
         g_auto(Chart) chart = chart_new(mg_test_busy_trace(rand, n_states, 8, 1));
         lay_out(&chart, 0, chart.index->trace->duration);
-        g_assert_cmpuint(chart.list.boxes.length, >, 8 * 200);
-        g_assert_cmpuint(chart.list.boxes.length, <, 8 * 1500);
+        g_assert_cmpuint(chart.list.boxes.length, >, (size_t)8 * 200);
+        g_assert_cmpuint(chart.list.boxes.length, <, (size_t)8 * 1500);
         g_assert_cmpuint(chart.gantt.n_undrawn_links, >=, n_states / 17);
     }
 }

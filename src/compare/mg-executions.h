@@ -1,0 +1,119 @@
+/* Runs of one task, each with its call tree, from one trace or two. Calls are known by their paths
+ * of names, so that trees from different traces and formats line up. */
+#pragma once
+
+#include "base/mg-progress.h"
+#include "trace/mg-scope.h"
+
+#define MG_MAX_RUNS 2
+#define MG_UNKNOWN_TIME (-1)
+/* The path of no call: the execution itself. */
+#define MG_ROOT_PATH 0
+
+typedef uint32_t MgPathId;
+
+/* A parent's id is below its children's. */
+typedef struct {
+    MgPathId parent;
+    MgStringId name;
+    uint32_t depth;
+} MgCallPath;
+
+/* What one execution spent on one path: nanoseconds, or the weight of samples. */
+typedef struct {
+    MgPathId path;
+    uint32_t n_calls;
+    double self;
+    double total;
+} MgPathCost;
+
+typedef struct {
+    uint32_t run;
+    MgResourceId resource;
+    MgTime start;
+    MgTime duration;
+    MgTime self;
+    MgTime cpu; /* or MG_UNKNOWN_TIME */
+    bool is_unfinished;
+    uint32_t n_costs;
+    size_t first_cost;
+} MgExecution;
+
+typedef enum {
+    MG_EXECUTION_FUNCTION, /* each outermost call */
+    MG_EXECUTION_EVENTS,   /* from an event to another, on one resource */
+    MG_EXECUTION_THREAD,
+    MG_EXECUTION_TRACE,
+    MG_EXECUTION_AREA, /* each resource of the scope, even if it has nothing in the range */
+} MgExecutionSort;
+
+/* It borrows its patterns. */
+typedef struct {
+    MgExecutionSort sort;
+    const char *pattern; /* of the function, or of the event that begins */
+    const char *end_pattern;
+} MgDefinition;
+
+typedef struct {
+    MgTrace *trace;
+    MgScope scope;
+    const char *track; /* NULL: functions if there are any, else the usual track, else samples */
+    bool takes_rest;   /* for an area: the time outside the scope's range */
+
+} MgSource;
+
+/* What is known of the executions from one source. */
+typedef struct {
+    MgTrace *trace;
+    double sample_weight; /* 0 where calls are timed */
+    double scale;         /* of its means, so that areas of unequal size compare */
+    bool is_in_time; /* else its costs are counts of samples, or in a unit that it does not tell */
+    bool is_estimated;
+    bool has_finished; /* whether any execution is */
+} MgRunFacts;
+
+/* Immutable once built, and reference-counted. */
+typedef struct {
+    MgDefinition definition; /* its patterns are its own */
+    uint32_t n_runs;
+    MgRunFacts runs[MG_MAX_RUNS];
+    MgStrings names;
+    MG_VECTOR(MgCallPath) paths;
+    MgPathId *paths_by_name;
+    MG_VECTOR(MgExecution) list; /* by run, then start */
+    MG_VECTOR(MgPathCost) costs;
+} MgExecutions;
+
+MgExecutions *mg_executions_new(const MgSource *sources, uint32_t n_runs,
+                                const MgDefinition *definition, MgProgress *progress,
+                                GError **error);
+/* The same executions, with direct recursion folded into one frame, or their paths reversed so that
+ * the innermost function comes first, or both. */
+MgExecutions *mg_executions_reshape(const MgExecutions *executions, bool folds_recursion,
+                                    bool inverts);
+MgExecutions *mg_executions_ref(MgExecutions *executions);
+void mg_executions_unref(MgExecutions *executions);
+
+static inline const char *mg_executions_get_name(const MgExecutions *executions, MgPathId path)
+{
+    return mg_strings_get(&executions->names, executions->paths.items[path].name);
+}
+
+static inline bool mg_executions_are_in_time(const MgExecutions *executions)
+{
+    return executions->runs[0].is_in_time && executions->runs[executions->n_runs - 1].is_in_time;
+}
+
+/* An unfinished one is cut short, and would pull a mean down. It counts only if its run has no
+ * other. */
+static inline bool mg_execution_counts(const MgExecutions *executions, const MgExecution *execution)
+{
+    return !execution->is_unfinished || !executions->runs[execution->run].has_finished;
+}
+
+/* The names from the outermost to `path`, which they borrow, ending in NULL. */
+const char **mg_executions_dup_names(const MgExecutions *executions, MgPathId path);
+/* The longest path that `names` begin with. */
+MgPathId mg_executions_find_path(const MgExecutions *executions, const char *const *names);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgExecutions, mg_executions_unref)

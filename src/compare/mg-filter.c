@@ -1,0 +1,125 @@
+#include "compare/mg-filter.h"
+
+#include "aggregate/mg-stats.h"
+#include "base/mg-i18n.h"
+#include "base/mg-text.h"
+
+static const char *const metric_names[MG_N_METRICS] = {"duration", "self", "cpu", "start", "run"};
+
+MgFilter mg_filter_new(void)
+{
+    MgFilter filter = {MG_FILTER_RANGES};
+    for (MgMetric metric = 0; metric < MG_N_METRICS; metric++) {
+        filter.least[metric] = INT64_MIN;
+        filter.most[metric] = INT64_MAX;
+    }
+    return filter;
+}
+
+static int64_t find_percentile(const MgFilter *filter, const MgExecutions *executions,
+                               MgMetric metric, uint32_t percent)
+{
+
+    g_autofree MgTime *values = g_new0(MgTime, executions->list.length + 1);
+    size_t count = 0;
+    for (size_t i = 0; i < executions->list.length; i++) {
+        const MgExecution *execution = &executions->list.items[i];
+        if (mg_execution_counts(executions, execution) &&
+            mg_filter_find_misses(filter, execution) == 0)
+            values[count++] = mg_execution_get_metric(execution, metric);
+    }
+    return mg_select_quantile(values, count, percent);
+}
+
+static bool parse_value(const MgFilter *filter, const MgExecutions *executions, MgMetric metric,
+                        MgSpan text, int64_t *value)
+{
+    g_autofree char *typed = g_strndup(text.data, text.length);
+    if (metric == MG_METRIC_RUN) {
+        *value = g_ascii_tolower(*typed) - 'a';
+        return text.length == 1 && *value >= 0 && *value < MG_MAX_RUNS;
+    }
+    if (!mg_span_take(&text, "p"))
+        return mg_time_parse_with_unit(typed, value) && *value >= 0;
+    if (!mg_text_parse_integer(text, value) || *value < 0 || *value > 100)
+        return false;
+    *value = executions != NULL ? find_percentile(filter, executions, metric, (uint32_t)*value) : 0;
+    return true;
+}
+
+static bool parse_condition(MgFilter *filter, MgSpan text, const MgExecutions *executions)
+{
+    MgMetric metric = 0;
+    while (metric < MG_N_METRICS && !mg_span_take(&text, metric_names[metric]))
+        metric++;
+    text = mg_span_trim(text);
+    const bool is_above = mg_span_take(&text, ">");
+    const bool is_below = !is_above && mg_span_take(&text, "<");
+    const bool takes_equal = mg_span_take(&text, "=");
+    int64_t value = 0;
+    if (metric == MG_N_METRICS || !(is_above || is_below || takes_equal) ||
+        !parse_value(filter, executions, metric, mg_span_trim(text), &value))
+        return false;
+    /* From 0, so that an unknown CPU time passes no condition. */
+    filter->least[metric] = MAX(filter->least[metric], is_below ? 0 : value + !takes_equal);
+    filter->most[metric] = MIN(filter->most[metric], is_above ? INT64_MAX : value - !takes_equal);
+    return true;
+}
+
+bool mg_filter_parse(MgFilter *filter, const char *text, const MgExecutions *executions,
+                     GError **error)
+{
+    if (strcmp(text, "rest") == 0 || strcmp(text, "none") == 0)
+        filter->sort = strcmp(text, "rest") == 0 ? MG_FILTER_REST : MG_FILTER_NONE;
+    if (filter->sort != MG_FILTER_RANGES || strcmp(text, "all") == 0)
+        return true;
+    /* A comma before a digit is a decimal one. */
+    g_auto(GStrv) conditions = g_regex_split_simple(
+        ",(?![0-9])|&&| and ", g_utf8_validate(text, -1, NULL) ? text : "?", 0, 0);
+    for (char **condition = conditions; *condition != NULL; condition++) {
+        g_autofree char *excerpt = mg_text_dup_excerpt(mg_span(*condition));
+        if (!parse_condition(filter, mg_span_trim(mg_span(*condition)), executions))
+            return mg_fail(error, MG_ERROR_USAGE,
+                           _("“%s” is not a condition. Compare duration, self, cpu or start with a "
+                             "time or a percentile, as in duration>1.5ms or self>=p95."),
+                           excerpt);
+    }
+    return true;
+}
+
+/* Exactly, and with a point in any locale. */
+static void append_condition(GString *text, MgMetric metric, const char *sign, int64_t value)
+{
+    static const char *const units[] = {"ns", "us", "ms", "s"};
+    g_string_append_printf(text, "%s%s%s", text->len > 0 ? ", " : "", metric_names[metric], sign);
+    if (metric == MG_METRIC_RUN) {
+        g_string_append_c(text, value > 0 ? 'b' : 'a');
+        return;
+    }
+    const MgTimeUnit unit = mg_time_choose_unit(value);
+    g_string_append_printf(text, "%" G_GINT64_FORMAT, value);
+    g_string_insert_c(text, (gssize)(text->len - unit), '.');
+    while (text->str[text->len - 1] == '0')
+        g_string_truncate(text, text->len - 1);
+    g_string_truncate(text, text->len - (text->str[text->len - 1] == '.'));
+    g_string_append(text, units[unit / 3]);
+}
+
+char *mg_filter_dup_text(const MgFilter *filter, uint32_t n_runs)
+{
+    if (filter->sort != MG_FILTER_RANGES)
+        return g_strdup(filter->sort == MG_FILTER_REST ? "rest" : "none");
+    GString *text = g_string_new(NULL);
+    for (MgMetric metric = 0; metric < MG_METRIC_RUN; metric++) {
+        const bool has_most = filter->most[metric] < INT64_MAX;
+        if (filter->least[metric] > 0 || (filter->least[metric] == 0 && !has_most))
+            append_condition(text, metric, ">=", filter->least[metric]);
+        if (has_most)
+            append_condition(text, metric, "<", filter->most[metric] + 1);
+    }
+    const bool takes_a = filter->least[MG_METRIC_RUN] <= 0;
+    if (n_runs > 1)
+        append_condition(text, MG_METRIC_RUN,
+                         takes_a && filter->most[MG_METRIC_RUN] > 0 ? ">=" : "=", !takes_a);
+    return g_string_free(text->len > 0 ? text : g_string_append(text, "all"), FALSE);
+}

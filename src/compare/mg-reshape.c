@@ -1,0 +1,80 @@
+#include "compare/mg-tally.h"
+
+static bool repeats_caller(const MgExecutions *executions, MgPathId path)
+{
+    const MgCallPath *paths = executions->paths.items;
+    return paths[path].depth > 1 && paths[paths[path].parent].name == paths[path].name;
+}
+
+static MgPathId descend(MgTally *tally, const MgExecutions *from, MgPathId parent, MgPathId path)
+{
+    const MgSpan name = mg_strings_get_span(&from->names, from->paths.items[path].name);
+    return mg_tally_get_path(tally, parent, mg_strings_intern(&tally->executions->names, name));
+}
+
+static MgPathId *map_paths(MgTally *tally, const MgExecutions *from, bool folds_recursion,
+                           bool inverts)
+{
+    const MgCallPath *paths = from->paths.items;
+    MgPathId *mapped = g_new0(MgPathId, from->paths.length);
+    for (MgPathId path = 1; path < from->paths.length; path++) {
+        if (folds_recursion && repeats_caller(from, path))
+            mapped[path] = mapped[paths[path].parent];
+        else if (!inverts)
+            mapped[path] = descend(tally, from, mapped[paths[path].parent], path);
+        else
+            for (MgPathId above = path; above != MG_ROOT_PATH; above = paths[above].parent) {
+                if (!folds_recursion || !repeats_caller(from, above))
+                    mapped[path] = descend(tally, from, mapped[path], above);
+            }
+    }
+    return mapped;
+}
+
+MgExecutions *mg_executions_reshape(const MgExecutions *executions, bool folds_recursion,
+                                    bool inverts)
+{
+    g_auto(MgTally) tally = {0};
+    mg_tally_init(&tally, &executions->definition);
+    MgExecutions *result = tally.executions;
+    for (; result->n_runs < executions->n_runs; result->n_runs++) {
+        result->runs[result->n_runs] = executions->runs[result->n_runs];
+        mg_trace_ref(result->runs[result->n_runs].trace);
+    }
+    g_autofree MgPathId *mapped = map_paths(&tally, executions, folds_recursion, inverts);
+    for (size_t i = 0; i < executions->list.length; i++) {
+        const MgExecution *execution = &executions->list.items[i];
+        const MgPathCost *first = executions->costs.items + execution->first_cost;
+        for (const MgPathCost *cost = first; cost < first + execution->n_costs; cost++) {
+            mg_tally_get_cost(&tally, mapped[cost->path])->self += cost->self;
+            /* Inverted, a frame counts the calls of the innermost function that came that way. */
+            for (MgPathId path = mapped[cost->path]; path != MG_ROOT_PATH;
+                 path = inverts ? result->paths.items[path].parent : MG_ROOT_PATH)
+                mg_tally_get_cost(&tally, path)->n_calls += cost->n_calls;
+        }
+        mg_tally_end(&tally, *execution);
+    }
+    return mg_tally_steal(&tally);
+}
+
+const char **mg_executions_dup_names(const MgExecutions *executions, MgPathId path)
+{
+    const MgCallPath *paths = executions->paths.items;
+    const char **names = g_new0(const char *, paths[path].depth + 1);
+    for (; path != MG_ROOT_PATH; path = paths[path].parent)
+        names[paths[path].depth - 1] = mg_executions_get_name(executions, path);
+    return names;
+}
+
+MgPathId mg_executions_find_path(const MgExecutions *executions, const char *const *names)
+{
+    MgPathId found = MG_ROOT_PATH;
+    for (MgPathId path = 1; path < executions->paths.length && *names != NULL; path++) {
+        if (executions->paths.items[path].parent == found &&
+            strcmp(mg_executions_get_name(executions, path), *names) == 0) {
+            found = path;
+            names++;
+        }
+    }
+    return found;
+}

@@ -1,0 +1,133 @@
+#include "compare/mg-tally.h"
+
+#include "derive/mg-kind-names.h"
+
+#include <stdlib.h>
+
+void mg_tally_init(MgTally *tally, const MgDefinition *definition)
+{
+    *tally = (MgTally){g_atomic_rc_box_new0(MgExecutions)};
+    tally->executions->definition = (MgDefinition){definition->sort, g_strdup(definition->pattern),
+                                                   g_strdup(definition->end_pattern)};
+    const MgStringId name = mg_strings_intern(&tally->executions->names, mg_span(""));
+    mg_vector_push(&tally->executions->paths, (MgCallPath){MG_NONE, name, 0});
+    mg_vector_reserve(&tally->executions->costs, 1);
+}
+
+void mg_tally_clear(MgTally *tally)
+{
+    g_clear_pointer(&tally->executions, mg_executions_unref);
+    mg_strings_clear(&tally->common_names);
+    g_free(tally->spellings.items);
+    mg_int_map_clear(&tally->children);
+    g_free(tally->cost_places.items);
+}
+
+static int compare_names(const void *a, const void *b, void *executions)
+{
+    return strcmp(mg_executions_get_name(executions, *(const MgPathId *)a),
+                  mg_executions_get_name(executions, *(const MgPathId *)b));
+}
+
+MgExecutions *mg_tally_steal(MgTally *tally)
+{
+    MgExecutions *executions = g_steal_pointer(&tally->executions);
+    executions->paths_by_name = g_new(MgPathId, executions->paths.length);
+    for (MgPathId path = 0; path < executions->paths.length; path++)
+        executions->paths_by_name[path] = path;
+    qsort_r(executions->paths_by_name, executions->paths.length, sizeof(MgPathId), compare_names,
+            executions);
+    return executions;
+}
+
+MgStringId mg_tally_get_name(MgTally *tally, const char *function)
+{
+    g_autofree char *common = mg_kind_dup_common_name(function);
+    const MgStringId id = mg_strings_intern(&tally->common_names, mg_span(common));
+    mg_vector_cover(&tally->spellings, id,
+                    mg_strings_intern(&tally->executions->names, mg_span(function)));
+    return tally->spellings.items[id];
+}
+
+MgPathId mg_tally_get_path(MgTally *tally, MgPathId parent, MgStringId name)
+{
+    MgExecutions *executions = tally->executions;
+    MgPathId path = mg_int_map_get(&tally->children, mg_pair_key(parent, name));
+    if (path == MG_NONE) {
+        const uint32_t depth = executions->paths.items[parent].depth + 1;
+        path = (MgPathId)executions->paths.length;
+        mg_int_map_set(&tally->children, mg_pair_key(parent, name), path);
+        mg_vector_push(&executions->paths, (MgCallPath){parent, name, depth});
+    }
+    return path;
+}
+
+static bool has_cost(const MgTally *tally, MgPathId path)
+{
+    const size_t place = tally->cost_places.items[path];
+    return place >= tally->first_cost && place < tally->executions->costs.length &&
+           tally->executions->costs.items[place].path == path;
+}
+
+MgPathCost *mg_tally_get_cost(MgTally *tally, MgPathId path)
+{
+    MgExecutions *executions = tally->executions;
+    mg_vector_cover(&tally->cost_places, path, SIZE_MAX);
+    for (MgPathId above = path; above != MG_NONE && !has_cost(tally, above);
+         above = executions->paths.items[above].parent) {
+        tally->cost_places.items[above] = executions->costs.length;
+        mg_vector_push(&executions->costs, (MgPathCost){above});
+    }
+    return &executions->costs.items[tally->cost_places.items[path]];
+}
+
+static int compare_costs(const void *a, const void *b)
+{
+    return ((const MgPathCost *)a)->path < ((const MgPathCost *)b)->path ? -1 : 1;
+}
+
+double mg_tally_end(MgTally *tally, MgExecution execution)
+{
+    MgExecutions *executions = tally->executions;
+    mg_tally_get_cost(tally, MG_ROOT_PATH)->n_calls = 1;
+    execution.first_cost = tally->first_cost;
+    execution.n_costs = (uint32_t)(executions->costs.length - tally->first_cost);
+    MgPathCost *costs = executions->costs.items + execution.first_cost;
+    qsort(costs, execution.n_costs, sizeof *costs, compare_costs);
+    for (uint32_t i = 0; i < execution.n_costs; i++)
+        tally->cost_places.items[costs[i].path] = execution.first_cost + i;
+    for (uint32_t i = execution.n_costs; i-- > 0;) {
+        costs[i].total += costs[i].self;
+        if (i > 0)
+            executions->costs
+                .items[tally->cost_places.items[executions->paths.items[costs[i].path].parent]]
+                .total += costs[i].total;
+    }
+    mg_vector_push(&executions->list, execution);
+    tally->first_cost = executions->costs.length;
+    return costs[0].total;
+}
+
+static void executions_clear(void *data)
+{
+    MgExecutions *executions = data;
+    for (uint32_t run = 0; run < executions->n_runs; run++)
+        mg_trace_unref(executions->runs[run].trace);
+    g_free((char *)executions->definition.pattern);
+    g_free((char *)executions->definition.end_pattern);
+    g_free(executions->paths_by_name);
+    mg_strings_clear(&executions->names);
+    g_free(executions->paths.items);
+    g_free(executions->list.items);
+    g_free(executions->costs.items);
+}
+
+MgExecutions *mg_executions_ref(MgExecutions *executions)
+{
+    return g_atomic_rc_box_acquire(executions);
+}
+
+void mg_executions_unref(MgExecutions *executions)
+{
+    g_atomic_rc_box_release_full(executions, executions_clear);
+}

@@ -1,0 +1,28 @@
+/* Builds executions, one after another, from the self times of their paths. Private to the folder.
+ */
+#pragma once
+
+#include "compare/mg-executions.h"
+
+typedef struct {
+    MgExecutions *executions;
+    MgStrings common_names;
+    MG_VECTOR(MgStringId) spellings; /* by common name: the first met */
+    MgIntMap children;               /* paths by parent and name */
+    MG_VECTOR(size_t)
+    cost_places; /* by path; one counts if the cost there is of that path and new */
+    size_t first_cost;
+} MgTally;
+
+void mg_tally_init(MgTally *tally, const MgDefinition *definition);
+MgExecutions *mg_tally_steal(MgTally *tally);
+void mg_tally_clear(MgTally *tally);
+
+MgStringId mg_tally_get_name(MgTally *tally, const char *function);
+MgPathId mg_tally_get_path(MgTally *tally, MgPathId parent, MgStringId name);
+/* In the execution under way. It is valid until the next call. */
+MgPathCost *mg_tally_get_cost(MgTally *tally, MgPathId path);
+/* Adds up the totals, and returns that of the whole tree. */
+double mg_tally_end(MgTally *tally, MgExecution execution);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MgTally, mg_tally_clear)

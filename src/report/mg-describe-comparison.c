@@ -1,0 +1,161 @@
+#include "report/mg-describe-comparison.h"
+
+#include "base/mg-i18n.h"
+#include "base/mg-text.h"
+
+#include <math.h>
+
+char *mg_describe_runs(const MgExecutions *executions)
+{
+    const MgTrace *a = executions->runs[0].trace;
+    const MgTrace *b = executions->runs[executions->n_runs - 1].trace;
+    g_autofree char *first = g_path_get_basename(a->name);
+    g_autofree char *second = g_path_get_basename(b->name);
+    return a == b ? g_steal_pointer(&first) : g_strdup_printf(_("%s against %s"), second, first);
+}
+
+char *mg_describe_definition(const MgExecutions *executions)
+{
+    const MgDefinition *definition = &executions->definition;
+    g_autofree char *pattern =
+        mg_text_dup_utf8(mg_span(definition->pattern != NULL ? definition->pattern : ""));
+    g_autofree char *end =
+        mg_text_dup_utf8(mg_span(definition->end_pattern != NULL ? definition->end_pattern : ""));
+    switch (definition->sort) {
+    case MG_EXECUTION_FUNCTION:
+        return g_strdup_printf(executions->runs[0].sample_weight > 0
+                                   ? _("each thread’s samples in %s")
+                                   : _("each call of %s"),
+                               pattern);
+    case MG_EXECUTION_EVENTS:
+        return g_strdup_printf(_("from each %s to %s"), pattern, end);
+    case MG_EXECUTION_THREAD:
+        return g_strdup(_("each thread"));
+    case MG_EXECUTION_TRACE:
+        return g_strdup(_("the whole trace"));
+    default:
+        return g_strdup(_("each resource of the area"));
+    }
+}
+
+char *mg_describe_counts(const MgDifference *difference)
+{
+    const size_t *counts = difference->counts;
+    const size_t first = counts[MG_GROUP_A] > 0 ? counts[MG_GROUP_A] : counts[MG_GROUP_B];
+    g_autofree char *a = mg_text_format_count(first);
+    g_autofree char *b = mg_text_format_count(counts[MG_GROUP_B]);
+    return mg_difference_has_both(difference)
+               ? g_strdup_printf(
+                     ngettext("%s execution in A, %s in B", "%s executions in A, %s in B", first),
+                     a, b)
+               : g_strdup_printf(ngettext("%s execution", "%s executions", first), a);
+}
+
+char *mg_describe_caveats(const MgExecutions *executions)
+{
+    const MgRunFacts *a = &executions->runs[0];
+    const MgRunFacts *b = &executions->runs[executions->n_runs - 1];
+    size_t n_left_out = 0;
+    for (size_t i = 0; i < executions->list.length; i++)
+        n_left_out += !mg_execution_counts(executions, &executions->list.items[i]);
+    g_autofree char *count = mg_text_format_count(n_left_out);
+    g_autofree char *left_out =
+        g_strdup_printf(ngettext("%s unfinished execution is left out.",
+                                 "%s unfinished executions are left out.", n_left_out),
+                        count);
+    const char *const caveats[] = {
+        a->is_estimated || b->is_estimated
+            ? _("These times are estimates, from the stacks on kernel events.")
+            : NULL,
+        a->is_in_time != b->is_in_time ? _("Only one of the runs is known to count in nanoseconds.")
+                                       : NULL,
+        !a->has_finished || !b->has_finished ? _("A trace ends before its executions do.") : NULL,
+        n_left_out > 0 ? left_out : NULL};
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(caveats); i++) {
+        if (caveats[i] != NULL)
+            g_string_append_printf(text, "%s%s", text->len > 0 ? " " : "", caveats[i]);
+    }
+    return g_string_free(text, text->len == 0);
+}
+
+char *mg_describe_path(const MgExecutions *executions, MgPathId path, uint32_t max_frames)
+{
+    if (path == MG_ROOT_PATH)
+        return g_strdup(_("All"));
+    g_autofree const char **names = mg_executions_dup_names(executions, path);
+    const uint32_t depth = executions->paths.items[path].depth;
+    const uint32_t first = max_frames > 0 && depth > max_frames ? depth - max_frames - 1 : 0;
+    if (max_frames > 0 && depth > max_frames)
+        names[first] = "…";
+    return g_strjoinv(" › ", (char **)names + first);
+}
+
+char *mg_describe_amount(double amount, bool is_time)
+{
+    if (is_time && amount < (double)MG_TIME_MAX)
+        return mg_time_format(llround(amount));
+    return amount >= 100 && amount < (double)MG_TIME_MAX
+               ? mg_text_format_count((uint64_t)llround(amount))
+               : g_strdup_printf("%.3g", amount);
+}
+
+char *mg_describe_signed_amount(double amount, bool is_time)
+{
+    g_autofree char *size = mg_describe_amount(fabs(amount), is_time);
+    return g_strconcat(amount > 0 ? "+" : amount < 0 ? "−" : "", size, NULL);
+}
+
+char *mg_describe_ratio(double a, double b)
+{
+    if (a == b)
+        return g_strdup_printf(_("%s%.0f %%"), "", 0.0);
+    if (a <= 0 || b <= 0)
+        return g_strdup(a <= 0 ? _("new") : _("gone"));
+    if (b >= 2 * a)
+        return g_strdup_printf("×%.*f", b < 10 * a, b / a);
+    const double percent = MIN(round(100 * fabs(b - a) / a), 99);
+    return g_strdup_printf(_("%s%.0f %%"), percent == 0 ? "" : b > a ? "+" : "−", percent);
+}
+
+char *mg_describe_change(const MgDifference *difference, MgPathId path, MgCost cost)
+{
+    const MgPathMean *a = &difference->means[MG_GROUP_A][path];
+    const MgPathMean *b = &difference->means[MG_GROUP_B][path];
+    if (a->is_present != b->is_present)
+        return mg_describe_ratio(a->is_present, b->is_present);
+    /* The path is in both, though one gives it no time. */
+    if ((a->means[cost] > 0) != (b->means[cost] > 0))
+        return mg_describe_signed_amount(b->means[cost] - a->means[cost],
+                                         mg_executions_are_in_time(difference->executions));
+    return mg_describe_ratio(a->means[cost], b->means[cost]);
+}
+
+const char *mg_describe_certainty(MgCertainty certainty)
+{
+    return certainty == MG_BEYOND_NOISE   ? _("beyond the noise")
+           : certainty == MG_WITHIN_NOISE ? _("within the noise")
+                                          : _("one execution does not tell the noise");
+}
+
+const char *mg_describe_metric(MgMetric metric)
+{
+    static const char *const names[MG_N_METRICS] = {N_("Duration"), N_("Self time"), N_("CPU time"),
+                                                    N_("Start"), N_("Run")};
+    return _(names[metric]);
+}
+
+char *mg_describe_frame(const MgDifference *difference, MgPathId path, MgCost cost)
+{
+    const bool is_time = mg_executions_are_in_time(difference->executions);
+    g_autofree char *name = mg_describe_path(difference->executions, path, 2);
+    g_autofree char *a =
+        mg_describe_amount(mg_difference_get_only(difference, path)->means[cost], is_time);
+    if (!mg_difference_has_both(difference))
+        return g_strconcat(name, " · ", a, NULL);
+    g_autofree char *b =
+        mg_describe_amount(difference->means[MG_GROUP_B][path].means[cost], is_time);
+    g_autofree char *change = mg_describe_change(difference, path, cost);
+    return g_strdup_printf(_("%s · %s in A, %s in B · %s, %s"), name, a, b, change,
+                           mg_describe_certainty(mg_difference_judge(difference, path, cost)));
+}
