@@ -9,13 +9,14 @@ struct _MgSearchBar {
     GtkEditable *entry;
     GtkLabel *count;
     bool should_step; /* Enter came before the hits */
+    bool is_filling;  /* the entry is emptied on the way, which is no search */
 };
 
 G_DEFINE_FINAL_TYPE(MgSearchBar, mg_search_bar, MG_TYPE_PANE)
 
 static void take_expression(MgSearchBar *self)
 {
-    if (mg_pane_is_live(self))
+    if (mg_pane_is_live(self) && !self->is_filling)
         mg_document_search(mg_pane_get_document(self), gtk_editable_get_text(self->entry));
 }
 
@@ -74,8 +75,10 @@ static void follow(MgPane *pane, MgDocument *document, uint32_t changes)
         gtk_search_bar_get_search_mode(self->bar);
     if (document->expression != NULL && !is_typed &&
         strcmp(document->expression, gtk_editable_get_text(self->entry)) != 0) {
+        self->is_filling = true;
         gtk_search_bar_set_search_mode(self->bar, TRUE);
         gtk_editable_set_text(self->entry, document->expression);
+        self->is_filling = false;
     }
     g_autofree char *text = describe_hits(document);
     gtk_label_set_text(self->count, text);

@@ -4,7 +4,6 @@ import csv
 import json
 import subprocess
 
-from gi.repository import GLib
 from PIL import Image
 
 from desktop import PATIENCE, enter, wait_for, xdotool
@@ -165,6 +164,16 @@ def test_search_steps_through_hits_and_marks_the_overview(launch):
     window.activate("tab", "events")
     last = max(records("state", SAMPLE, "--match", "Barrier"), key=lambda row: int(row["start_ns"]))
     window.find(f"{int(last['start_ns']) / 1e6:g} ms", "label")
+
+
+def test_one_search_replaces_another(launch):
+    window = launch("--sample")
+    wait_for_parts(window, 297)
+    window.activate("search", "Barrier")
+    window.find("64 hits", "label")
+    window.click(*PICTURE)
+    window.activate("search", "PMPI_Init|PMPI_Finalize")
+    window.find("128 hits", "label")
 
 
 def test_arrow_is_followed_with_the_keyboard(launch, tmp_path):
