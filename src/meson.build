@@ -5,6 +5,7 @@ subdir('derive')
 subdir('import')
 subdir('aggregate')
 subdir('compare')
+subdir('requests')
 subdir('workspace')
 subdir('report')
 subdir('draw')
@@ -52,6 +53,8 @@ core_library = static_library(
   import_sources,
   aggregate_sources,
   compare_sources,
+  requests_sources,
+  built_in_rules,
   workspace_sources,
   report_sources,
   draw_sources,

@@ -2,6 +2,7 @@
 
 #include "aggregate/mg-sources.h"
 #include "base/mg-i18n.h"
+#include "base/mg-select.h"
 #include "base/mg-text.h"
 #include "trace/mg-item.h"
 
@@ -14,32 +15,6 @@ typedef struct {
     MgTime counted_to;
     MgTime total;
 } Tally;
-
-MgTime mg_select_quantile(MgTime *values, size_t count, uint32_t percent)
-{
-    const ptrdiff_t rank = (ptrdiff_t)MAX((count * percent + 99) / 100, 1) - 1;
-    uint64_t seed = count; /* so that no order of the values is slow every time */
-    for (ptrdiff_t low = 0, high = (ptrdiff_t)count - 1; low < high;) {
-        seed = mg_hash_integer(seed + 1);
-        const MgTime pivot = values[low + (ptrdiff_t)(seed % (uint64_t)(high - low + 1))];
-        ptrdiff_t left = low;
-        ptrdiff_t right = high;
-        while (left <= right) {
-            while (values[left] < pivot)
-                left++;
-            while (values[right] > pivot)
-                right--;
-            if (left <= right) {
-                const MgTime moved = values[left];
-                values[left++] = values[right];
-                values[right--] = moved;
-            }
-        }
-        low = rank > right ? left : low;
-        high = rank < left ? right : high;
-    }
-    return values[rank];
-}
 
 static inline void tally_state(Tally *tally, MgResourceId resource, const MgModel *model,
                                MgTime start, MgTime end)

@@ -48,7 +48,4 @@ void mg_stats_unref(MgStats *stats);
 const MgStatsRow **mg_stats_dup_order(const MgStats *stats, MgStatsTable table, MgStat order,
                                       bool is_reversed);
 
-/* The value that a share of `values` does not exceed, by nearest rank. Reorders them. */
-MgTime mg_select_quantile(MgTime *values, size_t count, uint32_t percent);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgStats, mg_stats_unref)

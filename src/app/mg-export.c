@@ -146,7 +146,7 @@ MgExport *mg_export_new(const MgDocument *document, const char *subject, const c
     if (export->is_flame || !mg_view_parse(subject, &view))
         return export;
     draw(export, &export->figure, document, view);
-    if (is_paired(document, view)) {
+    if (partner != NULL && is_paired(document, view)) {
         g_auto(MgFigure) right = {0};
         draw(export, &right, partner, view);
         mg_figure_append(&export->figure, &right);

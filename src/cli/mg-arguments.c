@@ -28,6 +28,7 @@ typedef enum {
     FOLDED,
     FAIL_ABOVE,
     MERGE,
+    REQUEST,
     VIEW,
     FINDING,
     ROWS,
@@ -85,6 +86,8 @@ static const struct {
     [FAIL_ABOVE] = {"fail-above", 0, MG_TAKES_VERDICT, N_("PERCENT"),
                     N_("Exit with 3 if a path adds more than this to an execution, as in 10%")},
     [MERGE] = {"merge", 0, MG_TAKES_TWO_RUNS, NULL, N_("Read all the traces as one timeline")},
+    [REQUEST] = {"request", 0, MG_TAKES_REQUEST | MG_TAKES_FIGURE, N_("ID"),
+                 N_("Show this request along its critical path")},
     [VIEW] = {"view", 0, MG_TAKES_FIGURE, N_("VIEW"),
               N_("overview (the default), curves, treemap, gantt or flame")},
     [FINDING] = {"finding", 0, MG_TAKES_FIGURE, N_("RANK"),
@@ -140,6 +143,10 @@ static uint32_t get_takers(MgSetting setting)
         return MG_TAKES_MODEL | MG_TAKES_RECORDS | MG_TAKES_CALLS;
     if (setting == MG_SET_TRACK)
         return MG_TAKES_MODEL | MG_TAKES_EXECUTIONS;
+    if (setting == MG_SET_LONG)
+        return MG_TAKES_PATTERNS;
+    if (setting == MG_SET_RULES)
+        return MG_TAKES_RULES | MG_TAKES_EXECUTIONS;
     return setting <= MG_SET_SYMBOLS  ? EVERY_COMMAND
            : setting <= MG_SET_MODE   ? MG_TAKES_MODEL
            : setting <= MG_SET_COLOUR ? MG_TAKES_FIGURE
@@ -258,6 +265,7 @@ static bool read_work_options(const Typed *typed, MgArguments *arguments, GError
     uint32_t max_levels = UINT32_MAX;
     uint32_t threads = 0;
     if (!read_count(typed, MAX_LEVELS, 1, UINT32_MAX, &max_levels, error) ||
+        !read_count(typed, REQUEST, 1, UINT32_MAX, &arguments->request, error) ||
         !read_count(typed, THREADS, 1, MG_MAX_THREADS, &threads, error))
         return false;
     arguments->max_levels = max_levels;

@@ -6,6 +6,7 @@
 #include "aggregate/mg-stats.h"
 #include "draw/mg-figure.h"
 #include "report/mg-writer.h"
+#include "requests/mg-requests.h"
 #include "workspace/mg-workspace.h"
 
 /* The sets of options that a command takes, besides those for reading a trace. */
@@ -27,6 +28,9 @@ typedef enum {
     MG_TAKES_FILTER = 1 << 14,
     MG_TAKES_VERDICT = 1 << 15,
     MG_TAKES_TABLE = 1 << 16,
+    MG_TAKES_RULES = 1 << 17,
+    MG_TAKES_REQUEST = 1 << 18,
+    MG_TAKES_PATTERNS = 1 << 19,
 } MgTakes;
 
 /* What the range is held against, in place of groups of executions. */
@@ -61,6 +65,8 @@ typedef struct {
     const char *reference_resources; /* a pattern, or NULL for those of the range */
     bool writes_folded;
     double allowed_growth; /* a share, or negative for no limit */
+
+    uint32_t request; /* from 1, or 0 */
 
     MgView view;
     MgFigure figure;  /* its size and theme */
@@ -105,6 +111,8 @@ extern const MgCommand mg_executions_command;
 extern const MgCommand mg_diff_command;
 extern const MgCommand mg_changes_command;
 extern const MgCommand mg_latency_command;
+extern const MgCommand mg_requests_command;
+extern const MgCommand mg_patterns_command;
 extern const MgCommand mg_render_command;
 
 /* `argv` starts with the command's name. Prints the help and exits on --help. */
@@ -131,6 +139,12 @@ MgDifference *mg_run_compare(MgRun *run, bool wants_two, GError **error);
 /* Gives the other run the scope that answers to this one's. Yields their models
  * without it, for the caller to release. */
 bool mg_run_align(MgRun *run, MgModel **a_whole, MgModel **b_whole, GError **error);
+
+/* Of the loaded trace of `owner`, which is the run or its other one. Prints what the trace lacks.
+ */
+MgRequests *mg_run_find_requests(MgRun *run, const MgRun *owner, GError **error);
+/* Whether there is the one that --request names. */
+bool mg_run_check_request(const MgRun *run, const MgRequests *requests, GError **error);
 
 /* Once the trace is loaded. Leaves `search` NULL if none was asked for. */
 bool mg_run_search(MgRun *run, MgSearch **search, GError **error);

@@ -1,6 +1,6 @@
 #include "compare/mg-density.h"
 
-#include "aggregate/mg-stats.h"
+#include "base/mg-select.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -64,9 +64,9 @@ static MgMetricAxis choose_axis(const MgExecutions *executions, MgMetric metric)
         least_positive = value > 0 ? MIN(least_positive, value) : least_positive;
         most = MAX(most, value);
     }
-    if (count == 0)
+    if (count == 0 || metric > MG_METRIC_RUN)
         return (MgMetricAxis){false, false, MG_DENSITY_BINS, 0, 1};
-    const bool is_log = metric != MG_METRIC_START && most / 4 > least_positive &&
+    const bool is_log = metric < MG_METRIC_START && most / 4 > least_positive &&
                         (double)(mg_select_quantile(values, count, 50) - least) <
                             CROWDED_SHARE * (double)(most - least);
     /* A little beyond the values, so that a single one lies inside. */

@@ -7,6 +7,7 @@
 
 #define MG_MAX_RUNS 2
 #define MG_UNKNOWN_TIME (-1)
+#define MG_METRIC_ONE 1000000
 /* The path of no call: the execution itself. */
 #define MG_ROOT_PATH 0
 
@@ -37,6 +38,9 @@ typedef struct {
     bool is_unfinished;
     uint32_t n_costs;
     size_t first_cost;
+    int32_t anomaly; /* these two in units of 1 / MG_METRIC_ONE; all three -1 where unknown */
+    int32_t score;
+    int32_t cluster;
 } MgExecution;
 
 typedef enum {
@@ -44,7 +48,8 @@ typedef enum {
     MG_EXECUTION_EVENTS,   /* from an event to another, on one resource */
     MG_EXECUTION_THREAD,
     MG_EXECUTION_TRACE,
-    MG_EXECUTION_AREA, /* each resource of the scope, even if it has nothing in the range */
+    MG_EXECUTION_AREA,    /* each resource of the scope, even if it has nothing in the range */
+    MG_EXECUTION_REQUEST, /* these are made in src/requests */
 } MgExecutionSort;
 
 /* It borrows its patterns. */

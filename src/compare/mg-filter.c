@@ -1,10 +1,11 @@
 #include "compare/mg-filter.h"
 
-#include "aggregate/mg-stats.h"
 #include "base/mg-i18n.h"
+#include "base/mg-select.h"
 #include "base/mg-text.h"
 
-static const char *const metric_names[MG_N_METRICS] = {"duration", "self", "cpu", "start", "run"};
+static const char *const metric_names[MG_N_METRICS] = {"duration", "self", "cpu",   "start",
+                                                       "anomaly",  "run",  "score", "cluster"};
 
 MgFilter mg_filter_new(void)
 {
@@ -39,8 +40,14 @@ static bool parse_value(const MgFilter *filter, const MgExecutions *executions, 
         *value = g_ascii_tolower(*typed) - 'a';
         return text.length == 1 && *value >= 0 && *value < MG_MAX_RUNS;
     }
+    if (metric == MG_METRIC_CLUSTER)
+        return mg_text_parse_integer(text, value) && *value >= 0 && *value < INT32_MAX;
+    /* A number reads as exactly as milliseconds do. */
+    G_STATIC_ASSERT(MG_METRIC_ONE == 1000000);
     if (!mg_span_take(&text, "p"))
-        return mg_time_parse_with_unit(typed, value) && *value >= 0;
+        return (metric > MG_METRIC_START ? mg_time_parse(text, MG_UNIT_MS, value) == MG_TIME_OK
+                                         : mg_time_parse_with_unit(typed, value)) &&
+               *value >= 0;
     if (!mg_text_parse_integer(text, value) || *value < 0 || *value > 100)
         return false;
     *value = executions != NULL ? find_percentile(filter, executions, metric, (uint32_t)*value) : 0;
@@ -81,7 +88,8 @@ bool mg_filter_parse(MgFilter *filter, const char *text, const MgExecutions *exe
         if (!parse_condition(filter, mg_span_trim(mg_span(*condition)), executions))
             return mg_fail(error, MG_ERROR_USAGE,
                            _("“%s” is not a condition. Compare duration, self, cpu or start with a "
-                             "time or a percentile, as in duration>1.5ms or self>=p95."),
+                             "time or a percentile, as in duration>1.5ms or self>=p95; or anomaly, "
+                             "score or cluster with a number."),
                            excerpt);
     }
     return true;
@@ -96,13 +104,15 @@ static void append_condition(GString *text, MgMetric metric, const char *sign, i
         g_string_append_c(text, value > 0 ? 'b' : 'a');
         return;
     }
-    const MgTimeUnit unit = mg_time_choose_unit(value);
-    g_string_append_printf(text, "%" G_GINT64_FORMAT, value);
+    const MgTimeUnit unit = metric <= MG_METRIC_START     ? mg_time_choose_unit(value)
+                            : metric == MG_METRIC_CLUSTER ? MG_UNIT_NS
+                                                          : MG_UNIT_MS;
+    g_string_append_printf(text, "%0*" G_GINT64_FORMAT, (int)unit + 1, value);
     g_string_insert_c(text, (gssize)(text->len - unit), '.');
     while (text->str[text->len - 1] == '0')
         g_string_truncate(text, text->len - 1);
     g_string_truncate(text, text->len - (text->str[text->len - 1] == '.'));
-    g_string_append(text, units[unit / 3]);
+    g_string_append(text, metric <= MG_METRIC_START ? units[unit / 3] : "");
 }
 
 char *mg_filter_dup_text(const MgFilter *filter, uint32_t n_runs)
@@ -110,7 +120,13 @@ char *mg_filter_dup_text(const MgFilter *filter, uint32_t n_runs)
     if (filter->sort != MG_FILTER_RANGES)
         return g_strdup(filter->sort == MG_FILTER_REST ? "rest" : "none");
     GString *text = g_string_new(NULL);
-    for (MgMetric metric = 0; metric < MG_METRIC_RUN; metric++) {
+    for (MgMetric metric = 0; metric < MG_N_METRICS; metric++) {
+        if (metric == MG_METRIC_CLUSTER && filter->least[metric] == filter->most[metric]) {
+            append_condition(text, metric, "=", filter->least[metric]);
+            continue;
+        }
+        if (metric == MG_METRIC_RUN)
+            continue;
         const bool has_most = filter->most[metric] < INT64_MAX;
         if (filter->least[metric] > 0 || (filter->least[metric] == 0 && !has_most))
             append_condition(text, metric, ">=", filter->least[metric]);

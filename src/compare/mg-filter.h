@@ -8,7 +8,10 @@ typedef enum {
     MG_METRIC_SELF,
     MG_METRIC_CPU,
     MG_METRIC_START,
-    MG_METRIC_RUN, /* from 0 */
+    MG_METRIC_ANOMALY,
+    MG_METRIC_RUN,   /* from 0 */
+    MG_METRIC_SCORE, /* these two are of requests, and have no charts */
+    MG_METRIC_CLUSTER,
     MG_N_METRICS,
 } MgMetric;
 
@@ -36,8 +39,9 @@ char *mg_filter_dup_text(const MgFilter *filter, uint32_t n_runs);
 
 static inline int64_t mg_execution_get_metric(const MgExecution *execution, MgMetric metric)
 {
-    const int64_t values[MG_N_METRICS] = {execution->duration, execution->self, execution->cpu,
-                                          execution->start, execution->run};
+    const int64_t values[MG_N_METRICS] = {execution->duration, execution->self,    execution->cpu,
+                                          execution->start,    execution->anomaly, execution->run,
+                                          execution->score,    execution->cluster};
     return values[metric];
 }
 

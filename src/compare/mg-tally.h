@@ -1,5 +1,4 @@
-/* Builds executions, one after another, from the self times of their paths. Private to the folder.
- */
+/* Builds executions, one after another, from the self times of their paths. */
 #pragma once
 
 #include "compare/mg-executions.h"
@@ -22,7 +21,8 @@ MgStringId mg_tally_get_name(MgTally *tally, const char *function);
 MgPathId mg_tally_get_path(MgTally *tally, MgPathId parent, MgStringId name);
 /* In the execution under way. It is valid until the next call. */
 MgPathCost *mg_tally_get_cost(MgTally *tally, MgPathId path);
-/* Adds up the totals, and returns that of the whole tree. */
+/* Adds up the totals, and returns that of the whole tree. The execution has no anomaly degree,
+ * score or cluster yet. */
 double mg_tally_end(MgTally *tally, MgExecution execution);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MgTally, mg_tally_clear)

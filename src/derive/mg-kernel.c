@@ -29,12 +29,12 @@ static const struct {
     const char *name;
     MgColour colour;
 } activities[N_ACTIVITIES] = {
-    {"Running", 0x1A9E77},   {"Waiting for a CPU", 0xE0A030}, {"Blocked", 0x989DA6},
-    {"Interrupt", 0xB0509F}, {"Soft interrupt", 0xCC85B0},    {"Unknown (events lost)", 0xC8524A},
+    {"Running", 0x1A9E77},   {MG_KIND_RUNNABLE, 0xE0A030}, {MG_KIND_BLOCKED, 0x989DA6},
+    {"Interrupt", 0xB0509F}, {"Soft interrupt", 0xCC85B0}, {"Unknown (events lost)", 0xC8524A},
     {"Idle", 0x989DA7},
 };
 
-const char *const mg_kernel_idle_kinds[] = {"Blocked", "Idle", NULL};
+const char *const mg_kernel_idle_kinds[] = {MG_KIND_BLOCKED, "Idle", NULL};
 
 bool mg_kernel_was_traced(const MgTrace *trace)
 {

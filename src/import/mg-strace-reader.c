@@ -3,6 +3,7 @@
 
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
+#include "derive/mg-system-calls.h"
 #include "import/mg-strace-line.h"
 
 #define DAY (INT64_C(86400) * 1000000000)
@@ -250,7 +251,7 @@ static bool read_strace(const MgImportJob *job, MgInput *input, GError **error)
     Reader reader = {job,
                      input,
                      mg_job_get_tasks(job, mg_span("")),
-                     mg_builder_intern(job->builder, mg_span("System calls")),
+                     mg_builder_intern(job->builder, mg_span(MG_STRACE_TRACK)),
                      .unnamed = MG_NONE,
                      .latest = MG_NONE};
     g_autoptr(GString) joined = g_string_new(NULL);

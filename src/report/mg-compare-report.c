@@ -17,7 +17,7 @@ static MgValue make_amount(double amount, bool is_time)
 
 static void put_definition(MgWriter *writer, const MgExecutions *executions)
 {
-    static const char *const sorts[] = {"function", "events", "thread", "trace", "area"};
+    static const char *const sorts[] = {"function", "events", "thread", "trace", "area", "request"};
     g_autofree char *definition = mg_describe_definition(executions);
     g_autofree char *caveats = mg_describe_caveats(executions);
     mg_writer_put(writer, (MgName){"each"}, MG_TEXT(sorts[executions->definition.sort]));
@@ -39,7 +39,8 @@ void mg_report_executions(MgWriter *writer, const MgExecutions *executions, cons
                               {"duration_ns", N_("Duration")},
                               {"self_ns", N_("Self")},
                               {"cpu_ns", N_("CPU")},
-                              {"unfinished"}};
+                              {"unfinished"},
+                              {"anomaly"}};
     const bool is_time = mg_executions_are_in_time(executions);
     bool has_cpu = false;
     for (size_t i = 0; i < executions->list.length; i++)
@@ -64,7 +65,9 @@ void mg_report_executions(MgWriter *writer, const MgExecutions *executions, cons
                     is_time ? MG_TIME(execution->duration) : MG_INTEGER(execution->duration),
                     is_time ? MG_TIME(execution->self) : MG_INTEGER(execution->self),
                     execution->cpu != MG_UNKNOWN_TIME ? MG_TIME(execution->cpu) : MG_NOTHING,
-                    MG_TRUTH(execution->is_unfinished)}))
+                    MG_TRUTH(execution->is_unfinished),
+                    execution->anomaly >= 0 ? MG_REAL((double)execution->anomaly / MG_METRIC_ONE)
+                                            : MG_NOTHING}))
             break;
     }
     mg_writer_end_table(writer);

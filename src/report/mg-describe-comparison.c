@@ -33,6 +33,8 @@ char *mg_describe_definition(const MgExecutions *executions)
         return g_strdup(_("each thread"));
     case MG_EXECUTION_TRACE:
         return g_strdup(_("the whole trace"));
+    case MG_EXECUTION_REQUEST:
+        return g_strdup(_("each request, along its critical path"));
     default:
         return g_strdup(_("each resource of the area"));
     }
@@ -140,8 +142,9 @@ const char *mg_describe_certainty(MgCertainty certainty)
 
 const char *mg_describe_metric(MgMetric metric)
 {
-    static const char *const names[MG_N_METRICS] = {N_("Duration"), N_("Self time"), N_("CPU time"),
-                                                    N_("Start"), N_("Run")};
+    static const char *const names[MG_N_METRICS] = {
+        N_("Duration"),       N_("Self time"), N_("CPU time"), N_("Start"),
+        N_("Anomaly degree"), N_("Run"),       N_("Score"),    N_("Cluster")};
     return _(names[metric]);
 }
 

@@ -92,6 +92,16 @@ void mg_value_append_json(GString *out, MgValue value)
         append_integer(out, value.integer);
 }
 
+void mg_json_append_object(GString *out, const char *const *keys, const MgValue *values)
+{
+    g_string_append_c(out, '{');
+    for (size_t i = 0; keys[i] != NULL; i++) {
+        g_string_append(g_string_append(out, i > 0 ? ", \"" : "\""), keys[i]);
+        mg_value_append_json(g_string_append(out, "\": "), values[i]);
+    }
+    g_string_append_c(out, '}');
+}
+
 static void append_csv(GString *out, MgValue value)
 {
     if (value.type == MG_VALUE_NONE)
@@ -180,6 +190,11 @@ static void begin_json_member(MgWriter *writer, const char *key)
 {
     g_string_append_printf(writer->pending, "%s\n  \"%s\": ", writer->has_content ? "," : "", key);
     writer->has_content = true;
+}
+
+MgWriteFormat mg_writer_get_format(const MgWriter *writer)
+{
+    return writer->format;
 }
 
 void mg_writer_put(MgWriter *writer, MgName name, MgValue value)

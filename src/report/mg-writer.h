@@ -53,6 +53,8 @@ MgWriter *mg_writer_new(MgOutput *output, MgWriteFormat format, size_t max_text_
 void mg_writer_free(MgWriter *writer);
 bool mg_writer_finish(MgWriter *writer, GError **error);
 
+MgWriteFormat mg_writer_get_format(const MgWriter *writer);
+
 void mg_writer_put(MgWriter *writer, MgName name, MgValue value);
 /* `columns` must last until the table ends. */
 void mg_writer_begin_table(MgWriter *writer, const char *key, const MgName *columns,
@@ -65,5 +67,8 @@ void mg_writer_end_table(MgWriter *writer);
 char *mg_value_format(MgValue value);
 /* Appends `value` as JSON. */
 void mg_value_append_json(GString *out, MgValue value);
+
+/* `keys` end in NULL, and need no escaping. */
+void mg_json_append_object(GString *out, const char *const *keys, const MgValue *values);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgWriter, mg_writer_free)

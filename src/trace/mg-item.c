@@ -12,10 +12,9 @@ MgItemFacts mg_item_get_facts(const MgTrace *trace, MgItem item)
     }
     const MgRecords *records = &trace->records[item.type - MG_ITEM_STATE];
     const MgLane *lane = &records->lanes[item.lane];
-    return (MgItemFacts){
-        records->start[row], records->end[row],
-        lane->resource,      lane->track,
-        records->kind[row],  records->fields != NULL ? records->fields[row] : MG_NO_FIELDS};
+    return (MgItemFacts){records->start[row], records->end[row],
+                         lane->resource,      lane->track,
+                         records->kind[row],  mg_records_get_fields(records, row)};
 }
 
 static MgTime get_start(const MgTrace *trace, MgItem item)
@@ -46,6 +45,26 @@ MgRow mg_lane_find_row(const MgRecords *records, const MgLane *lane, MgTime time
             high = middle;
     }
     return low;
+}
+
+bool mg_fields_find_integer(const MgTrace *trace, MgFieldsId fields, MgStringId name,
+                            int64_t *value)
+{
+    const MgFieldsId field = mg_fields_find(trace, fields, name);
+    const bool is_found = field != MG_NO_FIELDS &&
+                          trace->field_keys[field].type >= MG_FIELD_INTEGER &&
+                          trace->field_keys[field].type <= MG_FIELD_ADDRESS;
+    if (is_found)
+        *value = trace->field_values[field].integer;
+    return is_found;
+}
+
+const char *mg_fields_find_text(const MgTrace *trace, MgFieldsId fields, MgStringId name)
+{
+    const MgFieldsId field = mg_fields_find(trace, fields, name);
+    return field != MG_NO_FIELDS && trace->field_keys[field].type == MG_FIELD_TEXT
+               ? mg_strings_get(&trace->strings, trace->field_values[field].text)
+               : NULL;
 }
 
 void mg_field_append_value(GString *out, const MgTrace *trace, MgFieldsId field)

@@ -52,5 +52,24 @@ static inline MgFieldsId mg_fields_next(const MgTrace *trace, MgFieldsId field)
     return trace->field_keys[field].is_last ? MG_NO_FIELDS : field + 1;
 }
 
+static inline MgFieldsId mg_records_get_fields(const MgRecords *records, MgRow row)
+{
+    return records->fields != NULL ? records->fields[row] : MG_NO_FIELDS;
+}
+
+/* The field of that name among a record's, or MG_NO_FIELDS. */
+static inline MgFieldsId mg_fields_find(const MgTrace *trace, MgFieldsId fields, MgStringId name)
+{
+    while (fields != MG_NO_FIELDS && trace->field_keys[fields].name != name)
+        fields = mg_fields_next(trace, fields);
+    return fields;
+}
+
+/* Leaves `value` as it is unless the field is there and holds a whole number or an address. */
+bool mg_fields_find_integer(const MgTrace *trace, MgFieldsId fields, MgStringId name,
+                            int64_t *value);
+/* NULL unless the field is there and holds text. */
+const char *mg_fields_find_text(const MgTrace *trace, MgFieldsId fields, MgStringId name);
+
 /* Appends a field's value as plain text; a stack is innermost first. */
 void mg_field_append_value(GString *out, const MgTrace *trace, MgFieldsId field);

@@ -71,3 +71,21 @@ char *mg_trace_dup_path(const MgTrace *trace, MgResourceId resource)
     append_path(path, trace, resource);
     return g_string_free(path, FALSE);
 }
+
+static int compare_gaps(const void *first, const void *second, void *unused)
+{
+    const MgGap *a = first;
+    const MgGap *b = second;
+    return (a->start > b->start) - (a->start < b->start);
+}
+
+MgGap *mg_trace_dup_merged_gaps(const MgTrace *trace)
+{
+    MgGap *gaps = g_new0(MgGap, trace->n_gaps + 1);
+    for (size_t i = 0; i < trace->n_gaps; i++)
+        gaps[i] = trace->gaps[i];
+    g_qsort_with_data(gaps, (int)trace->n_gaps, sizeof *gaps, compare_gaps, NULL);
+    for (size_t i = 1; i < trace->n_gaps; i++)
+        gaps[i].end = MAX(gaps[i].end, gaps[i - 1].end);
+    return gaps;
+}

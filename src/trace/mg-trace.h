@@ -180,6 +180,12 @@ static inline const char *mg_trace_get_resource_name(const MgTrace *trace, MgRes
     return mg_strings_get(&trace->strings, trace->resources[resource].name);
 }
 
+/* MG_NONE if nothing in the trace has that name. */
+static inline MgStringId mg_trace_find_string(const MgTrace *trace, const char *text)
+{
+    return mg_strings_find(&trace->strings, mg_span(text));
+}
+
 static inline bool mg_trace_is_profile(const MgTrace *trace)
 {
     return mg_trace_is_table(trace) && trace->n_samples > 0;
@@ -187,5 +193,8 @@ static inline bool mg_trace_is_profile(const MgTrace *trace)
 
 /* "/alpha/alpha-3/rank-12"; the root is "/". */
 char *mg_trace_dup_path(const MgTrace *trace, MgResourceId resource);
+
+/* The gaps by start, each made to end no earlier than those before it. */
+MgGap *mg_trace_dup_merged_gaps(const MgTrace *trace);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgTrace, mg_trace_unref)

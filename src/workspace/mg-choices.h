@@ -36,6 +36,9 @@ typedef enum {
     MG_SET_STRETCH,
     MG_SET_SHIFT,
 
+    MG_SET_LONG,
+    MG_SET_RULES,
+
     MG_SET_FUNCTION, /* setting one of these three takes back the others */
     MG_SET_BEGIN,
     MG_SET_EACH,
@@ -90,6 +93,7 @@ typedef struct {
     MgModelOptions model;
     MgMode mode;
     MgCompareOptions compare;
+    MgTime long_from; /* 0 to have it chosen */
     MgTime *offsets;
 } MgChoices;
 

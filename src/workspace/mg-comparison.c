@@ -1,6 +1,7 @@
 #include "workspace/mg-comparison.h"
 
 #include "compare/mg-proposal.h"
+#include "requests/mg-request-executions.h"
 
 static bool has_track(const MgTrace *trace, const char *track)
 {
@@ -23,6 +24,34 @@ MgSource mg_choices_make_source(const MgChoices *choices, MgTrace *trace, const 
     return source;
 }
 
+MgRequests *mg_choices_find_requests(const MgChoices *choices, MgTrace *trace, MgProgress *progress,
+                                     GError **error)
+{
+    g_autoptr(MgRules) rules =
+        mg_rules_new((const char *const *)choices->texts[MG_SET_RULES], error);
+    const MgScope *range = &choices->model.scope;
+    return rules != NULL ? mg_requests_new(trace, rules, range->from, range->to, progress, error)
+                         : NULL;
+}
+
+static MgExecutions *find_requests(const MgChoices *choices, const MgSource *sources,
+                                   uint32_t n_runs, MgProgress *progress, GError **error)
+{
+    g_autoptr(MgRequests) first =
+        mg_choices_find_requests(choices, sources[0].trace, progress, error);
+    g_autoptr(MgRequests) second =
+        first != NULL && n_runs > 1
+            ? mg_choices_find_requests(choices, sources[1].trace, progress, error)
+            : NULL;
+    if (first == NULL || (n_runs > 1 && second == NULL))
+        return NULL;
+    if (first->list.length > 0 && (second == NULL || second->list.length > 0))
+        return mg_requests_make_executions((const MgRequests *[]){first, second}, n_runs);
+    const GPtrArray *notes = (first->list.length == 0 ? first : second)->notes;
+    g_set_error_literal(error, MG_ERROR, MG_ERROR_INPUT, notes->pdata[notes->len - 1]);
+    return NULL;
+}
+
 /* A function that is proposed for one run may be missing from the other. */
 static MgExecutions *find_as_proposed(const MgSource *sources, uint32_t n_runs,
                                       MgProgress *progress, GError **error)
@@ -40,13 +69,18 @@ static MgExecutions *find_as_proposed(const MgSource *sources, uint32_t n_runs,
 }
 
 /* Clears the sources. NULL for `definition` takes the one proposed. */
-static MgExecutions *find_and_reshape(const MgCompareOptions *options,
-                                      const MgDefinition *definition, MgSource *sources,
-                                      uint32_t n_runs, MgProgress *progress, GError **error)
+static MgExecutions *find_and_reshape(const MgChoices *choices, const MgDefinition *definition,
+                                      MgSource *sources, uint32_t n_runs, MgProgress *progress,
+                                      GError **error)
 {
+    const MgCompareOptions *options = &choices->compare;
     g_autoptr(MgExecutions) executions =
-        definition != NULL ? mg_executions_new(sources, n_runs, definition, progress, error)
-                           : find_as_proposed(sources, n_runs, progress, error);
+        definition == NULL ? find_as_proposed(sources, n_runs, progress, error)
+        : definition->sort == MG_EXECUTION_REQUEST
+            ? find_requests(choices, sources, n_runs, progress, error)
+            : mg_executions_new(sources, n_runs, definition, progress, error);
+    if (executions != NULL && executions->definition.sort < MG_EXECUTION_TRACE)
+        mg_executions_add_anomaly_degrees(executions);
     for (uint32_t run = 0; run < n_runs; run++)
         mg_scope_clear(&sources[run].scope);
     if (executions == NULL || !(options->inverts || options->folds_recursion))
@@ -61,7 +95,7 @@ MgExecutions *mg_choices_find_executions(const MgChoices *choices, MgTrace *trac
     MgSource sources[MG_MAX_RUNS] = {mg_choices_make_source(choices, trace, &range)};
     if (other != NULL)
         sources[1] = mg_choices_make_source(choices, other, &range);
-    return find_and_reshape(&choices->compare,
+    return find_and_reshape(choices,
                             choices->compare.has_definition ? &choices->compare.definition : NULL,
                             sources, other != NULL ? 2 : 1, progress, error);
 }
@@ -106,7 +140,7 @@ MgDifference *mg_choices_compare_areas(const MgChoices *choices, const MgAreaPai
         mg_choices_make_source(choices, areas->trace, &areas->scope)};
     sources->takes_rest = areas->takes_rest;
     g_autoptr(MgExecutions) executions =
-        find_and_reshape(&choices->compare, &(MgDefinition){MG_EXECUTION_AREA}, sources,
+        find_and_reshape(choices, &(MgDefinition){MG_EXECUTION_AREA}, sources,
                          G_N_ELEMENTS(sources), progress, error);
     if (executions == NULL)
         return NULL;

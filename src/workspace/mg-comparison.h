@@ -2,6 +2,7 @@
  * thread. */
 #pragma once
 
+#include "requests/mg-requests.h"
 #include "workspace/mg-choices.h"
 
 /* The part of `trace` that `choices` pick, with their track if it has that. Clear its scope. */
@@ -10,6 +11,10 @@ MgSource mg_choices_make_source(const MgChoices *choices, MgTrace *trace, const 
 /* Of the range of `choices`, by their definition or else the one proposed. `other` may be NULL. */
 MgExecutions *mg_choices_find_executions(const MgChoices *choices, MgTrace *trace, MgTrace *other,
                                          MgProgress *progress, GError **error);
+
+/* Of the range of `choices`, by the built-in rules and theirs. */
+MgRequests *mg_choices_find_requests(const MgChoices *choices, MgTrace *trace, MgProgress *progress,
+                                     GError **error);
 
 /* An area of the overview, and what to hold it against. */
 typedef struct {

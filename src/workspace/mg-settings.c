@@ -42,10 +42,15 @@ const MgSettingInfo mg_settings[MG_N_SETTINGS] = {
                         N_("Stretch the second run’s time to the length of the first")},
     [MG_SET_SHIFT] = {"shift", false, N_("TIME"),
                       N_("Start the second run this long after the first")},
+    [MG_SET_LONG] = {"long", false, N_("TIME"),
+                     N_("In the table of patterns, those that take more than this are long")},
+    [MG_SET_RULES] = {"rules", true, N_("FILE"),
+                      N_("Stitch requests with these rules too; may be repeated")},
     [MG_SET_FUNCTION] = {"function", false, N_("PATTERN"),
                          N_("An execution is an outermost call of this function")},
     [MG_SET_BEGIN] = {"begin", false, N_("PATTERN"), N_("An execution begins at this event")},
-    [MG_SET_EACH] = {"each", false, N_("WHOLE"), N_("An execution is each thread, or each trace")},
+    [MG_SET_EACH] = {"each", false, N_("WHOLE"),
+                     N_("An execution is each thread, trace or request")},
     [MG_SET_END] = {"end", false, N_("PATTERN"),
                     N_("It ends at this event (the next that begins one)")},
     [MG_SET_INVERT] = {"invert", false, NULL, N_("Start each path at its innermost function")},
@@ -148,6 +153,25 @@ static bool parse_pair(const MgChoices *choices, MgSetting setting, const char *
     return reject(setting, text, expected, error);
 }
 
+static bool parse_each(const MgChoices *choices, MgExecutionSort *sort, GError **error)
+{
+    const char *text = mg_choices_get_text(choices, MG_SET_EACH);
+    *sort = g_strcmp0(text, "trace") == 0     ? MG_EXECUTION_TRACE
+            : g_strcmp0(text, "request") == 0 ? MG_EXECUTION_REQUEST
+                                              : MG_EXECUTION_THREAD;
+    return text == NULL || *sort != MG_EXECUTION_THREAD || strcmp(text, "thread") == 0 ||
+           reject(MG_SET_EACH, text, _("thread, trace or request"), error);
+}
+
+static bool parse_length(const MgChoices *choices, MgSetting setting, MgTime *length,
+                         GError **error)
+{
+    const char *text = mg_choices_get_text(choices, setting);
+    *length = 0;
+    return text == NULL || (mg_time_parse_with_unit(text, length) && *length > 0) ||
+           reject(setting, text, _("a time with its unit, such as 150ms"), error);
+}
+
 static bool parse_comparison(MgChoices *choices, GError **error)
 {
     MgCompareOptions *options = &choices->compare;
@@ -155,7 +179,7 @@ static bool parse_comparison(MgChoices *choices, GError **error)
     const char *begin = mg_choices_get_text(choices, MG_SET_BEGIN);
     const char *end = mg_choices_get_text(choices, MG_SET_END);
     const char *shift = mg_choices_get_text(choices, MG_SET_SHIFT);
-    bool is_trace = false;
+    MgExecutionSort each = MG_EXECUTION_THREAD;
     bool is_self = false;
     bool is_deviations = false;
     *options = (MgCompareOptions){.has_definition = function != NULL || begin != NULL ||
@@ -165,7 +189,7 @@ static bool parse_comparison(MgChoices *choices, GError **error)
         !parse_pair(choices, MG_SET_INVERT, "false", "true", &options->inverts, error) ||
         !parse_pair(choices, MG_SET_FOLD_RECURSION, "false", "true", &options->folds_recursion,
                     error) ||
-        !parse_pair(choices, MG_SET_EACH, "thread", "trace", &is_trace, error) ||
+        !parse_each(choices, &each, error) ||
         !parse_pair(choices, MG_SET_COST, "total", "self", &is_self, error) ||
         !parse_pair(choices, MG_SET_COLOURING, "percent", "deviations", &is_deviations, error))
         return false;
@@ -174,7 +198,7 @@ static bool parse_comparison(MgChoices *choices, GError **error)
     options->definition =
         function != NULL ? (MgDefinition){MG_EXECUTION_FUNCTION, function}
         : begin != NULL  ? (MgDefinition){MG_EXECUTION_EVENTS, begin, end != NULL ? end : begin}
-                         : (MgDefinition){is_trace ? MG_EXECUTION_TRACE : MG_EXECUTION_THREAD};
+                         : (MgDefinition){each};
     for (MgGroup group = 0; group < MG_N_GROUPS; group++) {
         MgFilter filter = mg_filter_new();
         options->filters[group] = mg_choices_get_text(choices, MG_SET_A + group);
@@ -211,5 +235,6 @@ bool mg_settings_parse(MgChoices *choices, GError **error)
     return parse_count(MG_SET_SLICES, mg_choices_get_text(choices, MG_SET_SLICES), 1, MG_MAX_SLICES,
                        &model->n_slices, error) &&
            parse_hierarchy(choices, error) && parse_lists(choices, error) &&
+           parse_length(choices, MG_SET_LONG, &choices->long_from, error) &&
            parse_comparison(choices, error);
 }

@@ -1,14 +1,13 @@
 #include "workspace/mg-workspace-format.h"
 
 #include "base/mg-i18n.h"
+#include "base/mg-json-file.h"
 #include "base/mg-text.h"
 
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#define MAX_BYTES ((off_t)256 << 20)
-#define MAX_NESTING 64
+#define MAX_BYTES ((size_t)256 << 20)
 #define HEAD_BYTES 512
 
 /* The first failure is kept, and reading goes on with defaults. */
@@ -193,18 +192,6 @@ static MgWorkspace *read_workspace(Reading *reading, JsonObject *root)
     return workspace;
 }
 
-/* As UTF-8 without a byte order mark, however an editor saved it. */
-static char *dup_decoded(MgSpan bytes)
-{
-    const bool is_wide =
-        mg_span_starts_with(bytes, "\xFF\xFE") || mg_span_starts_with(bytes, "\xFE\xFF");
-    char *converted = is_wide ? g_convert(bytes.data, (gssize)(bytes.length & ~(size_t)1), "UTF-8",
-                                          "UTF-16", NULL, NULL, NULL)
-                              : NULL;
-    mg_span_take(&bytes, "\xEF\xBB\xBF");
-    return converted != NULL ? converted : mg_text_dup_utf8(bytes);
-}
-
 bool mg_workspace_is_file(const char *path)
 {
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
@@ -214,67 +201,33 @@ bool mg_workspace_is_file(const char *path)
     const ssize_t length = file >= 0 ? read(file, head, sizeof head) : -1;
     if (file >= 0)
         close(file);
-    g_autofree char *text = dup_decoded((MgSpan){head, (size_t)MAX(length, 0)});
+    g_autofree char *text = mg_json_dup_decoded((MgSpan){head, (size_t)MAX(length, 0)});
     const bool is_json = mg_span_starts_with(mg_span_trim(mg_span(text)), "{");
     /* An editor may have sorted the members, or the file may be damaged. */
     return (is_json && strstr(text, "\"" MG_WORKSPACE_FORMAT "\"") != NULL) ||
            g_str_has_suffix(path, MG_WORKSPACE_EXTENSION);
 }
 
-/* The parser recurses, and sets itself no limit. */
-static bool nests_too_deep(const char *text)
+static JsonObject *get_root(JsonNode *node, const char *name, GError **error)
 {
-    int depth = 0;
-    for (bool is_quoted = false; *text != '\0' && depth <= MAX_NESTING; text++) {
-        if (is_quoted && *text == '\\' && text[1] != '\0')
-            text++;
-        else if (*text == '"')
-            is_quoted = !is_quoted;
-        else if (!is_quoted)
-            depth += (*text == '[' || *text == '{') - (depth > 0 && (*text == ']' || *text == '}'));
-    }
-    return depth > MAX_NESTING;
-}
-
-static JsonObject *parse_file(JsonParser *parser, const char *path, const char *name,
-                              GError **error)
-{
-    struct stat status = {0};
-    g_autofree char *bytes = NULL;
-    size_t length = 0;
-    g_autoptr(GError) failure = NULL;
-    if (stat(path, &status) != 0 || status.st_size <= MAX_BYTES)
-        g_file_get_contents(path, &bytes, &length, &failure);
-    g_autofree char *text = dup_decoded((MgSpan){bytes != NULL ? bytes : "", length});
-    if (failure != NULL) {
-        g_set_error(error, MG_ERROR, MG_ERROR_INPUT, "%s.", failure->message);
-    } else if (!nests_too_deep(text) && !json_parser_load_from_data(parser, text, -1, &failure)) {
-        g_set_error(
-            error, MG_ERROR, MG_ERROR_INPUT,
-            _("%s is not valid JSON (%s). Correct it in a text editor, or open the trace itself."),
-            name, failure->message + strspn(failure->message, "<dat>:"));
-    } else {
-        JsonNode *root = json_parser_get_root(parser);
-        JsonObject *object =
-            root != NULL && JSON_NODE_HOLDS_OBJECT(root) ? json_node_get_object(root) : NULL;
-        Reading reading = {name};
-        const bool is_ours =
-            g_strcmp0(get_text(&reading, object, "format"), MG_WORKSPACE_FORMAT) == 0;
-        g_clear_error(&reading.failure);
-        if (is_ours)
-            return object;
-        g_set_error(error, MG_ERROR, MG_ERROR_INPUT,
-                    _("%s is not a Margay workspace. If it is a trace, give it another extension."),
-                    name);
-    }
+    JsonObject *object = JSON_NODE_HOLDS_OBJECT(node) ? json_node_get_object(node) : NULL;
+    Reading reading = {name};
+    const bool is_ours = g_strcmp0(get_text(&reading, object, "format"), MG_WORKSPACE_FORMAT) == 0;
+    g_clear_error(&reading.failure);
+    if (is_ours)
+        return object;
+    g_set_error(error, MG_ERROR, MG_ERROR_INPUT,
+                _("%s is not a Margay workspace. If it is a trace, give it another extension."),
+                name);
     return NULL;
 }
 
 MgWorkspace *mg_workspace_load(const char *path, GError **error)
 {
     g_autofree char *name = g_filename_display_name(path);
-    g_autoptr(JsonParser) parser = json_parser_new_immutable();
-    JsonObject *root = parse_file(parser, path, name, error);
+    g_autoptr(JsonNode) node = mg_json_file_read(
+        path, MAX_BYTES, _("Correct it in a text editor, or open the trace itself."), error);
+    JsonObject *root = node != NULL ? get_root(node, name, error) : NULL;
     if (root == NULL)
         return NULL;
     g_autofree char *real = realpath(path, NULL);

@@ -1,4 +1,5 @@
 #include "aggregate/mg-stats.h"
+#include "base/mg-select.h"
 #include "support/mg-test-support.h"
 #include "trace/mg-listing.h"
 

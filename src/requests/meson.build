@@ -1,0 +1,33 @@
+requests_sources = files(
+  'mg-arrange.c',
+  'mg-channels.c',
+  'mg-clocks.c',
+  'mg-cluster-facts.c',
+  'mg-clusters.c',
+  'mg-critical-path.c',
+  'mg-descriptors.c',
+  'mg-evidence.c',
+  'mg-features.c',
+  'mg-mailbox.c',
+  'mg-mining.c',
+  'mg-order-pairs.c',
+  'mg-pattern-table.c',
+  'mg-request-changes.c',
+  'mg-request-executions.c',
+  'mg-requests.c',
+  'mg-rules.c',
+  'mg-scores.c',
+  'mg-sequences.c',
+  'mg-slicing.c',
+  'mg-steps.c',
+  'mg-stitcher-channels.c',
+  'mg-stitcher-threads.c',
+  'mg-stitcher.c',
+)
+
+built_in_rules = gnome.compile_resources(
+  'rules-resource',
+  '../../data/rules.gresource.xml',
+  source_dir: '../../data',
+  c_name: 'mg_rules',
+)

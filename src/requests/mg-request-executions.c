@@ -1,0 +1,130 @@
+#include "requests/mg-request-executions.h"
+
+#include "compare/mg-tally.h"
+#include "derive/mg-kernel.h"
+#include "requests/mg-request-changes.h"
+
+#include <math.h>
+
+/* Data that scripts read, like the kernel's kinds. */
+static const char *const waiting_names[MG_N_SPENDINGS] = {[MG_SPENT_RUNNABLE] = MG_KIND_RUNNABLE,
+                                                          [MG_SPENT_BLOCKED] = MG_KIND_BLOCKED,
+                                                          [MG_SPENT_QUEUED] = "Queued"};
+
+typedef struct {
+    MgTally *tally;
+    const MgRequests *requests;
+    MgStringId *names; /* by the calls' names */
+    MgStringId waits[MG_N_SPENDINGS];
+} Converter;
+
+static void add_path(const Converter *converter, const MgRequest *request)
+{
+    const MgRequests *requests = converter->requests;
+    MgTally *tally = converter->tally;
+    for (size_t i = request->first_stretch; i < request->end_stretch; i++) {
+        const MgStretch *stretch = &requests->stretches.items[i];
+        const MgCaller *caller = mg_requests_get_caller(requests, stretch->caller);
+        const bool is_arrival =
+            i == request->first_stretch || stretch[-1].caller != stretch->caller;
+        MgPathId path = mg_tally_get_path(tally, MG_ROOT_PATH, converter->names[caller->program]);
+        mg_tally_get_cost(tally, path)->n_calls += is_arrival;
+        if (stretch->call != MG_NONE) {
+            path = mg_tally_get_path(
+                tally, path, converter->names[requests->calls->list.items[stretch->call].name]);
+            mg_tally_get_cost(tally, path)->n_calls +=
+                is_arrival || stretch[-1].call != stretch->call;
+        }
+        if (converter->waits[stretch->spending] != MG_NONE &&
+            (caller->knows_stalls || stretch->spending != MG_SPENT_BLOCKED)) {
+            path = mg_tally_get_path(tally, path, converter->waits[stretch->spending]);
+            mg_tally_get_cost(tally, path)->n_calls++;
+        }
+        mg_tally_get_cost(tally, path)->self += (double)(stretch->end - stretch->start);
+    }
+}
+
+static void add_run(MgTally *tally, const MgRequests *requests, const uint32_t *numbers)
+{
+    const MgSystemCalls *calls = requests->calls;
+    const uint32_t run = tally->executions->n_runs++;
+    g_autofree MgStringId *names = g_new0(MgStringId, mg_strings_count(&calls->names) + 1);
+    Converter converter = {tally, requests, names};
+    for (MgStringId name = 0; name < mg_strings_count(&calls->names); name++)
+        names[name] = mg_tally_get_name(tally, mg_system_calls_get_name(calls, name));
+    for (MgSpending spending = 0; spending < MG_N_SPENDINGS; spending++)
+        converter.waits[spending] = waiting_names[spending] != NULL
+                                        ? mg_tally_get_name(tally, waiting_names[spending])
+                                        : MG_NONE;
+    tally->executions->runs[run] =
+        (MgRunFacts){mg_trace_ref(calls->trace), 0, 1, true, false, requests->n_clusters > 1};
+    for (size_t i = 0; i < requests->list.length; i++) {
+        const MgRequest *request = &requests->list.items[i];
+        const MgCaller *entry =
+            mg_requests_get_caller(requests, mg_request_find_entry(requests, request)->caller);
+        add_path(&converter, request);
+        const MgTime cpu = request->spent[MG_SPENT_COMPUTING] + request->spent[MG_SPENT_IN_CALL];
+        mg_tally_end(tally, (MgExecution){run, entry->resource, MAX(request->start, 0),
+                                          request->latency, request->spent[MG_SPENT_COMPUTING],
+                                          entry->knows_stalls ? cpu : MG_UNKNOWN_TIME,
+                                          request->is_partial});
+        MgExecution *execution = &mg_vector_last(&tally->executions->list);
+        execution->score = (int32_t)lround(request->score * MG_METRIC_ONE);
+        execution->cluster = (int32_t)numbers[request->cluster];
+    }
+}
+
+static void number_clusters(const MgRequests *const *runs, uint32_t n_runs,
+                            uint32_t numbers[MG_MAX_RUNS][MG_MAX_CLUSTERS])
+{
+    for (uint32_t id = 0; id < MG_MAX_CLUSTERS; id++)
+        numbers[0][id] = numbers[1][id] = id;
+    if (n_runs < 2)
+        return;
+    g_autoptr(GArray) changes = mg_requests_compare(runs[0], runs[1]);
+    for (guint i = 0; i < changes->len; i++) {
+        const uint32_t *clusters = g_array_index(changes, MgClusterChange, i).clusters;
+        if (clusters[1] != MG_NONE)
+            numbers[1][clusters[1]] = mg_cluster_change_get_number(clusters);
+    }
+}
+
+/* Each sequence's source is its execution. */
+static void take_degrees(MgExecutions *executions, MgSequences *sequences)
+{
+    g_autoptr(MgPatternTable) table = mg_pattern_table_new(sequences, 0);
+    for (size_t i = 0; i < table->sequences.list.length && table->n_patterns > 0; i++)
+        executions->list.items[table->sequences.list.items[i].source].anomaly =
+            (int32_t)lround(table->anomaly_degrees[i] * MG_METRIC_ONE);
+}
+
+MgExecutions *mg_requests_make_executions(const MgRequests *const *runs, uint32_t n_runs)
+{
+    g_auto(MgTally) tally = {0};
+    g_auto(MgSequences) sequences = {0};
+    uint32_t numbers[MG_MAX_RUNS][MG_MAX_CLUSTERS];
+    mg_tally_init(&tally, &(MgDefinition){MG_EXECUTION_REQUEST});
+    number_clusters(runs, n_runs, numbers);
+    for (uint32_t run = 0; run < n_runs; run++) {
+        const size_t first = sequences.list.length;
+        mg_sequences_add_requests(&sequences, runs[run]);
+        for (size_t i = first; i < sequences.list.length; i++)
+            sequences.list.items[i].source += (uint32_t)tally.executions->list.length;
+        add_run(&tally, runs[run], numbers[run]);
+    }
+    take_degrees(tally.executions, &sequences);
+    return mg_tally_steal(&tally);
+}
+
+void mg_executions_add_anomaly_degrees(MgExecutions *executions)
+{
+    g_auto(MgSequences) sequences = {0};
+    for (uint32_t run = 0; run < executions->n_runs; run++) {
+        MgTrace *trace = executions->runs[run].trace;
+        if (mg_trace_find_call_source(trace) == MG_CALLS_NONE)
+            return;
+        g_autoptr(MgSystemCalls) calls = mg_system_calls_new(trace);
+        mg_sequences_add_executions(&sequences, executions, run, calls);
+    }
+    take_degrees(executions, &sequences);
+}

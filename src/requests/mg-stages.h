@@ -1,0 +1,34 @@
+/* The stages that build MgRequests, in their order. Private to the folder. */
+#pragma once
+
+#include "requests/mg-channels.h"
+#include "requests/mg-requests.h"
+
+/* Fills in the requests, slices and arrows, in the order in which they came about. A slice that
+ * turned out to be no part of its request has MG_NONE for it, and such a request no last slice. */
+void mg_requests_stitch(MgRequests *requests, const MgSteps *steps, const MgChannels *channels,
+                        const MgEvidence *evidence);
+/* Drops those, and the requests out of the range, and puts each request's parts side by side. */
+void mg_requests_arrange(MgRequests *requests, MgTime from, MgTime to);
+void mg_requests_find_paths(MgRequests *requests);
+void mg_requests_measure(MgRequests *requests);
+void mg_requests_cluster(MgRequests *requests);
+void mg_requests_describe_clusters(MgRequests *requests);
+void mg_requests_score(MgRequests *requests);
+
+/* By feature. */
+MgNorm *mg_requests_dup_norms(const MgRequests *requests, const MgRequestId *members, size_t count);
+/* 0 if the request has none of it. */
+double mg_request_get_amount(const MgRequests *requests, MgRequestId request, uint32_t feature);
+
+/* Whether a cluster's requests are of one kind. */
+static inline bool mg_requests_scores_cluster(const MgRequests *requests, uint32_t cluster)
+{
+    return cluster != MG_PARTIAL_CLUSTER &&
+           !(requests->has_others && cluster == MG_MAX_CLUSTERS - 1);
+}
+
+static inline bool mg_feature_is_behaviour(const MgFeature *feature)
+{
+    return feature->sort == MG_FEATURE_CALLS && feature->call != MG_NONE;
+}
