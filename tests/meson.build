@@ -31,7 +31,8 @@ python = find_program('/usr/bin/python3', 'python3', required: false)
 if python.found()
   foreach name : ['paje', 'table', 'input', 'json', 'text_formats', 'ctf', 'otf2', 'timelines',
                   'commands', 'shaping', 'findings', 'workspace', 'traces', 'project', 'window',
-                  'exploring', 'comparing', 'comparing_window']
+                  'exploring', 'comparing', 'comparing_window', 'requests', 'patterns',
+                  'requests_window']
     test(
       name,
       python,
@@ -40,7 +41,7 @@ if python.found()
       env: test_environment + {'MARGAY_BUILD': meson.project_build_root()},
       depends: [margay, margay_cli, write_otf2, drag_source],
       protocol: 'tap',
-      is_parallel: name not in ['window', 'exploring', 'comparing_window'],
+      is_parallel: name != 'exploring' and not name.endswith('window'),
       timeout: 900,
     )
   endforeach

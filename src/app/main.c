@@ -42,6 +42,7 @@ static const struct {
     {"win.zoom-forward", {"<Alt>Right"}},
     {"win.page::overview", {"<Alt>1"}},
     {"win.page::compare", {"<Alt>2"}},
+    {"win.page::requests", {"<Alt>3"}},
     {"win.flame", {"F6"}},
     {"win.details", {"F7"}},
     {"win.inspector", {"F8"}},

@@ -42,7 +42,10 @@ static void take_sort(MgDefinitionBar *self)
     g_autofree char *pattern =
         names != NULL && *names != NULL ? mg_pattern_dup_literal(*names) : g_strdup("*");
     if (sort >= MG_EXECUTION_THREAD)
-        set(self, MG_SET_EACH, sort == MG_EXECUTION_THREAD ? "thread" : "trace");
+        set(self, MG_SET_EACH,
+            sort == MG_EXECUTION_THREAD  ? "thread"
+            : sort == MG_EXECUTION_TRACE ? "trace"
+                                         : "request");
     else
         set(self, is_of_events(self) ? MG_SET_BEGIN : MG_SET_FUNCTION, pattern);
 }

@@ -160,18 +160,9 @@ uint32_t mg_document_refresh_comparing(MgDocument *self, uint32_t changes)
     return more | start_what_is_wanted(self);
 }
 
-static gboolean start_soon(void *self)
-{
-    mg_document_tell(self, 0);
-    return G_SOURCE_REMOVE;
-}
-
 void mg_document_want_flame(MgDocument *self, MgFlameSubject subject, bool is_wanted)
 {
-    self->comparing.flames[subject].n_users += is_wanted ? 1 : -1;
-    /* Not now, since widgets are being mapped. */
-    if (is_wanted)
-        g_idle_add_full(G_PRIORITY_HIGH_IDLE, start_soon, g_object_ref(self), g_object_unref);
+    mg_document_count_user(self, &self->comparing.flames[subject].n_users, is_wanted);
 }
 
 void mg_document_zoom_flame(MgDocument *self, MgFlameSubject subject, MgPathId path)

@@ -23,11 +23,27 @@ void mg_document_tell(MgDocument *self, uint32_t changes)
     if (self->analysis != NULL)
         changes |= mg_document_refresh_results(self, changes) |
                    mg_document_refresh_comparing(self, changes);
+    if (self->analysis != NULL && !self->link.is_second)
+        changes |= mg_document_refresh_requests(self, changes);
     if (changes == 0)
         return;
     g_signal_emit(self, changed_signal, 0, changes);
     if (self->link.partner != NULL)
         mg_document_lead_partner(self, changes);
+}
+
+static gboolean start_soon(void *self)
+{
+    mg_document_tell(self, 0);
+    return G_SOURCE_REMOVE;
+}
+
+void mg_document_count_user(MgDocument *self, uint32_t *n_users, bool is_wanted)
+{
+    *n_users += is_wanted ? 1 : -1;
+    /* Not now, since widgets are being mapped. */
+    if (is_wanted)
+        g_idle_add_full(G_PRIORITY_HIGH_IDLE, start_soon, g_object_ref(self), g_object_unref);
 }
 
 static bool replace_text(char **text, const char *replacement)
@@ -431,6 +447,7 @@ static void mg_document_finalize(GObject *object)
     g_clear_pointer(&self->job, mg_job_drop);
     mg_document_clear_results(self);
     mg_comparing_clear(&self->comparing);
+    mg_requesting_clear(&self->requesting);
     mg_link_clear(&self->link);
     g_clear_pointer(&self->analysis, mg_analysis_free);
     set_wanted(self, NULL);
@@ -459,4 +476,5 @@ static void mg_document_class_init(MgDocumentClass *klass)
 static void mg_document_init(MgDocument *self)
 {
     self->anchor_resource = MG_NONE;
+    mg_requesting_clear(&self->requesting);
 }

@@ -7,6 +7,7 @@
 #include "aggregate/mg-hit-map.h"
 #include "aggregate/mg-stats.h"
 #include "app/mg-comparing.h"
+#include "app/mg-requesting.h"
 #include "draw/mg-gantt-rows.h"
 #include "draw/mg-key.h"
 #include "draw/mg-palette.h"
@@ -40,7 +41,11 @@ typedef enum {
     MG_CHANGE_EXECUTIONS = 1 << 20,
     MG_CHANGE_GROUPS = 1 << 21,
     MG_CHANGE_FLAME = 1 << 22, /* shifted left by an MgFlameSubject */
-    MG_CHANGE_ALL = (1 << 24) - 1,
+    MG_CHANGE_REQUESTS = 1 << 24,
+    MG_CHANGE_LISTED_REQUESTS = 1 << 25,
+    MG_CHANGE_CHOSEN_REQUEST = 1 << 26,
+    MG_CHANGE_PAGE_PROGRESS = 1 << 27,
+    MG_CHANGE_ALL = (1 << 28) - 1,
 } MgDocumentChange;
 
 typedef enum {
@@ -124,6 +129,7 @@ struct _MgDocument {
 
     MgLink link;
     MgComparing comparing;
+    MgRequesting requesting;
 
     MgMarks marks;
     bool has_unsaved_marks;
@@ -132,6 +138,8 @@ struct _MgDocument {
 
 MgDocument *mg_document_new(void);
 void mg_document_tell(MgDocument *self, uint32_t changes);
+/* Counts one more user of some result, or one fewer; what is wanted starts soon. */
+void mg_document_count_user(MgDocument *self, uint32_t *n_users, bool is_wanted);
 
 /* Reads the files, even if they are those shown. One file may be a workspace. */
 void mg_document_open(MgDocument *self, const MgChoices *choices);
@@ -219,3 +227,10 @@ void mg_document_pin_selection(MgDocument *self);
 /* These set the filters of both groups, which must be known. */
 void mg_document_filter_group(MgDocument *self, MgGroup group, const char *text);
 void mg_document_swap_groups(MgDocument *self);
+
+/* Each of these lists the requests anew, and chooses the first. */
+void mg_document_pick_requests(MgDocument *self, uint32_t run, MgRequestPick pick);
+/* The same order again reverses it. */
+void mg_document_sort_requests(MgDocument *self, MgRequestOrder order);
+/* Lists them all if this one is not listed. */
+void mg_document_choose_request(MgDocument *self, MgRequestId request);

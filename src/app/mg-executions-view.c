@@ -5,7 +5,7 @@
 #include "report/mg-describe-comparison.h"
 
 /* The first columns are the metrics. */
-#define RESOURCE MG_METRIC_RUN
+#define RESOURCE MG_METRIC_ANOMALY
 #define N_COLUMNS (RESOURCE + 1)
 
 struct _MgExecutionsView {
@@ -36,10 +36,7 @@ static char *dup_text(void *owner, size_t row, int column)
         return g_strdup("");
     if (column != RESOURCE) {
         const int64_t value = mg_execution_get_metric(execution, column);
-        return value >= 0
-                   ? mg_describe_amount((double)value, column == MG_METRIC_START ||
-                                                           mg_executions_are_in_time(executions))
-                   : g_strdup("–");
+        return value >= 0 ? mg_describe_measure(executions, column, (double)value) : g_strdup("–");
     }
     g_autofree char *path =
         mg_trace_dup_path(executions->runs[execution->run].trace, execution->resource);

@@ -1,5 +1,6 @@
 #include "app/mg-export.h"
 
+#include "app/mg-export-requests.h"
 #include "app/mg-gantt-view.h"
 #include "app/mg-overview-view.h"
 #include "app/mg-runs-summary.h"
@@ -50,6 +51,7 @@ struct MgExport {
     MgPathId zoom;
     char *expression;
     MgRunsSummary *summary;
+    MgRequestExport *requests; /* or NULL */
 };
 
 static Table parse_table(const char *subject)
@@ -65,6 +67,8 @@ static Table parse_table(const char *subject)
 
 const char *mg_export_get_extension(const char *subject)
 {
+    if (mg_request_export_get_extension(subject) != NULL)
+        return mg_request_export_get_extension(subject);
     return mg_view_parse(subject, &(MgView){0}) || strcmp(subject, SELECTION_FLAME) == 0 ? ".png"
            : parse_table(subject) < N_TABLES                                             ? ".csv"
                                                                                          : NULL;
@@ -142,8 +146,10 @@ MgExport *mg_export_new(const MgDocument *document, const char *subject, const c
                                                          : MG_FLAME_OF_GROUPS);
     if (export->table == CHANGES && partner != NULL)
         export->summary = mg_runs_summary_new(document);
+    if (mg_request_export_get_extension(subject) != NULL)
+        export->requests = mg_request_export_new(document, subject);
     MgView view = 0;
-    if (export->is_flame || !mg_view_parse(subject, &view))
+    if (export->is_flame || export->requests != NULL || !mg_view_parse(subject, &view))
         return export;
     draw(export, &export->figure, document, view);
     if (partner != NULL && is_paired(document, view)) {
@@ -168,6 +174,12 @@ static bool find_difference(MgExport *export, MgProgress *progress, GError **err
     return export->difference != NULL;
 }
 
+static MgFigure make_plain_figure(void)
+{
+    return (MgFigure){
+        .theme = &mg_light_theme, FIGURE_WIDTH, FIGURE_HEIGHT, FIGURE_SCALE, .may_shrink = true};
+}
+
 static bool write_flame(MgExport *export, MgProgress *progress, GError **error)
 {
     if (!find_difference(export, progress, error))
@@ -180,8 +192,7 @@ static bool write_flame(MgExport *export, MgProgress *progress, GError **error)
                                   : NULL;
     g_autofree bool *hits =
         regex != NULL ? mg_flame_dup_hits(export->difference->executions, regex) : NULL;
-    export->figure = (MgFigure){
-        .theme = &mg_light_theme, FIGURE_WIDTH, FIGURE_HEIGHT, FIGURE_SCALE, .may_shrink = true};
+    export->figure = make_plain_figure();
     mg_figure_draw_flame(&export->figure,
                          &(MgFlameScene){export->difference, options->cost, options->colouring,
                                          &mg_light_theme, hits, export->zoom, .is_figure = true});
@@ -253,6 +264,11 @@ bool mg_export_write(void *data, MgProgress *progress, GError **error)
     MgExport *export = data;
     if (!mg_choices_check_spared(export->choices, export->path, error))
         return false;
+    if (export->requests != NULL) {
+        export->figure = make_plain_figure();
+        return mg_request_export_write(export->requests, &export->figure, export->path, progress,
+                                       error);
+    }
     if (export->table < N_TABLES)
         return prepare_comparison(export, progress, error) && write_table(export, progress, error);
     return export->is_flame ? write_flame(export, progress, error)
@@ -279,5 +295,6 @@ void mg_export_free(void *data)
     g_clear_pointer(&export->difference, mg_difference_unref);
     g_free(export->expression);
     g_clear_pointer(&export->summary, mg_runs_summary_free);
+    g_clear_pointer(&export->requests, mg_request_export_free);
     g_free(export);
 }

@@ -117,12 +117,11 @@ static gboolean show_tooltip(MgGroupColumn *self, int x, int y, gboolean by_keyb
         CLAMP(floor(axis->n_bins * (x - self->plots[metric].x) / self->plots[metric].width), 0,
               axis->n_bins - 1);
     const size_t n_members = grouping->densities[self->group].members[metric][(int)bin];
-    const bool is_time =
-        metric == MG_METRIC_START || mg_executions_are_in_time(grouping->groups->executions);
+    const MgExecutions *executions = grouping->groups->executions;
     g_autofree char *from =
-        mg_describe_amount(mg_metric_axis_get_value(axis, bin / axis->n_bins), is_time);
-    g_autofree char *to =
-        mg_describe_amount(mg_metric_axis_get_value(axis, (bin + 1) / axis->n_bins), is_time);
+        mg_describe_measure(executions, metric, mg_metric_axis_get_value(axis, bin / axis->n_bins));
+    g_autofree char *to = mg_describe_measure(
+        executions, metric, mg_metric_axis_get_value(axis, (bin + 1) / axis->n_bins));
     g_autofree char *count = mg_text_format_count(n_members);
     g_autofree char *markup = g_markup_printf_escaped(
         ngettext("%s – %s: %s execution\nDrag to filter; click to clear",

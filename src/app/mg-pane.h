@@ -22,6 +22,13 @@ MgDocument *mg_pane_get_document(void *self);
 /* Whether it is in sight and has followed the document, so that input may act on it. */
 bool mg_pane_is_live(void *self);
 
+/* NULL unless it is live, and they are known. */
+static inline const MgRequestList *mg_pane_get_requests(void *self)
+{
+    return mg_pane_is_live(self) ? mg_requesting_get_list(&mg_pane_get_document(self)->requesting)
+                                 : NULL;
+}
+
 /* Controls that belong in the bar above the pane, or NULL. */
 void mg_pane_set_controls(MgPane *self, GtkWidget *controls);
 GtkWidget *mg_pane_get_controls(MgPane *self);

@@ -122,3 +122,12 @@ bool mg_name_is_listed(const char *name, const char *wanted)
 {
     return strcasestr(name, wanted) != NULL || mg_pattern_matches(wanted, name);
 }
+
+void mg_focus_within(void *widget)
+{
+    if (!gtk_widget_get_mapped(widget))
+        return;
+    GtkWidget *focus = gtk_root_get_focus(gtk_widget_get_root(widget));
+    if (focus == NULL || !gtk_widget_get_mapped(focus) || !gtk_widget_is_ancestor(focus, widget))
+        gtk_widget_child_focus(widget, GTK_DIR_TAB_FORWARD);
+}

@@ -22,6 +22,8 @@ void mg_label_set_from_trace(void *label, const char *text);
 GtkWidget *mg_paragraph_new(const char *text, const char *css_class);
 /* Shows a toast in the window of `widget`, and lends it. */
 AdwToast *mg_say(void *widget, const char *text);
+/* Moves the focus to its first control, if it is in sight and does not hold it. */
+void mg_focus_within(void *widget);
 void mg_remove_children(GtkWidget *box);
 /* Whether the pointer has moved too far for a click. */
 bool mg_is_drag(double across, double down);

@@ -56,7 +56,7 @@ static void fill_row(void *owner, GtkWidget *row, size_t index)
 static void activate_row(void *owner, size_t index, int cell, guint key)
 {
     const MgTableView *self = owner;
-    if (key != GDK_KEY_Left && key != GDK_KEY_Right)
+    if (key != GDK_KEY_Left && key != GDK_KEY_Right && self->type->activate != NULL)
         self->type->activate(self->owner, index);
 }
 

@@ -10,8 +10,8 @@ typedef struct {
     int n_columns;
     const int *widths; /* in pixels for numbers; 0 for text, which shares the rest */
     char *(*dup_text)(void *owner, size_t row, int column);
-    void (*activate)(void *owner, size_t row);
-    void (*sort)(void *owner, int column); /* NULL if the order is fixed */
+    void (*activate)(void *owner, size_t row); /* or NULL */
+    void (*sort)(void *owner, int column);     /* NULL if the order is fixed */
 } MgTableType;
 
 /* Once. `type` is static. */

@@ -95,6 +95,8 @@ void mg_window_add_actions(MgWindow *self)
                                     (int)mg_n_explore_actions, self);
     g_action_map_add_action_entries(G_ACTION_MAP(self), mg_compare_actions,
                                     (int)mg_n_compare_actions, self);
+    g_action_map_add_action_entries(G_ACTION_MAP(self), mg_request_actions,
+                                    (int)mg_n_request_actions, self);
     for (MgSetting setting = 0; setting < MG_N_SETTINGS; setting++)
         add_setting(self, setting);
 }
@@ -149,6 +151,8 @@ void mg_window_update_actions(MgWindow *self)
                                     is_ready && applies(self, mg_explore_actions[i].name));
     for (size_t i = 0; i < mg_n_compare_actions; i++)
         g_simple_action_set_enabled(get_action(self, mg_compare_actions[i].name), is_ready);
+    for (size_t i = 0; i < mg_n_request_actions; i++)
+        g_simple_action_set_enabled(get_action(self, mg_request_actions[i].name), is_ready);
     for (MgSetting setting = 0; setting < MG_N_SETTINGS; setting++)
         g_simple_action_set_enabled(get_action(self, mg_settings[setting].name),
                                     setting <= MG_SET_SYMBOLS ? can_reload : is_ready);

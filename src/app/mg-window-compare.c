@@ -1,6 +1,8 @@
 /* The actions that compare. Scripts reach them over D-Bus, so their names and types are kept. */
 #include "app/mg-window-private.h"
 
+#include "app/mg-parts.h"
+
 static void choose_run(GSimpleAction *action, GVariant *unused, void *window)
 {
     mg_window_choose(window,
@@ -91,8 +93,11 @@ static void show_flame_pane(GSimpleAction *action, GVariant *state, void *window
 static void show_page(GSimpleAction *action, GVariant *value, void *window)
 {
     const char *name = g_variant_get_string(value, NULL);
-    if (adw_view_stack_get_child_by_name(MG_WINDOW(window)->views, name) != NULL)
-        adw_view_stack_set_visible_child_name(MG_WINDOW(window)->views, name);
+    GtkWidget *page = adw_view_stack_get_child_by_name(MG_WINDOW(window)->views, name);
+    if (page == NULL)
+        return;
+    adw_view_stack_set_visible_child(MG_WINDOW(window)->views, page);
+    mg_focus_within(page);
 }
 
 const GActionEntry mg_compare_actions[] = {

@@ -222,7 +222,8 @@ static void choose_export(GSimpleAction *action, GVariant *subject, void *window
     mg_window_choose(window, MG_CHOOSE_EXPORT,
                      subject != NULL                           ? g_variant_get_string(subject, NULL)
                      : mg_window_shows_page(window, "compare") ? "flame"
-                                                               : "overview");
+                     : mg_window_shows_page(window, "requests") ? "waterfall"
+                                                                : "overview");
 }
 
 static void export_to(GSimpleAction *action, GVariant *value, void *window)

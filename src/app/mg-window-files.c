@@ -43,8 +43,10 @@ static void take_choice(MgWindow *self, int response)
         mg_window_compare_files(self, files);
     else if (path == NULL)
         self->is_leaving = false;
-    else if (self->choice == MG_CHOOSE_SYMBOLS)
-        mg_document_set(self->document, MG_SET_SYMBOLS, (const char *[]){path, NULL});
+    else if (self->choice == MG_CHOOSE_SYMBOLS || self->choice == MG_CHOOSE_RULES)
+        mg_document_set(self->document,
+                        self->choice == MG_CHOOSE_RULES ? MG_SET_RULES : MG_SET_SYMBOLS,
+                        (const char *[]){path, NULL});
     else if (self->choice == MG_CHOOSE_EXPORT)
         mg_window_export(self, self->export_subject, path);
     else
@@ -81,6 +83,8 @@ void mg_window_choose(MgWindow *self, MgChoice choice, const char *subject)
                                     GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER},
         [MG_CHOOSE_SYMBOLS] = {N_("Choose the Folder of the Traced Binaries"),
                                GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER},
+        [MG_CHOOSE_RULES] = {N_("Choose a File of Rules for Requests"),
+                             GTK_FILE_CHOOSER_ACTION_OPEN},
         [MG_CHOOSE_EXPORT] = {N_("Export as PNG, SVG or PDF"), GTK_FILE_CHOOSER_ACTION_SAVE},
         [MG_CHOOSE_WORKSPACE] = {N_("Save the Workspace"), GTK_FILE_CHOOSER_ACTION_SAVE},
     };

@@ -14,6 +14,7 @@ typedef enum {
     MG_CHOOSE_OTHER_TRACE,
     MG_CHOOSE_OTHER_FOLDER,
     MG_CHOOSE_SYMBOLS,
+    MG_CHOOSE_RULES,
     MG_CHOOSE_EXPORT,
     MG_CHOOSE_WORKSPACE,
 } MgChoice;
@@ -65,6 +66,9 @@ extern const size_t mg_n_explore_actions;
 /* In mg-window-compare.c. */
 extern const GActionEntry mg_compare_actions[];
 extern const size_t mg_n_compare_actions;
+/* In mg-window-requests.c. */
+extern const GActionEntry mg_request_actions[];
+extern const size_t mg_n_request_actions;
 
 /* `subject` is for an export, as in mg-export.h. */
 void mg_window_choose(MgWindow *self, MgChoice choice, const char *subject);

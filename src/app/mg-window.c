@@ -3,6 +3,7 @@
 #include "app/mg-notice-bar.h"
 #include "app/mg-parts.h"
 #include "app/mg-recent.h"
+#include "app/mg-requests-page.h"
 #include "app/mg-start-page.h"
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
@@ -229,6 +230,7 @@ static void mg_window_class_init(MgWindowClass *klass)
     g_type_ensure(MG_TYPE_COMPARE_PAGE);
     g_type_ensure(MG_TYPE_NOTICE_BAR);
     g_type_ensure(MG_TYPE_OVERVIEW_PAGE);
+    g_type_ensure(MG_TYPE_REQUESTS_PAGE);
     g_type_ensure(MG_TYPE_START_PAGE);
     gtk_widget_class_set_template_from_resource(widget_class, MG_RESOURCE_PREFIX "/window.ui");
     gtk_widget_class_bind_template_child(widget_class, MgWindow, view_buttons);

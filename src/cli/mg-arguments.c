@@ -89,7 +89,7 @@ static const struct {
     [REQUEST] = {"request", 0, MG_TAKES_REQUEST | MG_TAKES_FIGURE, N_("ID"),
                  N_("Show this request along its critical path")},
     [VIEW] = {"view", 0, MG_TAKES_FIGURE, N_("VIEW"),
-              N_("overview (the default), curves, treemap, gantt or flame")},
+              N_("overview (the default), curves, treemap, gantt, flame, requests or waterfall")},
     [FINDING] = {"finding", 0, MG_TAKES_FIGURE, N_("RANK"),
                  N_("Show this finding, at the level that sets it apart")},
     [ROWS] = {"rows", 0, MG_TAKES_FIGURE, N_("ORDER"),
@@ -333,7 +333,8 @@ static bool read_comparison(const Typed *typed, MgArguments *arguments, GError *
 static bool read_figure_options(const Typed *typed, MgArguments *arguments, GError **error)
 {
     if (typed->texts[VIEW] != NULL && !mg_view_parse(typed->texts[VIEW], &arguments->view))
-        return reject(typed, VIEW, _("overview, curves, treemap, gantt or flame"), error);
+        return reject(typed, VIEW,
+                      _("overview, curves, treemap, gantt, flame, requests or waterfall"), error);
     if (typed->texts[ROWS] != NULL &&
         !mg_row_order_parse(typed->texts[ROWS], &arguments->rows.order))
         return reject(typed, ROWS, _("hierarchy, name or activity"), error);

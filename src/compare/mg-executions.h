@@ -38,9 +38,10 @@ typedef struct {
     bool is_unfinished;
     uint32_t n_costs;
     size_t first_cost;
-    int32_t anomaly; /* these two in units of 1 / MG_METRIC_ONE; all three -1 where unknown */
+    int32_t anomaly; /* these two in units of 1 / MG_METRIC_ONE; all four -1 where unknown */
     int32_t score;
     int32_t cluster;
+    int32_t pattern; /* its row in the table of patterns, from 1 */
 } MgExecution;
 
 typedef enum {
@@ -48,8 +49,8 @@ typedef enum {
     MG_EXECUTION_EVENTS,   /* from an event to another, on one resource */
     MG_EXECUTION_THREAD,
     MG_EXECUTION_TRACE,
-    MG_EXECUTION_AREA,    /* each resource of the scope, even if it has nothing in the range */
     MG_EXECUTION_REQUEST, /* these are made in src/requests */
+    MG_EXECUTION_AREA,    /* each resource of the scope, even if it has nothing in the range */
 } MgExecutionSort;
 
 /* It borrows its patterns. */

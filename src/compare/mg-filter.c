@@ -4,8 +4,8 @@
 #include "base/mg-select.h"
 #include "base/mg-text.h"
 
-static const char *const metric_names[MG_N_METRICS] = {"duration", "self", "cpu",   "start",
-                                                       "anomaly",  "run",  "score", "cluster"};
+static const char *const metric_names[MG_N_METRICS] = {
+    "duration", "self", "cpu", "start", "anomaly", "run", "score", "cluster", "pattern"};
 
 MgFilter mg_filter_new(void)
 {
@@ -40,7 +40,7 @@ static bool parse_value(const MgFilter *filter, const MgExecutions *executions, 
         *value = g_ascii_tolower(*typed) - 'a';
         return text.length == 1 && *value >= 0 && *value < MG_MAX_RUNS;
     }
-    if (metric == MG_METRIC_CLUSTER)
+    if (metric >= MG_METRIC_CLUSTER)
         return mg_text_parse_integer(text, value) && *value >= 0 && *value < INT32_MAX;
     /* A number reads as exactly as milliseconds do. */
     G_STATIC_ASSERT(MG_METRIC_ONE == 1000000);
@@ -80,6 +80,10 @@ bool mg_filter_parse(MgFilter *filter, const char *text, const MgExecutions *exe
         filter->sort = strcmp(text, "rest") == 0 ? MG_FILTER_REST : MG_FILTER_NONE;
     if (filter->sort != MG_FILTER_RANGES || strcmp(text, "all") == 0)
         return true;
+    if (g_str_has_prefix(text, "rest,")) {
+        filter->sort = MG_FILTER_REST;
+        text += strlen("rest,");
+    }
     /* A comma before a digit is a decimal one. */
     g_auto(GStrv) conditions = g_regex_split_simple(
         ",(?![0-9])|&&| and ", g_utf8_validate(text, -1, NULL) ? text : "?", 0, 0);
@@ -89,7 +93,7 @@ bool mg_filter_parse(MgFilter *filter, const char *text, const MgExecutions *exe
             return mg_fail(error, MG_ERROR_USAGE,
                            _("“%s” is not a condition. Compare duration, self, cpu or start with a "
                              "time or a percentile, as in duration>1.5ms or self>=p95; or anomaly, "
-                             "score or cluster with a number."),
+                             "score, cluster or pattern with a number."),
                            excerpt);
     }
     return true;
@@ -105,7 +109,7 @@ static void append_condition(GString *text, MgMetric metric, const char *sign, i
         return;
     }
     const MgTimeUnit unit = metric <= MG_METRIC_START     ? mg_time_choose_unit(value)
-                            : metric == MG_METRIC_CLUSTER ? MG_UNIT_NS
+                            : metric >= MG_METRIC_CLUSTER ? MG_UNIT_NS
                                                           : MG_UNIT_MS;
     g_string_append_printf(text, "%0*" G_GINT64_FORMAT, (int)unit + 1, value);
     g_string_insert_c(text, (gssize)(text->len - unit), '.');
@@ -117,11 +121,11 @@ static void append_condition(GString *text, MgMetric metric, const char *sign, i
 
 char *mg_filter_dup_text(const MgFilter *filter, uint32_t n_runs)
 {
-    if (filter->sort != MG_FILTER_RANGES)
-        return g_strdup(filter->sort == MG_FILTER_REST ? "rest" : "none");
-    GString *text = g_string_new(NULL);
+    if (filter->sort == MG_FILTER_NONE)
+        return g_strdup("none");
+    GString *text = g_string_new(filter->sort == MG_FILTER_REST ? "rest" : "");
     for (MgMetric metric = 0; metric < MG_N_METRICS; metric++) {
-        if (metric == MG_METRIC_CLUSTER && filter->least[metric] == filter->most[metric]) {
+        if (metric >= MG_METRIC_CLUSTER && filter->least[metric] == filter->most[metric]) {
             append_condition(text, metric, "=", filter->least[metric]);
             continue;
         }
@@ -134,7 +138,7 @@ char *mg_filter_dup_text(const MgFilter *filter, uint32_t n_runs)
             append_condition(text, metric, "<", filter->most[metric] + 1);
     }
     const bool takes_a = filter->least[MG_METRIC_RUN] <= 0;
-    if (n_runs > 1)
+    if (n_runs > 1 && filter->sort == MG_FILTER_RANGES)
         append_condition(text, MG_METRIC_RUN,
                          takes_a && filter->most[MG_METRIC_RUN] > 0 ? ">=" : "=", !takes_a);
     return g_string_free(text->len > 0 ? text : g_string_append(text, "all"), FALSE);

@@ -10,8 +10,9 @@ typedef enum {
     MG_METRIC_START,
     MG_METRIC_ANOMALY,
     MG_METRIC_RUN,   /* from 0 */
-    MG_METRIC_SCORE, /* these two are of requests, and have no charts */
+    MG_METRIC_SCORE, /* these three have no charts */
     MG_METRIC_CLUSTER,
+    MG_METRIC_PATTERN,
     MG_N_METRICS,
 } MgMetric;
 
@@ -30,8 +31,8 @@ typedef struct {
 /* Passes everything. */
 MgFilter mg_filter_new(void);
 /* Narrows `filter` by "all", "rest", "none" or conditions between commas, such as
- * "duration>1.5ms,start<2s" or "self>=p95". A percentile is of the executions that pass so far.
- * With NULL for `executions`, only checks the text. */
+ * "duration>1.5ms,start<2s" or "self>=p95"; conditions may also follow "rest". A percentile is of
+ * the executions that pass so far. With NULL for `executions`, only checks the text. */
 bool mg_filter_parse(MgFilter *filter, const char *text, const MgExecutions *executions,
                      GError **error);
 /* Text that reads back as the same filter. */
@@ -39,9 +40,10 @@ char *mg_filter_dup_text(const MgFilter *filter, uint32_t n_runs);
 
 static inline int64_t mg_execution_get_metric(const MgExecution *execution, MgMetric metric)
 {
-    const int64_t values[MG_N_METRICS] = {execution->duration, execution->self,    execution->cpu,
-                                          execution->start,    execution->anomaly, execution->run,
-                                          execution->score,    execution->cluster};
+    const int64_t values[MG_N_METRICS] = {
+        execution->duration, execution->self,    execution->cpu,
+        execution->start,    execution->anomaly, execution->run,
+        execution->score,    execution->cluster, execution->pattern};
     return values[metric];
 }
 

@@ -55,6 +55,7 @@ MgExecutions *mg_executions_reshape(const MgExecutions *executions, bool folds_r
         mg_tally_end(&tally, *execution);
         result->list.items[i].anomaly = execution->anomaly;
         result->list.items[i].score = execution->score;
+        result->list.items[i].pattern = execution->pattern;
         result->list.items[i].cluster = execution->cluster;
     }
     return mg_tally_steal(&tally);

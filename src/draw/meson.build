@@ -5,6 +5,8 @@ draw_sources = files(
   'mg-density-charts.c',
   'mg-draw-list.c',
   'mg-figure-file.c',
+  'mg-figure-parts.c',
+  'mg-figure-requests.c',
   'mg-figure.c',
   'mg-flame.c',
   'mg-gantt-curve.c',
@@ -23,6 +25,8 @@ draw_sources = files(
   'mg-paint.c',
   'mg-palette.c',
   'mg-rows.c',
+  'mg-scatter.c',
   'mg-strip.c',
   'mg-theme.c',
+  'mg-waterfall.c',
 )

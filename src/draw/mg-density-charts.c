@@ -62,11 +62,11 @@ static void draw_ticks(MgDrawList *list, const MgDensityScene *scene, MgMetric m
         if (value < axis->least || value > axis->most)
             continue;
         g_autofree char *text =
-            metric == MG_METRIC_START ||
-                    (!axis->is_log && mg_executions_are_in_time(scene->binning->executions))
+            metric == MG_METRIC_START || (!axis->is_log && metric != MG_METRIC_ANOMALY &&
+                                          mg_executions_are_in_time(scene->binning->executions))
                 ? mg_time_format_in(llround(value), mg_time_choose_unit(llround(axis->most)),
                                     llround(step))
-                : mg_describe_amount(value, mg_executions_are_in_time(scene->binning->executions));
+                : mg_describe_measure(scene->binning->executions, metric, value);
         const double x = room.x + room.width * mg_metric_axis_locate(axis, value);
         const double width = MIN(mg_theme_guess_width(scene->theme, text), room.width);
         const MgRect rect = {CLAMP(x - width / 2, room.x, room.x + room.width - width), room.y + 3,
@@ -137,13 +137,16 @@ void mg_density_charts_lay_out(MgRect plots[MG_N_METRICS], MgDrawList *list,
     const MgMetricAxis *axes = scene->binning->axes;
     const double remark = mg_theme_get_line_height(scene->theme) + 2 * GAP;
     /* A run's chart has two bars, and needs less height. */
-    const double n_charts = 3 + axes[MG_METRIC_CPU].is_known + 0.75 * axes[MG_METRIC_RUN].is_known;
+    const double n_charts = 3 + axes[MG_METRIC_CPU].is_known + axes[MG_METRIC_ANOMALY].is_known +
+                            0.75 * axes[MG_METRIC_RUN].is_known;
     const double height = (bounds.height - (axes[MG_METRIC_CPU].is_known ? 0 : remark)) / n_charts;
     for (MgMetric metric = 0; metric < MG_N_METRICS; metric++) {
         const bool is_run = metric == MG_METRIC_RUN;
+        plots[metric] = (MgRect){0};
+        if (!axes[metric].is_known && metric > MG_METRIC_START)
+            continue;
         bounds.height = floor(!axes[metric].is_known ? remark : is_run ? 0.75 * height : height);
-        plots[metric] = axes[metric].is_known || !is_run ? draw_chart(list, scene, metric, bounds)
-                                                         : (MgRect){0};
+        plots[metric] = draw_chart(list, scene, metric, bounds);
         bounds.y += bounds.height;
     }
 }

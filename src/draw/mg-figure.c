@@ -1,4 +1,4 @@
-#include "draw/mg-figure.h"
+#include "draw/mg-figure-parts.h"
 
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
@@ -8,14 +8,10 @@
 
 #include <stdlib.h>
 
-#define MARGIN 16
-#define SWATCH 12
-#define LEGEND_ROWS 2
-#define MAX_ENTRY_WIDTH 280
-
 bool mg_view_parse(const char *name, MgView *view)
 {
-    static const char *const names[] = {"overview", "curves", "treemap", "gantt", "flame"};
+    static const char *const names[] = {"overview", "curves",   "treemap",  "gantt",
+                                        "flame",    "requests", "waterfall"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         if (strcmp(name, names[i]) == 0) {
             *view = (MgView)i;
@@ -34,101 +30,6 @@ static char *describe_level(const MgMerit *merit, double p)
 {
     g_autofree char *summary = mg_describe_merit(merit);
     return g_strdup_printf(_("p = %g · %s"), p, summary);
-}
-
-/* Returns the room below the heading. */
-static MgRect draw_heading(MgFigure *figure, const char *source, const char *subject,
-                           const char *remark)
-{
-    const MgTheme *theme = figure->theme;
-    const double line = mg_theme_get_line_height(theme);
-    const double width = figure->width - 2 * MARGIN;
-    g_autofree char *name = g_path_get_basename(source);
-    g_autofree char *title = g_strconcat(name, subject != NULL ? " · " : NULL, subject, NULL);
-    const double remark_width = MIN(mg_theme_guess_width(theme, remark), 0.6 * width);
-    mg_draw_label(&figure->list, (MgRect){MARGIN, MARGIN - 4, width - remark_width, line},
-                  theme->text, MG_TEXT_BOLD, title);
-    mg_draw_label(&figure->list,
-                  (MgRect){MARGIN + width - remark_width, MARGIN - 4, remark_width, line},
-                  theme->dim_text, MG_TEXT_RIGHT, remark);
-    double top = MARGIN + line + 4;
-    if (figure->caption != NULL) {
-        mg_draw_label(&figure->list, (MgRect){MARGIN, top - 6, width, line}, theme->text,
-                      MG_TEXT_LEFT, figure->caption);
-        top += line + 2;
-    }
-    return (MgRect){MARGIN, top, width, figure->height - MARGIN - top};
-}
-
-typedef struct {
-    const char *name;
-    MgColour colour;
-    double weight;
-} Entry;
-
-/* Entries flow in rows, like words. */
-typedef struct {
-    MgFigure *figure;
-    MgRect bounds;
-    double x;
-    int row;
-} Legend;
-
-static double measure_entry(const MgTheme *theme, const char *text)
-{
-    return SWATCH + 6 + MIN(mg_theme_guess_width(theme, text), MAX_ENTRY_WIDTH) + 12;
-}
-
-/* Returns the place of the swatch, which is empty if the entry does not fit. `reserve` is room to
- * keep free on the last row. */
-static MgRect add_entry(Legend *legend, const char *text, double reserve)
-{
-    const MgTheme *theme = legend->figure->theme;
-    const double line = legend->bounds.height / LEGEND_ROWS;
-    const double width = measure_entry(theme, text);
-    const bool is_last_row = legend->row + 1 == LEGEND_ROWS;
-    if (legend->x + width + (is_last_row ? reserve : 0) > legend->bounds.width) {
-        if (is_last_row)
-            return (MgRect){0};
-        legend->row++;
-        legend->x = 0;
-    }
-    const double x = legend->bounds.x + legend->x;
-    const double y = legend->bounds.y + legend->row * line;
-    mg_draw_label(&legend->figure->list, (MgRect){x + SWATCH + 6, y, width - SWATCH - 14, line},
-                  theme->text, MG_TEXT_LEFT, text);
-    legend->x += width;
-    return (MgRect){x, y + (line - SWATCH) / 2, SWATCH, SWATCH};
-}
-
-static double get_legend_height(const MgFigure *figure)
-{
-    return LEGEND_ROWS * (mg_theme_get_line_height(figure->theme) + 2);
-}
-
-static void draw_legend(MgFigure *figure, const Entry *entries, size_t count, MgKeys keys,
-                        double top)
-{
-    Legend legend = {figure,
-                     {MARGIN, top + 6, figure->width - 2 * MARGIN, get_legend_height(figure)}};
-    double reserve = 12 * figure->theme->font_size;
-    for (MgKey key = 0; key < MG_N_KEYS; key++)
-        reserve += (keys >> key & 1) != 0 ? measure_entry(figure->theme, mg_key_get_text(key)) : 0;
-    for (size_t i = 0; i < count; i++) {
-        const MgRect swatch = add_entry(&legend, entries[i].name, reserve);
-        if (swatch.width == 0) {
-            g_autofree char *text = mg_describe_more(count - i);
-            add_entry(&legend, text, 0);
-            break;
-        }
-        mg_draw_box(&figure->list, swatch, entries[i].colour, MG_HATCH_NONE);
-    }
-    for (MgKey key = 0; key < MG_N_KEYS; key++) {
-        const MgRect swatch =
-            (keys >> key & 1) != 0 ? add_entry(&legend, mg_key_get_text(key), 0) : (MgRect){0};
-        if (swatch.width > 0)
-            mg_key_draw_swatch(&figure->list, figure->theme, key, swatch);
-    }
 }
 
 static void draw_outline(MgFigure *figure, MgRect rect)
@@ -151,8 +52,8 @@ void mg_figure_draw_overview(MgFigure *figure, const MgScene *scene, double p,
         scene->quality->mode == MG_MODE_SPACE
             ? mg_describe_range(model->trace, model->bounds[0], model->bounds[model->n_slices])
             : NULL;
-    MgRect room = draw_heading(figure, model->trace->name, range, level);
-    room.height -= get_legend_height(figure);
+    MgRect room = mg_figure_draw_heading(figure, model->trace->name, range, level);
+    room.height -= mg_figure_get_legend_height(figure);
     g_auto(MgOverview) overview = {0};
     mg_overview_lay_out(&overview, &figure->list, scene, room);
 
@@ -163,16 +64,16 @@ void mg_figure_draw_overview(MgFigure *figure, const MgScene *scene, double p,
         draw_outline(figure, rects.items[i]);
     g_free(rects.items);
 
-    g_autofree Entry *entries = g_new(Entry, model->n_kinds + 1);
+    g_autofree MgLegendEntry *entries = g_new(MgLegendEntry, model->n_kinds + 1);
     for (uint32_t kind = 0; kind < model->n_kinds; kind++)
-        entries[kind] = (Entry){model->kinds[kind].name, scene->colours[kind]};
-    draw_legend(figure, entries, model->n_kinds, overview.keys, room.y + room.height);
+        entries[kind] = (MgLegendEntry){model->kinds[kind].name, scene->colours[kind]};
+    mg_figure_draw_legend(figure, entries, model->n_kinds, overview.keys, room.y + room.height);
 }
 
 void mg_figure_draw_curves(MgFigure *figure, const MgModel *model, const MgExploration *exploration)
 {
     g_autofree char *level = describe_level(&exploration->partition->merit, exploration->p);
-    const MgRect room = draw_heading(figure, model->trace->name, NULL, level);
+    const MgRect room = mg_figure_draw_heading(figure, model->trace->name, NULL, level);
     const double key_width = mg_curves_get_key_width(figure->theme);
     const double line = mg_theme_get_line_height(figure->theme);
     mg_curves_lay_out(&figure->list, figure->theme, exploration,
@@ -183,8 +84,8 @@ void mg_figure_draw_curves(MgFigure *figure, const MgModel *model, const MgExplo
 
 static int compare_entries(const void *first, const void *second)
 {
-    const Entry *a = first;
-    const Entry *b = second;
+    const MgLegendEntry *a = first;
+    const MgLegendEntry *b = second;
     return a->weight != b->weight ? (a->weight > b->weight ? -1 : 1) : strcmp(a->name, b->name);
 }
 
@@ -193,17 +94,18 @@ static void draw_gantt_legend(MgFigure *figure, const MgGantt *gantt, const MgGa
 {
     const MgKindMap *map = &scene->model->kind_map;
     const uint32_t n_kinds = mg_strings_count(&map->trace->kinds);
-    g_autofree Entry *entries = g_new0(Entry, n_kinds + 1);
+    g_autofree MgLegendEntry *entries = g_new0(MgLegendEntry, n_kinds + 1);
     for (MgKindId kind = 0; kind < n_kinds; kind++)
         entries[map->fates[kind].key].weight += gantt->kind_widths.items[kind];
     size_t count = 0;
     for (MgKindId key = 0; key < n_kinds; key++) {
         if (entries[key].weight > 0)
-            entries[count++] = (Entry){mg_kind_map_get_name(map, key),
-                                       mg_gantt_get_colour(scene, key), entries[key].weight};
+            entries[count++] =
+                (MgLegendEntry){mg_kind_map_get_name(map, key), mg_gantt_get_colour(scene, key),
+                                entries[key].weight};
     }
     qsort(entries, count, sizeof *entries, compare_entries);
-    draw_legend(figure, entries, count, gantt->keys, top);
+    mg_figure_draw_legend(figure, entries, count, gantt->keys, top);
 }
 
 /* What the chart leaves out, and what its lines are. */
@@ -224,14 +126,14 @@ static char *describe_gantt(const MgGantt *gantt, const MgGanttScene *scene, dou
 void mg_figure_draw_gantt(MgFigure *figure, const MgGanttScene *scene, double p)
 {
     /* The heading tells what the chart had room for, so it is drawn once for its height alone. */
-    MgRect room = draw_heading(figure, scene->model->trace->name, NULL, "");
+    MgRect room = mg_figure_draw_heading(figure, scene->model->trace->name, NULL, "");
     mg_draw_list_reset(&figure->list);
-    room.height -= get_legend_height(figure);
+    room.height -= mg_figure_get_legend_height(figure);
     g_auto(MgGantt) gantt = {0};
     mg_gantt_lay_out(&gantt, &figure->list, scene, room);
     g_autofree char *range = mg_describe_range(scene->model->trace, scene->from, scene->to);
     g_autofree char *remark = describe_gantt(&gantt, scene, p);
-    draw_heading(figure, scene->model->trace->name, range, remark);
+    mg_figure_draw_heading(figure, scene->model->trace->name, range, remark);
     draw_gantt_legend(figure, &gantt, scene, gantt.bottom + mg_time_axis_get_height(figure->theme));
 }
 
@@ -244,11 +146,11 @@ void mg_figure_draw_flame(MgFigure *figure, const MgFlameScene *scene)
     g_autofree char *caveats = mg_describe_caveats(executions);
     g_auto(MgFlame) flame = {0};
     figure->caption = caveats;
-    const MgRect room = draw_heading(figure, runs, definition, counts);
+    const MgRect room = mg_figure_draw_heading(figure, runs, definition, counts);
     figure->caption = NULL;
     mg_flame_lay_out(&flame, &figure->list, scene, room);
     if (figure->may_shrink)
-        figure->height = (int)flame.bottom + MARGIN;
+        figure->height = (int)flame.bottom + MG_FIGURE_MARGIN;
 }
 
 void mg_figure_append(MgFigure *figure, const MgFigure *right)

@@ -5,6 +5,7 @@
 #include "draw/mg-flame.h"
 #include "draw/mg-gantt.h"
 #include "draw/mg-overview.h"
+#include "requests/mg-request-list.h"
 
 #define MG_FIGURE_MIN_SIZE 300
 #define MG_FIGURE_MAX_SIZE 16000
@@ -15,6 +16,8 @@ typedef enum {
     MG_VIEW_TREEMAP,
     MG_VIEW_GANTT,
     MG_VIEW_FLAME,
+    MG_VIEW_REQUESTS,
+    MG_VIEW_WATERFALL,
 } MgView;
 
 typedef struct {
@@ -24,7 +27,7 @@ typedef struct {
     int height;
     int scale;           /* pixels of a PNG to each unit of the size; 0 means 1 */
     const char *caption; /* under the heading, or NULL */
-    bool may_shrink;     /* to the height of a flame graph */
+    bool may_shrink;     /* to the height of a flame graph or a waterfall */
 } MgFigure;
 
 bool mg_view_parse(const char *name, MgView *view);
@@ -38,6 +41,10 @@ void mg_figure_draw_curves(MgFigure *figure, const MgModel *model,
 void mg_figure_draw_gantt(MgFigure *figure, const MgGanttScene *scene, double p);
 
 void mg_figure_draw_flame(MgFigure *figure, const MgFlameScene *scene);
+void mg_figure_draw_requests(MgFigure *figure, const MgRequestList *list,
+                             const MgRequestPick *pick);
+void mg_figure_draw_waterfall(MgFigure *figure, const MgRequests *requests, MgRequestId request);
+
 /* Widens `figure`, and puts `right` in the new room. */
 void mg_figure_append(MgFigure *figure, const MgFigure *right);
 

@@ -16,6 +16,14 @@ static const MgColour other_colours[] = {0x44AA99, 0x999933, 0xAA4499, 0xCC6677,
 #define DULL_COLOUR 0x9A9A9E
 #define DULLNESS 0.5
 
+MgColour mg_palette_get_numbered(uint32_t number)
+{
+    return number == MG_NONE ? DULL_COLOUR
+           : number < G_N_ELEMENTS(main_colours)
+               ? main_colours[number]
+               : other_colours[(number - G_N_ELEMENTS(main_colours)) % G_N_ELEMENTS(other_colours)];
+}
+
 /* The colour that the name points at, or the next that no larger kind has taken. */
 static MgColour take_colour(const MgColour *colours, size_t count, bool *is_taken, uint64_t hash)
 {

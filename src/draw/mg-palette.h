@@ -18,4 +18,7 @@ void mg_palette_init_beside(MgPalette *palette, const MgModel *first_run, const 
                             const MgModel *model, const MgChoices *choices);
 void mg_palette_clear(MgPalette *palette);
 
+/* For things that are counted from 0, the largest first; grey for MG_NONE. */
+MgColour mg_palette_get_numbered(uint32_t number);
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MgPalette, mg_palette_clear)

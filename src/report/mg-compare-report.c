@@ -17,7 +17,7 @@ static MgValue make_amount(double amount, bool is_time)
 
 static void put_definition(MgWriter *writer, const MgExecutions *executions)
 {
-    static const char *const sorts[] = {"function", "events", "thread", "trace", "area", "request"};
+    static const char *const sorts[] = {"function", "events", "thread", "trace", "request", "area"};
     g_autofree char *definition = mg_describe_definition(executions);
     g_autofree char *caveats = mg_describe_caveats(executions);
     mg_writer_put(writer, (MgName){"each"}, MG_TEXT(sorts[executions->definition.sort]));

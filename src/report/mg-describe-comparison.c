@@ -143,9 +143,17 @@ const char *mg_describe_certainty(MgCertainty certainty)
 const char *mg_describe_metric(MgMetric metric)
 {
     static const char *const names[MG_N_METRICS] = {
-        N_("Duration"),       N_("Self time"), N_("CPU time"), N_("Start"),
-        N_("Anomaly degree"), N_("Run"),       N_("Score"),    N_("Cluster")};
+        N_("Duration"), N_("Self time"), N_("CPU time"), N_("Start"),  N_("Anomaly degree"),
+        N_("Run"),      N_("Score"),     N_("Cluster"),  N_("Pattern")};
     return _(names[metric]);
+}
+
+char *mg_describe_measure(const MgExecutions *executions, MgMetric metric, double value)
+{
+    return metric == MG_METRIC_ANOMALY
+               ? g_strdup_printf("%.2f", value / MG_METRIC_ONE)
+               : mg_describe_amount(value, metric == MG_METRIC_START ||
+                                               mg_executions_are_in_time(executions));
 }
 
 char *mg_describe_frame(const MgDifference *difference, MgPathId path, MgCost cost)

@@ -24,5 +24,7 @@ char *mg_describe_ratio(double a, double b);
 char *mg_describe_change(const MgDifference *difference, MgPathId path, MgCost cost);
 const char *mg_describe_certainty(MgCertainty certainty);
 const char *mg_describe_metric(MgMetric metric);
+/* A value of a metric that has an axis. */
+char *mg_describe_measure(const MgExecutions *executions, MgMetric metric, double value);
 /* The path with its means and change, in one line. */
 char *mg_describe_frame(const MgDifference *difference, MgPathId path, MgCost cost);

@@ -189,15 +189,14 @@ char *mg_describe_reading(const MgPatternTable *table, const MgPatternCluster *c
         g_autofree char *others = format_time(call->others);
         const char *name = call->call != MG_NONE
                                ? mg_strings_get(&table->sequences.names, call->call)
-                               : _("computing or waiting for a CPU");
+                               : _("outside calls");
         g_string_append(list, list->len > 0 ? "; " : "");
         if (cluster->reading == MG_READING_MORE_CALLS)
             g_string_append_printf(list, _("%s %.0f against %.0f"), name, call->slow, call->others);
         else
             g_string_append_printf(list, _("%s %s against %s"), name, slow, others);
     }
-    return g_strdup_printf(cluster->reading == MG_READING_MORE_CALLS
-                               ? _("The slow ones make more calls: %s")
-                               : _("The same calls, some slower: %s"),
+    return g_strdup_printf(cluster->reading == MG_READING_MORE_CALLS ? _("More calls: %s")
+                                                                     : _("Same calls, slower: %s"),
                            list->str);
 }

@@ -14,6 +14,7 @@ requests_sources = files(
   'mg-pattern-table.c',
   'mg-request-changes.c',
   'mg-request-executions.c',
+  'mg-request-list.c',
   'mg-requests.c',
   'mg-rules.c',
   'mg-scores.c',

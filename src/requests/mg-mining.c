@@ -97,9 +97,13 @@ static bool is_frequent(Miner *miner, const uint32_t *positions, size_t count, d
     return support >= miner->min_support && *occurrences >= 2;
 }
 
-static bool beats_chance(double occurrences, double chance)
+/* Where one call is most of all calls, nothing could beat chance; so to cover half of them is
+ * enough.
+ */
+static bool beats_chance(const Miner *miner, const Candidate *run, double occurrences)
 {
-    return occurrences >= MIN_LIFT * chance + MIN_DEVIATIONS * sqrt(chance) + 1;
+    return occurrences >= MIN_LIFT * run->chance + MIN_DEVIATIONS * sqrt(run->chance) + 1 ||
+           2 * occurrences * run->length > miner->n_calls;
 }
 
 /* Whether it ends in a run of two calls or more, twice over. */
@@ -141,7 +145,7 @@ static void extend(Miner *miner, Candidate run)
             continue;
         const Candidate longer = {first, end, run.length + 1, run.chance * miner->shares[call],
                                   occurrences * (run.length + 1 - NAME_COST)};
-        if (longer.length >= 2 && beats_chance(occurrences, longer.chance))
+        if (longer.length >= 2 && beats_chance(miner, &longer, occurrences))
             mg_vector_push(&miner->candidates, longer);
         if (longer.length < MG_MAX_PATTERN_LENGTH)
             extend(miner, longer);
@@ -169,7 +173,7 @@ static size_t find_free(Miner *miner, Candidate *candidate)
     }
     double occurrences = 0;
     candidate->gain = is_frequent(miner, miner->found, n_kept, &occurrences) &&
-                              beats_chance(occurrences, candidate->chance)
+                              beats_chance(miner, candidate, occurrences)
                           ? occurrences * (candidate->length - NAME_COST)
                           : 0;
     return n_kept;

@@ -89,42 +89,43 @@ static void number_clusters(const MgRequests *const *runs, uint32_t n_runs,
     }
 }
 
-/* Each sequence's source is its execution. */
-static void take_degrees(MgExecutions *executions, MgSequences *sequences)
+/* Each run has its own patterns. A sequence's source counts from the execution `first`. */
+static void take_degrees(MgExecutions *executions, MgSequences *sequences, size_t first)
 {
     g_autoptr(MgPatternTable) table = mg_pattern_table_new(sequences, 0);
-    for (size_t i = 0; i < table->sequences.list.length && table->n_patterns > 0; i++)
-        executions->list.items[table->sequences.list.items[i].source].anomaly =
-            (int32_t)lround(table->anomaly_degrees[i] * MG_METRIC_ONE);
+    for (size_t i = 0; i < table->sequences.list.length && table->n_patterns > 0; i++) {
+        MgExecution *execution =
+            &executions->list.items[first + table->sequences.list.items[i].source];
+        execution->anomaly = (int32_t)lround(table->anomaly_degrees[i] * MG_METRIC_ONE);
+        execution->pattern = (int32_t)table->cluster_of[i] + 1;
+    }
 }
 
 MgExecutions *mg_requests_make_executions(const MgRequests *const *runs, uint32_t n_runs)
 {
     g_auto(MgTally) tally = {0};
-    g_auto(MgSequences) sequences = {0};
     uint32_t numbers[MG_MAX_RUNS][MG_MAX_CLUSTERS];
     mg_tally_init(&tally, &(MgDefinition){MG_EXECUTION_REQUEST});
     number_clusters(runs, n_runs, numbers);
     for (uint32_t run = 0; run < n_runs; run++) {
-        const size_t first = sequences.list.length;
+        const size_t first = tally.executions->list.length;
+        MgSequences sequences = {0};
         mg_sequences_add_requests(&sequences, runs[run]);
-        for (size_t i = first; i < sequences.list.length; i++)
-            sequences.list.items[i].source += (uint32_t)tally.executions->list.length;
         add_run(&tally, runs[run], numbers[run]);
+        take_degrees(tally.executions, &sequences, first);
     }
-    take_degrees(tally.executions, &sequences);
     return mg_tally_steal(&tally);
 }
 
 void mg_executions_add_anomaly_degrees(MgExecutions *executions)
 {
-    g_auto(MgSequences) sequences = {0};
     for (uint32_t run = 0; run < executions->n_runs; run++) {
         MgTrace *trace = executions->runs[run].trace;
         if (mg_trace_find_call_source(trace) == MG_CALLS_NONE)
-            return;
+            continue;
         g_autoptr(MgSystemCalls) calls = mg_system_calls_new(trace);
+        MgSequences sequences = {0};
         mg_sequences_add_executions(&sequences, executions, run, calls);
+        take_degrees(executions, &sequences, 0);
     }
-    take_degrees(executions, &sequences);
 }

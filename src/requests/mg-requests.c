@@ -94,6 +94,13 @@ static const char *get_advice(MgCallSource source)
                    "LTTng and “strace -f -yy” do. Or mark requests with rules of your own.");
 }
 
+bool mg_requests_check_any(const MgRequests *requests, GError **error)
+{
+    return requests->list.length > 0 ||
+           mg_fail(error, MG_ERROR_INPUT, "%s: %s", requests->calls->trace->name,
+                   get_advice(requests->calls->source));
+}
+
 static void stitch(MgRequests *requests, const MgRules *rules, MgProgress *progress)
 {
     g_auto(MgSteps) steps = {0};
@@ -125,14 +132,10 @@ MgRequests *mg_requests_new(MgTrace *trace, const MgRules *rules, MgTime from, M
         return NULL;
     mg_requests_arrange(requests, from, to);
     /* The offsets between hosts are a result in themselves. */
-    if (requests->list.length == 0) {
-        const char *advice = get_advice(requests->calls->source);
-        if (requests->clocks->len == 0) {
-            g_set_error(error, MG_ERROR, MG_ERROR_INPUT, "%s: %s", trace->name, advice);
-            return NULL;
-        }
-        add_note(requests, advice);
-    }
+    if (requests->clocks->len == 0 && !mg_requests_check_any(requests, error))
+        return NULL;
+    if (requests->list.length == 0)
+        add_note(requests, get_advice(requests->calls->source));
     for (size_t i = 0; i < G_N_ELEMENTS(stages); i++) {
         mg_progress_set(progress, 0.6 + 0.1 * (double)i);
         stages[i](requests);

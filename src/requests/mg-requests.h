@@ -10,6 +10,8 @@
 /* Clusters count from 1. This one holds the partial requests. */
 #define MG_PARTIAL_CLUSTER 0
 #define MG_MAX_CLUSTERS 20
+/* The score from which a request is anomalous, as a condition for a group. */
+#define MG_ANOMALOUS_FILTER "score>=2"
 
 typedef uint32_t MgRequestId;
 typedef uint32_t MgSliceId;
@@ -163,6 +165,9 @@ MgRequests *mg_requests_new(MgTrace *trace, const MgRules *rules, MgTime from, M
                             MgProgress *progress, GError **error);
 MgRequests *mg_requests_ref(MgRequests *requests);
 void mg_requests_unref(MgRequests *requests);
+
+/* With several hosts there may be none, and then this gives the reason. */
+bool mg_requests_check_any(const MgRequests *requests, GError **error);
 
 typedef void (*MgStretchFunc)(const MgStretch *stretch, void *data);
 /* Cuts a thread's time at each call and stall, in order. */

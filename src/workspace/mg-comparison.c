@@ -43,13 +43,10 @@ static MgExecutions *find_requests(const MgChoices *choices, const MgSource *sou
         first != NULL && n_runs > 1
             ? mg_choices_find_requests(choices, sources[1].trace, progress, error)
             : NULL;
-    if (first == NULL || (n_runs > 1 && second == NULL))
+    if (first == NULL || (n_runs > 1 && second == NULL) || !mg_requests_check_any(first, error) ||
+        (second != NULL && !mg_requests_check_any(second, error)))
         return NULL;
-    if (first->list.length > 0 && (second == NULL || second->list.length > 0))
-        return mg_requests_make_executions((const MgRequests *[]){first, second}, n_runs);
-    const GPtrArray *notes = (first->list.length == 0 ? first : second)->notes;
-    g_set_error_literal(error, MG_ERROR, MG_ERROR_INPUT, notes->pdata[notes->len - 1]);
-    return NULL;
+    return mg_requests_make_executions((const MgRequests *[]){first, second}, n_runs);
 }
 
 /* A function that is proposed for one run may be missing from the other. */

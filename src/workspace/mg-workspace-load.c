@@ -178,6 +178,8 @@ static MgWorkspace *read_workspace(Reading *reading, JsonObject *root)
     workspace->choices = mg_choices_new((const char *const *)paths);
     mg_choices_set_other_paths(workspace->choices, (const char *const *)other_paths);
     read_settings(reading, root, workspace->choices);
+    g_auto(GStrv) rules = read_traces(reading, root, "rules");
+    mg_choices_set(workspace->choices, MG_SET_RULES, (const char *const *)rules, NULL);
     JsonObject *selection = get_object(reading, root, "selection");
     workspace->zoom = read_scope(reading, get_object(reading, root, "zoom"));
     workspace->selection = read_scope(reading, selection);

@@ -90,13 +90,16 @@ static void add_choices(JsonObject *root, const MgChoices *choices, const char *
     if (choices->other_paths != NULL)
         json_object_set_array_member(root, "compared_traces",
                                      traces_new(choices->other_paths, folder));
+    if (choices->texts[MG_SET_RULES] != NULL)
+        json_object_set_array_member(root, "rules",
+                                     traces_new(choices->texts[MG_SET_RULES], folder));
     if (choices->import.symbols != NULL)
         json_object_set_object_member(root, "symbols",
                                       location_new(choices->import.symbols, folder));
 
     JsonObject *settings = json_object_new();
     for (MgSetting setting = 0; setting < MG_N_SETTINGS; setting++) {
-        if (choices->texts[setting] == NULL || setting == MG_SET_SYMBOLS)
+        if (choices->texts[setting] == NULL || setting == MG_SET_SYMBOLS || setting == MG_SET_RULES)
             continue;
         g_autofree char *text = mg_text_dup_utf8(mg_span(mg_choices_get_text(choices, setting)));
         if (mg_settings[setting].is_list)

@@ -3,6 +3,7 @@
 import gzip
 import os
 import pathlib
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -12,6 +13,7 @@ import needles
 from measure import race, read_figures, show
 
 SAMPLE = pathlib.Path(__file__).resolve().parents[2] / "data/samples/cg-64-perturbed.paje.zst"
+WEB = SAMPLE.with_name("web-3tier-smp.tar.xz")
 FRAME_MS = 1000 / 60
 
 
@@ -34,9 +36,7 @@ def paje(build: pathlib.Path, folder: pathlib.Path) -> None:
 
 def ctf(build: pathlib.Path, folder: pathlib.Path) -> None:
     large = pathlib.Path(os.environ.get("MARGAY_TRACES", folder))
-    subprocess.run(
-        ["tar", "-xf", SAMPLE.with_name("web-3tier-smp.tar.xz"), "-C", folder], check=True
-    )
+    subprocess.run(["tar", "-xf", WEB, "-C", folder], check=True)
     for trace in (
         folder / "web-3tier-smp",
         *large.glob("kernel/web-3tier"),
@@ -185,6 +185,29 @@ def stalls(build: pathlib.Path, folder: pathlib.Path) -> None:
         show("  the slowest", figures["worst"], "50 ms", 50, 1)
 
 
+def requests(build: pathlib.Path, folder: pathlib.Path) -> None:
+    def measure(*traces: pathlib.Path) -> list[dict[str, float]]:
+        program = build / "tests/bench/bench-requests"
+        runs = [[read_figures(program, trace) for trace in traces] for _ in range(5)]
+        return [
+            {key: statistics.median(run[key] for run in own) for key in own[0]}
+            for own in zip(*runs)
+        ]
+
+    large = pathlib.Path(os.environ.get("MARGAY_TRACES", folder))
+    subprocess.run(["tar", "-xf", WEB, "-C", folder], check=True)
+    for trace in (folder / "web-3tier-smp", *large.glob("kernel/web-3tier")):
+        (own,) = measure(trace)
+        show(f"Requests and patterns, {trace.name}", own["analyse"], "loading it", own["load"], 1)
+    writer = pathlib.Path(__file__).parents[1] / "scenarios/kernel.py"
+    for count in (6000, 60000):
+        subprocess.run([sys.executable, "-B", writer, str(count), folder / str(count)], check=True)
+    few, many = measure(folder / "6000", folder / "60000")
+    work = f"  on {many['events'] / 1e6:.1f} M generated events"
+    show(work, many["analyse"], "12 × a tenth of them", 12 * few["analyse"], 1)
+    show("  their memory", many["megabytes"], "the same", 12 * few["megabytes"], 1, "MB")
+
+
 def findings(build: pathlib.Path, folder: pathlib.Path) -> None:
     needles.run(build / "margay-cli", SAMPLE)
 
@@ -205,6 +228,7 @@ if __name__ == "__main__":
             zoom,
             brush,
             stalls,
+            requests,
             findings,
         )
     }

@@ -1,3 +1,3 @@
-foreach name : ['engine', 'frame', 'gantt', 'zoom', 'brush']
+foreach name : ['engine', 'frame', 'gantt', 'zoom', 'brush', 'requests']
   executable('bench-' + name, 'bench-' + name + '.c', dependencies: support)
 endforeach

@@ -1,7 +1,8 @@
-/* Reads the input as MG_FUZZ_FORMAT, checks what every trace must hold, and aggregates it. */
+/* Reads the input as MG_FUZZ_FORMAT, checks what every trace must hold, and analyses it. */
 #include "aggregate/mg-solver.h"
 #include "base/mg-parallel.h"
 #include "import/mg-formats.h"
+#include "requests/mg-request-executions.h"
 
 #include <math.h>
 #include <sys/mman.h>
@@ -37,6 +38,15 @@ static void aggregate(MgTrace *trace, MgMeasure measure)
              isfinite(partition->merit.loss));
 }
 
+static void stitch(MgTrace *trace)
+{
+    static MgRules *rules;
+    rules = rules != NULL ? rules : mg_rules_new(NULL, NULL);
+    g_autoptr(MgRequests) requests = mg_requests_new(trace, rules, 0, 0, NULL, NULL);
+    if (requests != NULL)
+        mg_executions_unref(mg_requests_make_executions((const MgRequests *[]){requests}, 1));
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     mg_parallel_set_threads(1);
@@ -52,5 +62,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         check_records(trace, &trace->records[type]);
     if (trace != NULL)
         aggregate(trace, size % (MG_MEASURE_VARIABLE + 1));
+    if (trace != NULL)
+        stitch(trace);
     return 0;
 }

@@ -40,7 +40,17 @@ def comparing():
     window.close()
 
 
+def requests():
+    window = Window(ROOT / "data" / "samples" / "web-3tier-smp.tar.xz")
+    window.find("of the information", "label")
+    window.activate("page", "requests")
+    window.find("Request ", "label")
+    take(window, "requests")
+    window.close()
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home, desktop(pathlib.Path(home)):
         tutorial()
         comparing()
+        requests()

@@ -53,6 +53,11 @@ def get_bounds(window):
     return tuple(window.find(f"{end} of the selection").get_text() for end in ("Start", "End"))
 
 
+def read_time(text):
+    number, unit = text.split()
+    return float(number) * {"ns": 1, "µs": 1e3, "ms": 1e6, "s": 1e9}[unit]
+
+
 def select(window, start, end, *resources):
     window.activate("select", GLib.Variant("(xxas)", (start, end, resources)))
 
