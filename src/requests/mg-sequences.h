@@ -18,8 +18,7 @@ typedef struct {
     MG_VECTOR(MgSequence) list;
     MG_VECTOR(MgStringId) calls;
     MG_VECTOR(MgTime) times; /* by call: how much of the duration it took */
-    MG_VECTOR(bool)
-        breaks; /* by call: whether it is the first of its thread; no pattern spans that */
+    MG_VECTOR(bool) breaks;  /* by call: whether it begins a thread; no pattern spans that */
 } MgSequences;
 
 /* Of those that are not partial, thread by thread, so that scheduling does not reorder them. A call
