@@ -311,7 +311,7 @@ void mg_channels_init(MgChannels *channels, MgSteps *steps, const MgEvidence *ev
     }
     const size_t n_callers = steps->calls->callers.length;
     g_autoptr(MgDescriptors) descriptors = mg_descriptors_new(channels, steps, evidence);
-    g_autofree Suspicion *suspicions = g_new(Suspicion, n_callers);
+    g_autofree Suspicion *suspicions = g_new0(Suspicion, n_callers);
     for (size_t i = 0; i < n_callers; i++)
         suspicions[i] = (Suspicion){MG_NONE};
     Tracker tracker = {channels, steps->calls, evidence, descriptors, .suspicions = suspicions};

@@ -78,11 +78,11 @@ static void group_equals(const MgRequests *requests, Groups *groups)
         const MgStringId group =
             mg_strings_intern(&signatures, (MgSpan){(const char *)fresh.features.items,
                                                     fresh.features.length * sizeof(uint32_t)});
-        if (group == groups->length) {
+        if (group >= groups->length) {
             mg_vector_push(groups, fresh);
             fresh = (Group){0};
         }
-        mg_vector_push(&groups->items[group].members, id);
+        mg_vector_push(&groups->items[MIN(group, groups->length - 1)].members, id);
     }
     clear_group(&fresh);
     sort_groups(groups);

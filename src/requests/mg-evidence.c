@@ -31,9 +31,9 @@ typedef enum {
 } Field;
 
 static const char *const field_names[N_FIELDS] = {
-    "args",          "result",  "tid",    "pid",   "child_tid", TCP "source_port",
-    TCP "dest_port", TCP "seq", "family", "dport", "sport",     "v4addr",
-    "addrlen",       "fildes",  "socket", "uaddr"};
+    "args",      "result", "tid",   "pid",   "child_tid", (TCP "source_port"), (TCP "dest_port"),
+    (TCP "seq"), "family", "dport", "sport", "v4addr",    "addrlen",           "fildes",
+    "socket",    "uaddr"};
 
 struct MgEvidence {
     const MgSteps *steps;

@@ -39,6 +39,7 @@ static Index index_names(const MgRules *rules, const MgStrings *names, const MgS
 {
     const uint32_t count = mg_strings_count(names);
     Index index = {g_new0(size_t, count + 1)};
+    mg_vector_reserve(&index.triggers, 1);
     for (MgStringId name = 0; name < count; name++) {
         const char *text = mg_strings_get(names, name);
         for (size_t i = 0; i < rules->triggers.length; i++) {
