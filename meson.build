@@ -44,6 +44,7 @@ add_project_arguments(
 
 gio = dependency('gio-unix-2.0', version: '>= 2.74')
 babeltrace = dependency('babeltrace2', version: '>= 2.0')
+lttng = dependency('lttng-ctl', version: '>= 2.13', required: get_option('lttng'))
 maths = cc.find_library('m', required: false)
 have_avx2 = host_machine.cpu_family() == 'x86_64' and cc.has_argument('-mavx2')
 
@@ -54,6 +55,7 @@ config.set_quoted('MG_VERSION', meson.project_version())
 config.set_quoted('MG_LOCALE_DIR', get_option('prefix') / get_option('localedir'))
 config.set_quoted('GETTEXT_PACKAGE', meson.project_name())
 config.set10('MG_HAVE_AVX2', have_avx2)
+config.set10('MG_HAVE_LTTNG', lttng.found())
 config.set10('MG_HAVE_CTF2', babeltrace.version().version_compare('>= 2.1'))
 configure_file(output: 'config.h', configuration: config)
 includes = include_directories('.', 'src')

@@ -3,9 +3,11 @@ subdir('base')
 subdir('trace')
 subdir('derive')
 subdir('import')
+subdir('record')
 subdir('aggregate')
 subdir('compare')
 subdir('requests')
+subdir('phases')
 subdir('workspace')
 subdir('report')
 subdir('draw')
@@ -39,6 +41,7 @@ core_dependencies = [
   dependency('libelf'),
   dependency('liblzma'),
   dependency('libseccomp'),
+  lttng,
   dependency('otf2', version: '>= 3.0'),
   # For its demangler.
   cc.find_library('stdc++'),
@@ -51,10 +54,12 @@ core_library = static_library(
   trace_sources,
   derive_sources,
   import_sources,
+  record_sources,
   aggregate_sources,
   compare_sources,
   requests_sources,
   built_in_rules,
+  phases_sources,
   workspace_sources,
   report_sources,
   draw_sources,

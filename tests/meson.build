@@ -13,6 +13,23 @@ write_otf2 = executable('write-otf2', 'support/write-otf2.c', dependencies: marg
 
 drag_source = executable('drag-source', 'support/drag-source.c', dependencies: dependency('gtk4'))
 
+# Programs to record. A sanitizer would object to the tracers' preloaded libraries.
+traced = []
+builds = {
+  'plain': [],
+  'hooks': ['-finstrument-functions'],
+  'placeholders': ['-fpatchable-function-entry=5', '-fcf-protection=none'],
+}
+foreach name, flags : builds
+  traced += executable('calling-' + name, 'support/calling.c', c_args: flags + '-fno-sanitize=all',
+                       override_options: ['b_sanitize=none'])
+endforeach
+ust = dependency('lttng-ust', required: false)
+if ust.found()
+  traced += executable('phased', 'support/phased.c', dependencies: ust, c_args: '-fno-sanitize=all',
+                       override_options: ['b_sanitize=none'])
+endif
+
 test_environment = {'G_SLICE': 'always-malloc', 'LC_ALL': 'C.UTF-8'}
 
 foreach name : ['base', 'builder', 'model', 'solver', 'levels', 'explorer', 'draw', 'index', 'gantt',
@@ -39,7 +56,7 @@ if python.found()
       args: ['-B', '-m', 'pytest', '-p', 'no:terminal', '-p', 'no:cacheprovider',
              files('scenarios/test_' + name + '.py')],
       env: test_environment + {'MARGAY_BUILD': meson.project_build_root()},
-      depends: [margay, margay_cli, write_otf2, drag_source],
+      depends: [margay, margay_cli, write_otf2, drag_source, traced],
       protocol: 'tap',
       is_parallel: name != 'exploring' and not name.endswith('window'),
       timeout: 900,

@@ -71,3 +71,13 @@ JsonNode *mg_json_file_read(const char *path, size_t max_bytes, const char *reme
     JsonNode *root = json_parser_get_root(parser);
     return root != NULL ? json_node_copy(root) : json_node_new(JSON_NODE_NULL);
 }
+
+JsonArray *mg_json_texts_new(GStrv texts)
+{
+    JsonArray *array = json_array_new();
+    for (char **text = texts; text != NULL && *text != NULL; text++) {
+        g_autofree char *utf8 = mg_text_dup_utf8(mg_span(*text));
+        json_array_add_string_element(array, utf8);
+    }
+    return array;
+}

@@ -12,3 +12,6 @@ char *mg_json_dup_decoded(MgSpan bytes);
 /* A null node if the file is empty or nests absurdly deep. `remedy` ends the message about bad
  * syntax. */
 JsonNode *mg_json_file_read(const char *path, size_t max_bytes, const char *remedy, GError **error);
+
+/* `texts` may be NULL, and need not be UTF-8. */
+JsonArray *mg_json_texts_new(GStrv texts);

@@ -166,6 +166,18 @@ bool mg_text_parse_double(MgSpan text, double *value)
     return end == buffer + text.length && isfinite(*value);
 }
 
+bool mg_text_parse_percent(MgSpan text, double *share)
+{
+    double percent = 0;
+    text = mg_span_trim(text);
+    if (!mg_span_ends_with(text, "%") ||
+        !mg_text_parse_double(mg_span_trim((MgSpan){text.data, text.length - 1}), &percent) ||
+        percent < 0)
+        return false;
+    *share = percent / 100;
+    return true;
+}
+
 void mg_text_append_double(GString *out, double value)
 {
     static const char *const formats[] = {"%.15g", "%.16g", "%.17g"};

@@ -30,6 +30,8 @@ bool mg_text_parse_integer(MgSpan text, int64_t *value);
 bool mg_text_parse_hex(MgSpan text, uint64_t *value);
 /* A finite decimal number and nothing else, with a point or a comma, in any locale. */
 bool mg_text_parse_double(MgSpan text, double *value);
+/* "2.5%" or "2.5 %", as a share that is not negative. */
+bool mg_text_parse_percent(MgSpan text, double *share);
 /* The shortest decimal that reads back as `value`, with a point in any locale. */
 void mg_text_append_double(GString *out, double value);
 

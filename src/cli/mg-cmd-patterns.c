@@ -38,7 +38,7 @@ static bool find_sequences(MgRun *run, MgSequences *sequences, GError **error)
 static bool run_patterns(MgRun *run, GError **error)
 {
     g_auto(MgSequences) sequences = {0};
-    if (!mg_run_load(run, error) || !find_sequences(run, &sequences, error))
+    if (!mg_run_load_range(run, error) || !find_sequences(run, &sequences, error))
         return false;
     mg_progress_begin(run->progress, _("Finding the patterns"));
     g_autoptr(MgPatternTable) table = mg_pattern_table_new(&sequences, run->choices->long_from);

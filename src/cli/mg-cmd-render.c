@@ -205,12 +205,8 @@ static bool render_flame(MgRun *run, MgFigure *figure, GError **error)
 
 static bool render_requests(MgRun *run, MgFigure *figure, GError **error)
 {
-    if (run->choices->other_paths != NULL)
-        return mg_fail(
-            error, MG_ERROR_USAGE,
-            _("That view is of one run. Add --merge to read the traces as one timeline."));
     g_autoptr(MgRequests) requests =
-        mg_run_load(run, error) ? mg_run_find_requests(run, run, error) : NULL;
+        mg_run_load_range(run, error) ? mg_run_find_requests(run, run, error) : NULL;
     if (requests == NULL || !mg_requests_check_any(requests, error) ||
         !mg_run_check_request(run, requests, error))
         return false;
@@ -219,6 +215,15 @@ static bool render_requests(MgRun *run, MgFigure *figure, GError **error)
         mg_figure_draw_waterfall(figure, requests, number > 0 ? number - 1 : requests->ranking[0]);
     else
         mg_figure_draw_requests(figure, &(MgRequestList){requests}, &MG_PICK_ALL);
+    return mg_figure_save(figure, run->arguments.output, error);
+}
+
+static bool render_phases(MgRun *run, MgFigure *figure, GError **error)
+{
+    g_autoptr(MgPhases) phases = mg_run_find_phases(run, error);
+    if (phases == NULL)
+        return false;
+    mg_figure_draw_phases(figure, &MG_PLAIN_RIBBON(phases));
     return mg_figure_save(figure, run->arguments.output, error);
 }
 
@@ -235,10 +240,15 @@ static bool run_render(MgRun *run, GError **error)
 {
     const MgArguments *arguments = &run->arguments;
     g_auto(MgFigure) figure = arguments->figure;
+    if (arguments->view > MG_VIEW_FLAME && run->choices->other_paths != NULL)
+        return mg_fail(
+            error, MG_ERROR_USAGE,
+            _("That view is of one run. Add --merge to read the traces as one timeline."));
     run->arguments.should_tidy &= arguments->view < MG_VIEW_FLAME;
-    if (!(arguments->view == MG_VIEW_FLAME  ? render_flame(run, &figure, error)
-          : arguments->view > MG_VIEW_FLAME ? render_requests(run, &figure, error)
-                                            : render_model(run, &figure, error)))
+    if (!(arguments->view == MG_VIEW_FLAME    ? render_flame(run, &figure, error)
+          : arguments->view == MG_VIEW_PHASES ? render_phases(run, &figure, error)
+          : arguments->view > MG_VIEW_FLAME   ? render_requests(run, &figure, error)
+                                              : render_model(run, &figure, error)))
         return false;
     if (arguments->write_format != MG_WRITE_JSON)
         return true;

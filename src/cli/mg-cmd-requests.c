@@ -7,9 +7,6 @@
 
 MgRequests *mg_run_find_requests(MgRun *run, const MgRun *owner, GError **error)
 {
-    /* A workspace's zoom is the overview's alone. */
-    if (!run->arguments.has_range)
-        mg_scope_clear(&run->choices->model.scope);
     MgRequests *requests =
         mg_choices_find_requests(run->choices, owner->trace, run->progress, error);
     for (guint i = 0; requests != NULL && i < requests->notes->len && !run->arguments.is_quiet; i++)
@@ -30,7 +27,7 @@ static bool run_requests(MgRun *run, GError **error)
     if (run->choices->other_paths != NULL && run->arguments.request > 0)
         return mg_fail(error, MG_ERROR_USAGE, _("--request takes one trace."));
     g_autoptr(MgRequests) requests =
-        mg_run_load(run, error) ? mg_run_find_requests(run, run, error) : NULL;
+        mg_run_load_range(run, error) ? mg_run_find_requests(run, run, error) : NULL;
     if (requests == NULL || !mg_run_check_request(run, requests, error))
         return false;
     g_autoptr(MgRequests) after =

@@ -5,6 +5,9 @@
 #include "aggregate/mg-solver.h"
 #include "aggregate/mg-stats.h"
 #include "draw/mg-figure.h"
+#include "phases/mg-phases.h"
+#include "phases/mg-policy.h"
+#include "record/mg-recording.h"
 #include "report/mg-writer.h"
 #include "requests/mg-requests.h"
 #include "workspace/mg-workspace.h"
@@ -31,6 +34,10 @@ typedef enum {
     MG_TAKES_RULES = 1 << 17,
     MG_TAKES_REQUEST = 1 << 18,
     MG_TAKES_PATTERNS = 1 << 19,
+    MG_TAKES_PHASES = 1 << 20,
+    MG_TAKES_POLICY = 1 << 21,
+    MG_TAKES_RECORDING = 1 << 22, /* a command with one of these two reads no trace */
+    MG_TAKES_PROBES = 1 << 23,
 } MgTakes;
 
 /* What the range is held against, in place of groups of executions. */
@@ -40,6 +47,24 @@ typedef enum {
     MG_AGAINST_OTHER,
     MG_AGAINST_RANGE,
 } MgAgainst;
+
+/* Of the commands that drive a tracer. What is absent is NULL or 0. */
+typedef struct {
+    GStrv command;
+    const char *session;
+    MgTracer tracer;
+    const char *preset;
+    GStrv on;
+    GStrv off;
+
+    const char *model;
+    const char *saved_model;
+    const char *trace;
+    bool is_replay;
+    MgTime delay;
+    uint32_t live_port;
+    MgThresholds thresholds;
+} MgTracingArguments;
 
 /* The command line, checked. */
 typedef struct {
@@ -74,6 +99,8 @@ typedef struct {
     bool has_p;
     MgRowChoices rows;
 
+    MgTracingArguments tracing;
+
     GPtrArray *strings; /* owns the texts above */
 } MgArguments;
 
@@ -82,6 +109,7 @@ typedef struct MgRun MgRun;
 struct MgRun {
     MgArguments arguments;
     MgProgress *progress;
+    MgProgress *stop;     /* of a tracer, which ends well when this is cancelled; or NULL */
     bool reports_repairs; /* so that no warning need repeat them */
     MgChoices *choices;   /* the arguments' */
     MgTrace *trace;
@@ -113,6 +141,11 @@ extern const MgCommand mg_changes_command;
 extern const MgCommand mg_latency_command;
 extern const MgCommand mg_requests_command;
 extern const MgCommand mg_patterns_command;
+extern const MgCommand mg_phases_command;
+extern const MgCommand mg_train_command;
+extern const MgCommand mg_adapt_command;
+extern const MgCommand mg_record_command;
+extern const MgCommand mg_probe_command;
 extern const MgCommand mg_render_command;
 
 /* `argv` starts with the command's name. Prints the help and exits on --help. */
@@ -129,6 +162,8 @@ static inline bool mg_arguments_want_table(const MgArguments *arguments, MgStats
 
 /* Each step does those before it, unless they are done. */
 bool mg_run_load(MgRun *run, GError **error);
+/* The same, without a workspace's zoom, which is the overview's alone. */
+bool mg_run_load_range(MgRun *run, GError **error);
 bool mg_run_slice(MgRun *run, GError **error);
 bool mg_run_tabulate(MgRun *run, GError **error);
 MgPartition *mg_run_solve(MgRun *run, GError **error);
@@ -145,6 +180,13 @@ bool mg_run_align(MgRun *run, MgModel **a_whole, MgModel **b_whole, GError **err
 MgRequests *mg_run_find_requests(MgRun *run, const MgRun *owner, GError **error);
 /* Whether there is the one that --request names. */
 bool mg_run_check_request(const MgRun *run, const MgRequests *requests, GError **error);
+
+MgPhases *mg_run_find_phases(MgRun *run, GError **error);
+
+MgRecordOptions mg_run_make_record_options(const MgRun *run, const char *output);
+/* From now on Ctrl+C, a hang-up and a request to terminate cancel `run->stop`. */
+void mg_run_stop_at_signals(MgRun *run);
+void mg_run_restore_signals(void);
 
 /* Once the trace is loaded. Leaves `search` NULL if none was asked for. */
 bool mg_run_search(MgRun *run, MgSearch **search, GError **error);

@@ -84,6 +84,15 @@ bool mg_run_load(MgRun *run, GError **error)
            (load_one(run, error) && (run->choices->other_paths == NULL || load_other(run, error)));
 }
 
+bool mg_run_load_range(MgRun *run, GError **error)
+{
+    if (!mg_run_load(run, error))
+        return false;
+    if (!run->arguments.has_range)
+        mg_scope_clear(&run->choices->model.scope);
+    return true;
+}
+
 bool mg_run_slice(MgRun *run, GError **error)
 {
     const MgModelOptions *options = &run->choices->model;
@@ -129,9 +138,34 @@ bool mg_run_search(MgRun *run, MgSearch **search, GError **error)
     return run->arguments.expression == NULL || *search != NULL;
 }
 
+static const int stopping_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+static MgProgress *stoppable;
+
+static void stop_tracing(int number)
+{
+    mg_progress_cancel(stoppable);
+}
+
+void mg_run_stop_at_signals(MgRun *run)
+{
+    mg_terminal_watch(NULL); /* the terminal is the command's */
+    stoppable = run->stop = mg_progress_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(stopping_signals); i++)
+        sigaction(stopping_signals[i],
+                  &(struct sigaction){.sa_handler = stop_tracing, .sa_flags = SA_RESTART}, NULL);
+}
+
+void mg_run_restore_signals(void)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(stopping_signals) && stoppable != NULL; i++)
+        signal(stopping_signals[i], SIG_DFL);
+    stoppable = NULL;
+}
+
 bool mg_run_begin_report(MgRun *run, const char *path, GError **error)
 {
     mg_terminal_watch(NULL);
+    mg_run_restore_signals();
     signal(SIGINT, SIG_DFL); /* a long report must stop at once */
     if (!mg_progress_check(run->progress, error))
         return false;
@@ -153,6 +187,8 @@ void mg_run_clear(MgRun *run)
     g_clear_pointer(&run->quality, mg_quality_unref);
     g_clear_pointer(&run->model, mg_model_unref);
     g_clear_pointer(&run->trace, mg_trace_unref);
+    mg_run_restore_signals();
+    g_clear_pointer(&run->stop, mg_progress_unref);
     g_clear_pointer(&run->progress, mg_progress_unref);
     mg_arguments_clear(&run->arguments);
 }

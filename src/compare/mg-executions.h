@@ -38,10 +38,11 @@ typedef struct {
     bool is_unfinished;
     uint32_t n_costs;
     size_t first_cost;
-    int32_t anomaly; /* these two in units of 1 / MG_METRIC_ONE; all four -1 where unknown */
+    int32_t anomaly; /* these two in units of 1 / MG_METRIC_ONE; all five -1 where unknown */
     int32_t score;
     int32_t cluster;
     int32_t pattern; /* its row in the table of patterns, from 1 */
+    int32_t phase;   /* in which it starts, from 1; 0 in an outlier */
 } MgExecution;
 
 typedef enum {

@@ -5,7 +5,7 @@
 #include "base/mg-text.h"
 
 static const char *const metric_names[MG_N_METRICS] = {
-    "duration", "self", "cpu", "start", "anomaly", "run", "score", "cluster", "pattern"};
+    "duration", "self", "cpu", "start", "anomaly", "run", "score", "cluster", "pattern", "phase"};
 
 MgFilter mg_filter_new(void)
 {
@@ -93,7 +93,7 @@ bool mg_filter_parse(MgFilter *filter, const char *text, const MgExecutions *exe
             return mg_fail(error, MG_ERROR_USAGE,
                            _("“%s” is not a condition. Compare duration, self, cpu or start with a "
                              "time or a percentile, as in duration>1.5ms or self>=p95; or anomaly, "
-                             "score, cluster or pattern with a number."),
+                             "score, cluster, pattern or phase with a number."),
                            excerpt);
     }
     return true;

@@ -10,9 +10,10 @@ typedef enum {
     MG_METRIC_START,
     MG_METRIC_ANOMALY,
     MG_METRIC_RUN,   /* from 0 */
-    MG_METRIC_SCORE, /* these three have no charts */
+    MG_METRIC_SCORE, /* these have no charts */
     MG_METRIC_CLUSTER,
     MG_METRIC_PATTERN,
+    MG_METRIC_PHASE,
     MG_N_METRICS,
 } MgMetric;
 
@@ -41,10 +42,15 @@ char *mg_filter_dup_text(const MgFilter *filter, uint32_t n_runs);
 static inline int64_t mg_execution_get_metric(const MgExecution *execution, MgMetric metric)
 {
     const int64_t values[MG_N_METRICS] = {
-        execution->duration, execution->self,    execution->cpu,
-        execution->start,    execution->anomaly, execution->run,
-        execution->score,    execution->cluster, execution->pattern};
+        execution->duration, execution->self, execution->cpu,   execution->start,
+        execution->anomaly,  execution->run,  execution->score, execution->cluster,
+        execution->pattern,  execution->phase};
     return values[metric];
+}
+
+static inline bool mg_filter_limits(const MgFilter *filter, MgMetric metric)
+{
+    return filter->least[metric] > INT64_MIN;
 }
 
 /* A bit for each metric that is out of its range. */

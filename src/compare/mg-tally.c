@@ -90,7 +90,8 @@ double mg_tally_end(MgTally *tally, MgExecution execution)
 {
     MgExecutions *executions = tally->executions;
     mg_tally_get_cost(tally, MG_ROOT_PATH)->n_calls = 1;
-    execution.anomaly = execution.score = execution.cluster = execution.pattern = -1;
+    execution.anomaly = execution.score = execution.cluster = execution.pattern = execution.phase =
+        -1;
     execution.first_cost = tally->first_cost;
     execution.n_costs = (uint32_t)(executions->costs.length - tally->first_cost);
     MgPathCost *costs = executions->costs.items + execution.first_cost;

@@ -5,6 +5,7 @@
 #include "derive/mg-kernel.h"
 
 #define MG_FUNCTION_TRACK "Functions"
+#define MG_FUNCTION_ENTRY "lttng_ust_cyg_profile:func_entry"
 
 /* Why calls were not estimated from a trace's stacks. */
 extern const MgRepairSort mg_repair_missing_program;

@@ -29,8 +29,8 @@ static const struct {
     const char *name;
     MgColour colour;
 } activities[N_ACTIVITIES] = {
-    {"Running", 0x1A9E77},   {MG_KIND_RUNNABLE, 0xE0A030}, {MG_KIND_BLOCKED, 0x989DA6},
-    {"Interrupt", 0xB0509F}, {"Soft interrupt", 0xCC85B0}, {"Unknown (events lost)", 0xC8524A},
+    {MG_KIND_RUNNING, 0x1A9E77}, {MG_KIND_RUNNABLE, 0xE0A030}, {MG_KIND_BLOCKED, 0x989DA6},
+    {"Interrupt", 0xB0509F},     {"Soft interrupt", 0xCC85B0}, {"Unknown (events lost)", 0xC8524A},
     {"Idle", 0x989DA7},
 };
 

@@ -9,6 +9,7 @@
 
 #define MG_MAX_CPUS 65536
 #define MG_KERNEL_TRACK "Kernel"
+#define MG_KIND_RUNNING "Running"
 #define MG_KIND_BLOCKED "Blocked"
 #define MG_KIND_RUNNABLE "Waiting for a CPU"
 

@@ -10,8 +10,8 @@
 
 bool mg_view_parse(const char *name, MgView *view)
 {
-    static const char *const names[] = {"overview", "curves",   "treemap",  "gantt",
-                                        "flame",    "requests", "waterfall"};
+    static const char *const names[] = {"overview", "curves",   "treemap",   "gantt",
+                                        "flame",    "requests", "waterfall", "phases"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         if (strcmp(name, names[i]) == 0) {
             *view = (MgView)i;

@@ -5,6 +5,7 @@
 #include "draw/mg-flame.h"
 #include "draw/mg-gantt.h"
 #include "draw/mg-overview.h"
+#include "draw/mg-ribbon.h"
 #include "requests/mg-request-list.h"
 
 #define MG_FIGURE_MIN_SIZE 300
@@ -18,6 +19,7 @@ typedef enum {
     MG_VIEW_FLAME,
     MG_VIEW_REQUESTS,
     MG_VIEW_WATERFALL,
+    MG_VIEW_PHASES,
 } MgView;
 
 typedef struct {
@@ -44,6 +46,7 @@ void mg_figure_draw_flame(MgFigure *figure, const MgFlameScene *scene);
 void mg_figure_draw_requests(MgFigure *figure, const MgRequestList *list,
                              const MgRequestPick *pick);
 void mg_figure_draw_waterfall(MgFigure *figure, const MgRequests *requests, MgRequestId request);
+void mg_figure_draw_phases(MgFigure *figure, const MgRibbonScene *scene);
 
 /* Widens `figure`, and puts `right` in the new room. */
 void mg_figure_append(MgFigure *figure, const MgFigure *right);

@@ -30,17 +30,6 @@ struct Decoder {
     uint32_t n_streams;
 };
 
-static int64_t get_time(const bt_clock_snapshot *snapshot)
-{
-    int64_t time = 0;
-    if (bt_clock_snapshot_get_ns_from_origin(snapshot, &time) ==
-            BT_CLOCK_SNAPSHOT_GET_NS_FROM_ORIGIN_STATUS_OK &&
-        time >= -MG_TIME_MAX && time <= MG_TIME_MAX)
-        return time;
-    bt_current_thread_clear_error();
-    return MG_CTF_NO_TIME;
-}
-
 static const char *get_environment(const bt_trace *trace, const char *name)
 {
     const bt_value *value = bt_trace_borrow_environment_entry_value_by_name_const(trace, name);
@@ -62,17 +51,6 @@ static void begin_stream(Decoder *decoder, Port *port, const bt_stream *stream)
                      port->file);
 }
 
-static void begin_packet(Port *port, const bt_packet *packet)
-{
-    const bt_field *context = bt_packet_borrow_context_field_const(packet);
-    const bt_field *cpu =
-        context != NULL ? bt_field_structure_borrow_member_field_by_name_const(context, "cpu_id")
-                        : NULL;
-    if (cpu != NULL &&
-        bt_field_class_type_is(bt_field_get_class_type(cpu), BT_FIELD_CLASS_TYPE_UNSIGNED_INTEGER))
-        port->header.cpu = (int64_t)bt_field_integer_unsigned_get_value(cpu);
-}
-
 static void send_gap(const Decoder *decoder, const Port *port, const bt_message *message)
 {
     MgCtfHeader gap = {.sort = MG_CTF_GAP,
@@ -88,18 +66,18 @@ static void send_gap(const Decoder *decoder, const Port *port, const bt_message 
                       ? (int64_t)count
                       : 0;
         if (bt_stream_class_discarded_events_have_default_clock_snapshots(class)) {
-            gap.time = get_time(
+            gap.time = mg_ctf_get_time(
                 bt_message_discarded_events_borrow_beginning_default_clock_snapshot_const(message));
-            gap.tid = get_time(
+            gap.tid = mg_ctf_get_time(
                 bt_message_discarded_events_borrow_end_default_clock_snapshot_const(message));
         }
     } else if (bt_stream_class_discarded_packets_have_default_clock_snapshots(
                    bt_stream_borrow_class_const(
                        bt_message_discarded_packets_borrow_stream_const(message)))) {
-        gap.time = get_time(
+        gap.time = mg_ctf_get_time(
             bt_message_discarded_packets_borrow_beginning_default_clock_snapshot_const(message));
-        gap.tid =
-            get_time(bt_message_discarded_packets_borrow_end_default_clock_snapshot_const(message));
+        gap.tid = mg_ctf_get_time(
+            bt_message_discarded_packets_borrow_end_default_clock_snapshot_const(message));
     }
     mg_ctf_send_header(decoder->sender, gap);
 }
@@ -132,14 +110,15 @@ static bool advance(Decoder *decoder, Port *port)
         if (type == BT_MESSAGE_TYPE_EVENT) {
             port->header.time =
                 port->has_clock
-                    ? get_time(bt_message_event_borrow_default_clock_snapshot_const(message))
+                    ? mg_ctf_get_time(bt_message_event_borrow_default_clock_snapshot_const(message))
                     : MG_CTF_NO_TIME;
             return true;
         }
         if (type == BT_MESSAGE_TYPE_STREAM_BEGINNING)
             begin_stream(decoder, port, bt_message_stream_beginning_borrow_stream_const(message));
         else if (type == BT_MESSAGE_TYPE_PACKET_BEGINNING)
-            begin_packet(port, bt_message_packet_beginning_borrow_packet_const(message));
+            port->header.cpu =
+                mg_ctf_get_cpu(bt_message_packet_beginning_borrow_packet_const(message));
         else if (type == BT_MESSAGE_TYPE_DISCARDED_EVENTS ||
                  type == BT_MESSAGE_TYPE_DISCARDED_PACKETS)
             send_gap(decoder, port, message);
@@ -281,18 +260,21 @@ static void raise_file_limit(void)
 
 void mg_import_serve_if_child(int argc, char **argv)
 {
-    if (argc < 4 || strcmp(argv[1], MG_CTF_CHILD_OPTION) != 0)
+    const bool is_live = argc == 3 && strcmp(argv[1], MG_CTF_LIVE_OPTION) == 0;
+    if (!is_live && (argc < 4 || strcmp(argv[1], MG_CTF_CHILD_OPTION) != 0))
         return;
     raise_file_limit();
     Decoder decoder = {mg_ctf_sender_new()};
     const bt_plugin *plugin = NULL;
     if (bt_plugin_find("ctf", BT_TRUE, BT_FALSE, BT_TRUE, BT_TRUE, BT_FALSE, &plugin) !=
         BT_PLUGIN_FIND_STATUS_OK) {
-        mg_ctf_send_note(decoder.sender, MG_CTF_FAILURE, 0, argv[3],
+        mg_ctf_send_note(decoder.sender, MG_CTF_FAILURE, 0, argv[is_live ? 2 : 3],
                          _("libbabeltrace2’s “ctf” plugin is missing. Install babeltrace2."));
         mg_ctf_send_note(decoder.sender, MG_CTF_DONE, 0, "", NULL);
         _exit(0);
     }
+    if (is_live)
+        mg_ctf_follow(decoder.sender, plugin, argv[2]);
 
     const size_t count = (size_t)argc - 3;
     MgCtfFolder *folders = g_new(MgCtfFolder, count);

@@ -57,7 +57,7 @@ MgCtfSender *mg_ctf_sender_new(void)
     return sender;
 }
 
-static void flush(MgCtfSender *sender)
+void mg_ctf_sender_flush(MgCtfSender *sender)
 {
     for (size_t at = 0; at < sender->pending.length;) {
         const ssize_t written =
@@ -99,7 +99,7 @@ void mg_ctf_send_note(MgCtfSender *sender, MgCtfSort sort, uint32_t subject, con
                       const char *second)
 {
     append_note(sender, sort, subject, first, second);
-    flush(sender);
+    mg_ctf_sender_flush(sender);
 }
 
 void mg_ctf_send_header(MgCtfSender *sender, MgCtfHeader header)
@@ -360,5 +360,28 @@ void mg_ctf_send_event(MgCtfSender *sender, MgCtfHeader header, const bt_event *
     sender->header.size = (uint32_t)(sender->pending.length - start);
     memcpy(sender->pending.items + start, &sender->header, sizeof header);
     if (sender->pending.length >= FLUSH_BYTES)
-        flush(sender);
+        mg_ctf_sender_flush(sender);
+}
+
+int64_t mg_ctf_get_time(const bt_clock_snapshot *snapshot)
+{
+    int64_t time = 0;
+    if (bt_clock_snapshot_get_ns_from_origin(snapshot, &time) ==
+            BT_CLOCK_SNAPSHOT_GET_NS_FROM_ORIGIN_STATUS_OK &&
+        time >= -MG_TIME_MAX && time <= MG_TIME_MAX)
+        return time;
+    bt_current_thread_clear_error();
+    return MG_CTF_NO_TIME;
+}
+
+int64_t mg_ctf_get_cpu(const bt_packet *packet)
+{
+    const bt_field *context = bt_packet_borrow_context_field_const(packet);
+    const bt_field *cpu =
+        context != NULL ? bt_field_structure_borrow_member_field_by_name_const(context, "cpu_id")
+                        : NULL;
+    return cpu != NULL && bt_field_class_type_is(bt_field_get_class_type(cpu),
+                                                 BT_FIELD_CLASS_TYPE_UNSIGNED_INTEGER)
+               ? (int64_t)bt_field_integer_unsigned_get_value(cpu)
+               : -1;
 }

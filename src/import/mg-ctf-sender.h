@@ -15,3 +15,13 @@ void mg_ctf_send_note(MgCtfSender *sender, MgCtfSort sort, uint32_t subject, con
 void mg_ctf_send_header(MgCtfSender *sender, MgCtfHeader header);
 /* `header` has its stream, time and CPU set. */
 void mg_ctf_send_event(MgCtfSender *sender, MgCtfHeader header, const bt_event *event);
+/* Writes all that is pending. */
+void mg_ctf_sender_flush(MgCtfSender *sender);
+
+/* MG_CTF_NO_TIME if it is out of range. */
+int64_t mg_ctf_get_time(const bt_clock_snapshot *snapshot);
+/* -1 if the packet does not tell. */
+int64_t mg_ctf_get_cpu(const bt_packet *packet);
+
+/* Sends what a live session records until it ends, and then ends the process. */
+G_NORETURN void mg_ctf_follow(MgCtfSender *sender, const bt_plugin *plugin, const char *url);

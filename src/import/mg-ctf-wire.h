@@ -9,6 +9,7 @@
 #include <stdint.h>
 
 #define MG_CTF_CHILD_OPTION "--decode-ctf"
+#define MG_CTF_LIVE_OPTION "--follow-ctf"
 /* The child writes its messages here, which leaves standard output for libraries to litter. */
 #define MG_CTF_WIRE_FD 3
 #define MG_CTF_MAX_MESSAGE 64000000
@@ -23,6 +24,7 @@ typedef enum {
     MG_CTF_FAILURE, /* text: the folder, NUL, the reason. Other folders may still be read */
     MG_CTF_STAGE,   /* subject: whether the streams, whose size bears on the time allowed, come next
                      */
+    MG_CTF_TICK,    /* of a live session: no event before `time` is still to come */
     MG_CTF_DONE,
 } MgCtfSort;
 

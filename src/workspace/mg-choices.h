@@ -8,6 +8,8 @@
 #include "compare/mg-alignment.h"
 #include "compare/mg-difference.h"
 #include "import/mg-import.h"
+#include "phases/mg-phase-maps.h"
+#include "phases/mg-windowing.h"
 
 /* In the order of what they make stale: the trace, the model, its tables, or only the picture;
  * then those of a comparison. */
@@ -38,6 +40,13 @@ typedef enum {
 
     MG_SET_LONG,
     MG_SET_RULES,
+
+    MG_SET_WINDOW,
+    MG_SET_SIGNATURE,
+    MG_SET_DETAIL,
+    MG_SET_SMALLEST,
+    MG_SET_FARTHEST,
+    MG_SET_SEED,
 
     MG_SET_FUNCTION, /* setting one of these three takes back the others */
     MG_SET_BEGIN,
@@ -77,6 +86,7 @@ typedef struct {
     bool inverts;
     bool folds_recursion;
     const char *filters[MG_N_GROUPS];
+    bool uses_phases; /* in a filter; finding them takes time */
     MgCost cost;
     MgColouring colouring;
 } MgCompareOptions;
@@ -93,7 +103,9 @@ typedef struct {
     MgModelOptions model;
     MgMode mode;
     MgCompareOptions compare;
-    MgTime long_from; /* 0 to have it chosen */
+    MgTime long_from;      /* 0 to have it chosen */
+    MgWindowing windowing; /* it borrows the texts */
+    MgPhaseOptions phases;
     MgTime *offsets;
 } MgChoices;
 

@@ -2,6 +2,7 @@
 
 #include "compare/mg-proposal.h"
 #include "requests/mg-request-executions.h"
+#include "workspace/mg-phase-choices.h"
 
 static bool has_track(const MgTrace *trace, const char *track)
 {
@@ -92,9 +93,13 @@ MgExecutions *mg_choices_find_executions(const MgChoices *choices, MgTrace *trac
     MgSource sources[MG_MAX_RUNS] = {mg_choices_make_source(choices, trace, &range)};
     if (other != NULL)
         sources[1] = mg_choices_make_source(choices, other, &range);
-    return find_and_reshape(choices,
-                            choices->compare.has_definition ? &choices->compare.definition : NULL,
-                            sources, other != NULL ? 2 : 1, progress, error);
+    g_autoptr(MgExecutions) executions = find_and_reshape(
+        choices, choices->compare.has_definition ? &choices->compare.definition : NULL, sources,
+        other != NULL ? 2 : 1, progress, error);
+    return executions == NULL || !choices->compare.uses_phases ||
+                   mg_choices_mark_phases(choices, executions, progress, error)
+               ? g_steal_pointer(&executions)
+               : NULL;
 }
 
 static MgTime measure(const MgScope *scope, const MgTrace *trace)

@@ -46,6 +46,20 @@ const MgSettingInfo mg_settings[MG_N_SETTINGS] = {
                      N_("In the table of patterns, those that take more than this are long")},
     [MG_SET_RULES] = {"rules", true, N_("FILE"),
                       N_("Stitch requests with these rules too; may be repeated")},
+    [MG_SET_WINDOW] = {"window", false, N_("TIME"),
+                       N_("Find phases in windows of this length (100ms, if the trace suits it)")},
+    [MG_SET_SIGNATURE] = {"signature", false, N_("RECORDS"),
+                          N_("Tell windows apart by their calls, states or events")},
+    [MG_SET_DETAIL] =
+        {"detail", true, N_("EVENT"),
+         N_("These events are detail, and not part of any signature; may be repeated")},
+    [MG_SET_SMALLEST] = {"smallest", false, N_("PERCENT"),
+                         N_("A cluster with fewer of the windows than this is no phase (3%)")},
+    [MG_SET_FARTHEST] =
+        {"farthest", false, N_("PERCENT"),
+         N_("This share of windows, the farthest from their phases, are outliers (0.2%)")},
+    [MG_SET_SEED] = {"seed", false, N_("N"),
+                     N_("Start the maps and the network from this seed (1)")},
     [MG_SET_FUNCTION] = {"function", false, N_("PATTERN"),
                          N_("An execution is an outermost call of this function")},
     [MG_SET_BEGIN] = {"begin", false, N_("PATTERN"), N_("An execution begins at this event")},
@@ -172,6 +186,31 @@ static bool parse_length(const MgChoices *choices, MgSetting setting, MgTime *le
            reject(setting, text, _("a time with its unit, such as 150ms"), error);
 }
 
+static bool parse_share(const MgChoices *choices, MgSetting setting, double *share, GError **error)
+{
+    const char *text = mg_choices_get_text(choices, setting);
+    return text == NULL || (mg_text_parse_percent(mg_span(text), share) && *share <= 0.5) ||
+           reject(setting, text, _("a percentage from 0% to 50%"), error);
+}
+
+static bool parse_phases(MgChoices *choices, GError **error)
+{
+    const char *basis = mg_choices_get_text(choices, MG_SET_SIGNATURE);
+    const char *seed = mg_choices_get_text(choices, MG_SET_SEED);
+    MgWindowing *windowing = &choices->windowing;
+    *windowing = (MgWindowing){.details = choices->texts[MG_SET_DETAIL],
+                               choices->texts[MG_SET_RESOURCE],
+                               choices->texts[MG_SET_HIDE_RESOURCE]};
+    choices->phases = MG_USUAL_PHASE_OPTIONS;
+    return (basis == NULL || mg_basis_parse(basis, &windowing->basis) ||
+            reject(MG_SET_SIGNATURE, basis, _("calls, states or events"), error)) &&
+           parse_length(choices, MG_SET_WINDOW, &windowing->length, error) &&
+           parse_share(choices, MG_SET_SMALLEST, &choices->phases.least_share, error) &&
+           parse_share(choices, MG_SET_FARTHEST, &choices->phases.far_share, error) &&
+           (seed == NULL ||
+            parse_count(MG_SET_SEED, seed, 0, UINT32_MAX, &choices->phases.seed, error));
+}
+
 static bool parse_comparison(MgChoices *choices, GError **error)
 {
     MgCompareOptions *options = &choices->compare;
@@ -205,6 +244,7 @@ static bool parse_comparison(MgChoices *choices, GError **error)
         if (options->filters[group] != NULL &&
             !mg_filter_parse(&filter, options->filters[group], NULL, error))
             return false;
+        options->uses_phases |= mg_filter_limits(&filter, MG_METRIC_PHASE);
     }
     return shift == NULL || mg_time_parse_with_unit(shift, &options->alignment.shift) ||
            reject(MG_SET_SHIFT, shift, _("a time with its unit, such as 150ms or -1.5s"), error);
@@ -236,5 +276,5 @@ bool mg_settings_parse(MgChoices *choices, GError **error)
                        &model->n_slices, error) &&
            parse_hierarchy(choices, error) && parse_lists(choices, error) &&
            parse_length(choices, MG_SET_LONG, &choices->long_from, error) &&
-           parse_comparison(choices, error);
+           parse_phases(choices, error) && parse_comparison(choices, error);
 }

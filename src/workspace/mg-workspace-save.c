@@ -1,6 +1,7 @@
 #include "workspace/mg-workspace-format.h"
 
 #include "base/mg-i18n.h"
+#include "base/mg-json-file.h"
 #include "base/mg-output.h"
 #include "base/mg-text.h"
 
@@ -55,16 +56,6 @@ static JsonObject *location_new(const char *path, const char *folder)
     return location;
 }
 
-static JsonArray *texts_new(GStrv texts)
-{
-    JsonArray *array = json_array_new();
-    for (char **text = texts; *text != NULL; text++) {
-        g_autofree char *utf8 = mg_text_dup_utf8(mg_span(*text));
-        json_array_add_string_element(array, utf8);
-    }
-    return array;
-}
-
 static JsonObject *scope_new(const MgNamedScope *scope)
 {
     JsonObject *object = json_object_new();
@@ -72,7 +63,7 @@ static JsonObject *scope_new(const MgNamedScope *scope)
     if (scope->to > 0)
         json_object_set_int_member(object, "to_ns", scope->to);
     if (scope->paths != NULL)
-        json_object_set_array_member(object, "resources", texts_new(scope->paths));
+        json_object_set_array_member(object, "resources", mg_json_texts_new(scope->paths));
     return object;
 }
 
@@ -104,7 +95,7 @@ static void add_choices(JsonObject *root, const MgChoices *choices, const char *
         g_autofree char *text = mg_text_dup_utf8(mg_span(mg_choices_get_text(choices, setting)));
         if (mg_settings[setting].is_list)
             json_object_set_array_member(settings, mg_settings[setting].name,
-                                         texts_new(choices->texts[setting]));
+                                         mg_json_texts_new(choices->texts[setting]));
         else
             json_object_set_string_member(settings, mg_settings[setting].name, text);
     }

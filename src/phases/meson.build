@@ -1,0 +1,18 @@
+phases_sources = files(
+  'mg-follower.c',
+  'mg-live.c',
+  'mg-lstm-training.c',
+  'mg-lstm.c',
+  'mg-model-load.c',
+  'mg-model-save.c',
+  'mg-phase-learning.c',
+  'mg-phase-maps.c',
+  'mg-phase-model.c',
+  'mg-phases.c',
+  'mg-policy.c',
+  'mg-signatures.c',
+  'mg-som.c',
+  'mg-space.c',
+  'mg-time-window.c',
+  'mg-windowing.c',
+)
