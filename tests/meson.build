@@ -33,11 +33,11 @@ endif
 test_environment = {'G_SLICE': 'always-malloc', 'LC_ALL': 'C.UTF-8'}
 
 foreach name : ['base', 'builder', 'model', 'solver', 'levels', 'explorer', 'draw', 'index', 'gantt',
-                'compare']
+                'compare', 'phases']
   test(
     name,
     executable('test-' + name, 'unit/test-' + name + '.c', dependencies: support),
-    env: test_environment,
+    env: test_environment + {'G_TEST_SRCDIR': meson.current_source_dir()},
     protocol: 'tap',
     timeout: 300,
   )
@@ -49,7 +49,7 @@ if python.found()
   foreach name : ['paje', 'table', 'input', 'json', 'text_formats', 'ctf', 'otf2', 'timelines',
                   'commands', 'shaping', 'findings', 'workspace', 'traces', 'project', 'window',
                   'exploring', 'comparing', 'comparing_window', 'requests', 'patterns',
-                  'requests_window']
+                  'requests_window', 'phases', 'recording', 'phases_window']
     test(
       name,
       python,
@@ -58,7 +58,7 @@ if python.found()
       env: test_environment + {'MARGAY_BUILD': meson.project_build_root()},
       depends: [margay, margay_cli, write_otf2, drag_source, traced],
       protocol: 'tap',
-      is_parallel: name != 'exploring' and not name.endswith('window'),
+      is_parallel: name not in ['exploring', 'recording'] and not name.endswith('window'),
       timeout: 900,
     )
   endforeach

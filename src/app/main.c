@@ -43,6 +43,8 @@ static const struct {
     {"win.page::overview", {"<Alt>1"}},
     {"win.page::compare", {"<Alt>2"}},
     {"win.page::requests", {"<Alt>3"}},
+    {"win.page::phases", {"<Alt>4"}},
+    {"win.record", {"<Control><Shift>r"}},
     {"win.flame", {"F6"}},
     {"win.details", {"F7"}},
     {"win.inspector", {"F8"}},

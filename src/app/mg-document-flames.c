@@ -131,7 +131,8 @@ static uint32_t follow_choices(MgDocument *self, bool is_new_trace)
     if (!is_new_trace && earlier != NULL &&
         mg_choices_agree_on(earlier, now, MG_SET_TRACK, MG_SET_TRACK) &&
         mg_choices_agree_on(earlier, now, MG_SET_RESOURCE, MG_SET_HIDE_RESOURCE) &&
-        mg_choices_agree_on(earlier, now, MG_SET_RULES, MG_SET_FOLD_RECURSION)) {
+        mg_choices_agree_on(earlier, now, MG_SET_RULES, MG_SET_FOLD_RECURSION) &&
+        earlier->compare.uses_phases >= now->compare.uses_phases) {
         if (!mg_choices_agree_on(earlier, now, MG_SET_A, MG_SET_B))
             mg_document_refresh_groups(self);
         return mg_choices_agree_on(earlier, now, MG_SET_COST, MG_SET_COLOURING)

@@ -10,6 +10,7 @@ uint32_t mg_document_settle_scope(MgDocument *self);
 uint32_t mg_document_refresh_results(MgDocument *self, uint32_t changes);
 void mg_document_clear_results(MgDocument *self);
 uint32_t mg_document_refresh_comparing(MgDocument *self, uint32_t changes);
+uint32_t mg_document_refresh_phases(MgDocument *self, uint32_t changes);
 uint32_t mg_document_refresh_requests(MgDocument *self, uint32_t changes);
 
 void mg_document_choose_colours(MgDocument *self);

@@ -24,7 +24,8 @@ void mg_document_tell(MgDocument *self, uint32_t changes)
         changes |= mg_document_refresh_results(self, changes) |
                    mg_document_refresh_comparing(self, changes);
     if (self->analysis != NULL && !self->link.is_second)
-        changes |= mg_document_refresh_requests(self, changes);
+        changes |=
+            mg_document_refresh_requests(self, changes) | mg_document_refresh_phases(self, changes);
     if (changes == 0)
         return;
     g_signal_emit(self, changed_signal, 0, changes);
@@ -448,6 +449,7 @@ static void mg_document_finalize(GObject *object)
     mg_document_clear_results(self);
     mg_comparing_clear(&self->comparing);
     mg_requesting_clear(&self->requesting);
+    mg_phasing_clear(&self->phasing);
     mg_link_clear(&self->link);
     g_clear_pointer(&self->analysis, mg_analysis_free);
     set_wanted(self, NULL);
@@ -477,4 +479,5 @@ static void mg_document_init(MgDocument *self)
 {
     self->anchor_resource = MG_NONE;
     mg_requesting_clear(&self->requesting);
+    mg_phasing_clear(&self->phasing);
 }

@@ -7,6 +7,7 @@
 #include "aggregate/mg-hit-map.h"
 #include "aggregate/mg-stats.h"
 #include "app/mg-comparing.h"
+#include "app/mg-phasing.h"
 #include "app/mg-requesting.h"
 #include "draw/mg-gantt-rows.h"
 #include "draw/mg-key.h"
@@ -45,7 +46,10 @@ typedef enum {
     MG_CHANGE_LISTED_REQUESTS = 1 << 25,
     MG_CHANGE_CHOSEN_REQUEST = 1 << 26,
     MG_CHANGE_PAGE_PROGRESS = 1 << 27,
-    MG_CHANGE_ALL = (1 << 28) - 1,
+    MG_CHANGE_PHASES = 1 << 28,
+    MG_CHANGE_CHOSEN_PHASE = 1 << 29,
+    MG_CHANGE_PREDICTION = 1 << 30,
+    MG_CHANGE_ALL = G_MAXINT32,
 } MgDocumentChange;
 
 typedef enum {
@@ -130,6 +134,7 @@ struct _MgDocument {
     MgLink link;
     MgComparing comparing;
     MgRequesting requesting;
+    MgPhasing phasing;
 
     MgMarks marks;
     bool has_unsaved_marks;
@@ -234,3 +239,12 @@ void mg_document_pick_requests(MgDocument *self, uint32_t run, MgRequestPick pic
 void mg_document_sort_requests(MgDocument *self, MgRequestOrder order);
 /* Lists them all if this one is not listed. */
 void mg_document_choose_request(MgDocument *self, MgRequestId request);
+
+/* MG_NONE chooses none. */
+void mg_document_choose_phase(MgDocument *self, uint32_t phase);
+/* Selects the stretch or the outliers around a window of the phases, and chooses its phase. */
+void mg_document_select_stretch(MgDocument *self, uint32_t window);
+/* Replays a stored model, or with NULL trains one. */
+void mg_document_predict(MgDocument *self, const char *model_path);
+void mg_document_stop_predicting(MgDocument *self);
+MgRibbonScene mg_document_get_ribbon(const MgDocument *self);

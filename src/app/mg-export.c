@@ -1,5 +1,6 @@
 #include "app/mg-export.h"
 
+#include "app/mg-export-phases.h"
 #include "app/mg-export-requests.h"
 #include "app/mg-gantt-view.h"
 #include "app/mg-overview-view.h"
@@ -51,7 +52,8 @@ struct MgExport {
     MgPathId zoom;
     char *expression;
     MgRunsSummary *summary;
-    MgRequestExport *requests; /* or NULL */
+    MgRequestExport *requests; /* these two may be NULL */
+    MgPhaseExport *phases;
 };
 
 static Table parse_table(const char *subject)
@@ -67,6 +69,8 @@ static Table parse_table(const char *subject)
 
 const char *mg_export_get_extension(const char *subject)
 {
+    if (mg_phase_export_get_extension(subject) != NULL)
+        return mg_phase_export_get_extension(subject);
     if (mg_request_export_get_extension(subject) != NULL)
         return mg_request_export_get_extension(subject);
     return mg_view_parse(subject, &(MgView){0}) || strcmp(subject, SELECTION_FLAME) == 0 ? ".png"
@@ -148,8 +152,11 @@ MgExport *mg_export_new(const MgDocument *document, const char *subject, const c
         export->summary = mg_runs_summary_new(document);
     if (mg_request_export_get_extension(subject) != NULL)
         export->requests = mg_request_export_new(document, subject);
+    if (mg_phase_export_get_extension(subject) != NULL)
+        export->phases = mg_phase_export_new(document, subject);
     MgView view = 0;
-    if (export->is_flame || export->requests != NULL || !mg_view_parse(subject, &view))
+    if (export->is_flame || export->requests != NULL || export->phases != NULL ||
+        !mg_view_parse(subject, &view))
         return export;
     draw(export, &export->figure, document, view);
     if (partner != NULL && is_paired(document, view)) {
@@ -264,6 +271,11 @@ bool mg_export_write(void *data, MgProgress *progress, GError **error)
     MgExport *export = data;
     if (!mg_choices_check_spared(export->choices, export->path, error))
         return false;
+    if (export->phases != NULL) {
+        export->figure = make_plain_figure();
+        return mg_phase_export_write(export->phases, &export->figure, export->path, progress,
+                                     error);
+    }
     if (export->requests != NULL) {
         export->figure = make_plain_figure();
         return mg_request_export_write(export->requests, &export->figure, export->path, progress,
@@ -295,6 +307,7 @@ void mg_export_free(void *data)
     g_clear_pointer(&export->difference, mg_difference_unref);
     g_free(export->expression);
     g_clear_pointer(&export->summary, mg_runs_summary_free);
+    g_clear_pointer(&export->phases, mg_phase_export_free);
     g_clear_pointer(&export->requests, mg_request_export_free);
     g_free(export);
 }

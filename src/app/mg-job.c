@@ -70,6 +70,11 @@ void mg_job_drop(MgJob *job)
     mg_progress_cancel(job->progress);
 }
 
+void mg_job_ask_to_stop(MgJob *job)
+{
+    mg_progress_cancel(job->progress);
+}
+
 const MgProgress *mg_job_get_progress(const MgJob *job)
 {
     return job->progress;

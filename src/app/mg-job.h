@@ -22,6 +22,8 @@ typedef struct {
 MgJob *mg_job_start(const MgJobType *type, void *subject, void *owner);
 /* Cancels a job that has not finished. */
 void mg_job_drop(MgJob *job);
+/* Cancels it too, but its owner still hears how it ends. */
+void mg_job_ask_to_stop(MgJob *job);
 const MgProgress *mg_job_get_progress(const MgJob *job);
 
 /* Runs one job at a time, and keeps only the latest of those that wait. A quick job is left to

@@ -29,6 +29,11 @@ static inline const MgRequestList *mg_pane_get_requests(void *self)
                                  : NULL;
 }
 
+static inline const MgPhases *mg_pane_get_phases(void *self)
+{
+    return mg_pane_is_live(self) ? mg_pane_get_document(self)->phasing.phases : NULL;
+}
+
 /* Controls that belong in the bar above the pane, or NULL. */
 void mg_pane_set_controls(MgPane *self, GtkWidget *controls);
 GtkWidget *mg_pane_get_controls(MgPane *self);

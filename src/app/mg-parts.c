@@ -131,3 +131,13 @@ void mg_focus_within(void *widget)
     if (focus == NULL || !gtk_widget_get_mapped(focus) || !gtk_widget_is_ancestor(focus, widget))
         gtk_widget_child_focus(widget, GTK_DIR_TAB_FORWARD);
 }
+
+void mg_progress_bar_show(GtkProgressBar *bar, const MgProgress *progress)
+{
+    const double fraction = mg_progress_get_fraction(progress);
+    gtk_progress_bar_set_text(bar, mg_progress_get_stage(progress));
+    if (fraction >= 0)
+        gtk_progress_bar_set_fraction(bar, fraction);
+    else
+        gtk_progress_bar_pulse(bar);
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/mg-canvas.h"
+#include "base/mg-progress.h"
 
 /* Appends text from a trace, shortened and escaped. */
 void mg_markup_append(GString *markup, const char *text);
@@ -12,6 +13,8 @@ void mg_tooltip_show(GtkTooltip *tooltip, const char *markup, MgPoint point);
 /* A check box that only shows a state: its row takes the input. */
 GtkWidget *mg_tick_new(void);
 void mg_tick_set(GtkWidget *tick, bool is_ticked, const char *name);
+
+void mg_progress_bar_show(GtkProgressBar *bar, const MgProgress *progress);
 
 GtkWidget *mg_swatch_new(void);
 void mg_swatch_set_colour(GtkWidget *swatch, MgColour colour);

@@ -2,6 +2,8 @@
  * and types are kept. */
 #include "app/mg-window-private.h"
 
+#include "app/mg-record-dialog.h"
+
 static void choose_trace(GSimpleAction *action, GVariant *unused, void *window)
 {
     mg_window_choose(window, MG_CHOOSE_TRACE, NULL);
@@ -15,6 +17,11 @@ static void choose_folder(GSimpleAction *action, GVariant *unused, void *window)
 static void choose_symbols(GSimpleAction *action, GVariant *unused, void *window)
 {
     mg_window_choose(window, MG_CHOOSE_SYMBOLS, NULL);
+}
+
+static void record(GSimpleAction *action, GVariant *unused, void *window)
+{
+    mg_record_dialog_present(window);
 }
 
 static void open_file(GSimpleAction *action, GVariant *location, void *window)
@@ -66,6 +73,7 @@ static const GActionEntry general_actions[] = {
     {"open-file", open_file, "s"},
     {"open-sample", open_sample},
     {"sample", open_named_sample, "s"},
+    {"record", record},
     {"reload", reload},
     {"cancel", cancel},
 };
@@ -97,6 +105,8 @@ void mg_window_add_actions(MgWindow *self)
                                     (int)mg_n_compare_actions, self);
     g_action_map_add_action_entries(G_ACTION_MAP(self), mg_request_actions,
                                     (int)mg_n_request_actions, self);
+    g_action_map_add_action_entries(G_ACTION_MAP(self), mg_phase_actions, (int)mg_n_phase_actions,
+                                    self);
     for (MgSetting setting = 0; setting < MG_N_SETTINGS; setting++)
         add_setting(self, setting);
 }
@@ -121,8 +131,13 @@ static bool applies(const MgWindow *self, const char *name)
         "finer",     "coarser",      "zoom",    "fit",      "select-none", "zoom-all",
         "zoom-back", "zoom-forward", "zoom-in", "zoom-out", "pan-left",    "pan-right",
         "earlier",   "later",        "mark",    NULL};
+    static const char *const of_ribbon[] = {"zoom",         "zoom-all",    "zoom-back",
+                                            "zoom-forward", "select-none", NULL};
     const MgDocument *document = mg_document_get_leader(self->document);
-    if (!mg_window_shows_page(self, "overview") && g_strv_contains(of_overview, name))
+    const bool moves_ribbon =
+        mg_window_shows_page(self, "phases") && g_strv_contains(of_ribbon, name);
+    if (!mg_window_shows_page(self, "overview") && !moves_ribbon &&
+        g_strv_contains(of_overview, name))
         return false;
     if (strcmp(name, "zoom") == 0)
         return document->has_selection;
@@ -153,6 +168,8 @@ void mg_window_update_actions(MgWindow *self)
         g_simple_action_set_enabled(get_action(self, mg_compare_actions[i].name), is_ready);
     for (size_t i = 0; i < mg_n_request_actions; i++)
         g_simple_action_set_enabled(get_action(self, mg_request_actions[i].name), is_ready);
+    for (size_t i = 0; i < mg_n_phase_actions; i++)
+        g_simple_action_set_enabled(get_action(self, mg_phase_actions[i].name), is_ready);
     for (MgSetting setting = 0; setting < MG_N_SETTINGS; setting++)
         g_simple_action_set_enabled(get_action(self, mg_settings[setting].name),
                                     setting <= MG_SET_SYMBOLS ? can_reload : is_ready);

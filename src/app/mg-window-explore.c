@@ -223,6 +223,7 @@ static void choose_export(GSimpleAction *action, GVariant *subject, void *window
                      subject != NULL                           ? g_variant_get_string(subject, NULL)
                      : mg_window_shows_page(window, "compare") ? "flame"
                      : mg_window_shows_page(window, "requests") ? "waterfall"
+                     : mg_window_shows_page(window, "phases")   ? "phases"
                                                                 : "overview");
 }
 

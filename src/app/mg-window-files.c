@@ -47,6 +47,8 @@ static void take_choice(MgWindow *self, int response)
         mg_document_set(self->document,
                         self->choice == MG_CHOOSE_RULES ? MG_SET_RULES : MG_SET_SYMBOLS,
                         (const char *[]){path, NULL});
+    else if (self->choice == MG_CHOOSE_MODEL)
+        mg_document_predict(self->document, path);
     else if (self->choice == MG_CHOOSE_EXPORT)
         mg_window_export(self, self->export_subject, path);
     else
@@ -85,6 +87,7 @@ void mg_window_choose(MgWindow *self, MgChoice choice, const char *subject)
                                GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER},
         [MG_CHOOSE_RULES] = {N_("Choose a File of Rules for Requests"),
                              GTK_FILE_CHOOSER_ACTION_OPEN},
+        [MG_CHOOSE_MODEL] = {N_("Choose a Trained Model"), GTK_FILE_CHOOSER_ACTION_OPEN},
         [MG_CHOOSE_EXPORT] = {N_("Export as PNG, SVG or PDF"), GTK_FILE_CHOOSER_ACTION_SAVE},
         [MG_CHOOSE_WORKSPACE] = {N_("Save the Workspace"), GTK_FILE_CHOOSER_ACTION_SAVE},
     };
@@ -95,7 +98,8 @@ void mg_window_choose(MgWindow *self, MgChoice choice, const char *subject)
     g_free(self->export_subject);
     self->export_subject = g_strdup(subject);
     self->chooser =
-        gtk_file_chooser_native_new(strcmp(extension, ".csv") == 0 ? _("Export as CSV")
+        gtk_file_chooser_native_new(strcmp(extension, ".csv") == 0    ? _("Export as CSV")
+                                    : strcmp(extension, ".json") == 0 ? _("Save the Trained Model")
                                     : subject != NULL && g_str_has_suffix(subject, "flame")
                                         ? _("Export as PNG, SVG, PDF or Folded Stacks (.folded)")
                                         : _(dialogs[choice].title),

@@ -15,6 +15,7 @@ typedef enum {
     MG_CHOOSE_OTHER_FOLDER,
     MG_CHOOSE_SYMBOLS,
     MG_CHOOSE_RULES,
+    MG_CHOOSE_MODEL,
     MG_CHOOSE_EXPORT,
     MG_CHOOSE_WORKSPACE,
 } MgChoice;
@@ -69,6 +70,9 @@ extern const size_t mg_n_compare_actions;
 /* In mg-window-requests.c. */
 extern const GActionEntry mg_request_actions[];
 extern const size_t mg_n_request_actions;
+/* In mg-window-phases.c. */
+extern const GActionEntry mg_phase_actions[];
+extern const size_t mg_n_phase_actions;
 
 /* `subject` is for an export, as in mg-export.h. */
 void mg_window_choose(MgWindow *self, MgChoice choice, const char *subject);

@@ -2,6 +2,7 @@
 
 #include "app/mg-notice-bar.h"
 #include "app/mg-parts.h"
+#include "app/mg-phases-page.h"
 #include "app/mg-recent.h"
 #include "app/mg-requests-page.h"
 #include "app/mg-start-page.h"
@@ -43,16 +44,6 @@ static void show_title(MgWindow *self, const MgDocument *document)
     gtk_window_set_title(GTK_WINDOW(self), title);
     adw_window_title_set_title(self->title, title);
     adw_window_title_set_subtitle(self->title, subtitle);
-}
-
-static void show_progress(MgWindow *self, const MgProgress *progress)
-{
-    const double fraction = mg_progress_get_fraction(progress);
-    gtk_progress_bar_set_text(self->loading_bar, mg_progress_get_stage(progress));
-    if (fraction >= 0)
-        gtk_progress_bar_set_fraction(self->loading_bar, fraction);
-    else
-        gtk_progress_bar_pulse(self->loading_bar);
 }
 
 bool mg_window_shows_page(const MgWindow *self, const char *name)
@@ -103,7 +94,7 @@ static void follow_document(MgWindow *self, guint changes)
     if ((changes & (MG_CHANGE_STATE | MG_CHANGE_NOTES)) != 0)
         show_title(self, document);
     if ((changes & MG_CHANGE_PROGRESS) != 0 && document->state == MG_DOCUMENT_LOADING)
-        show_progress(self, mg_job_get_progress(document->job));
+        mg_progress_bar_show(self->loading_bar, mg_job_get_progress(document->job));
     if ((changes & MG_CHANGE_TRACE) != 0 &&
         (document->workspace_path != NULL || document->wanted->paths[1] == NULL))
         mg_recent_add(document->workspace_path != NULL ? document->workspace_path
@@ -230,6 +221,7 @@ static void mg_window_class_init(MgWindowClass *klass)
     g_type_ensure(MG_TYPE_COMPARE_PAGE);
     g_type_ensure(MG_TYPE_NOTICE_BAR);
     g_type_ensure(MG_TYPE_OVERVIEW_PAGE);
+    g_type_ensure(MG_TYPE_PHASES_PAGE);
     g_type_ensure(MG_TYPE_REQUESTS_PAGE);
     g_type_ensure(MG_TYPE_START_PAGE);
     gtk_widget_class_set_template_from_resource(widget_class, MG_RESOURCE_PREFIX "/window.ui");

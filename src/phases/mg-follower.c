@@ -14,6 +14,7 @@ typedef struct {
     MgKernelEvent sort;
     GQuark counted;
     GQuark spanned;
+    bool is_numbered; /* the entry of a call that the tracer has no name for */
 } Meaning;
 
 /* Time that is still running up. It has no name while there is none. */
@@ -25,8 +26,9 @@ typedef struct {
 
 typedef struct {
     bool is_chosen;
-    Spell call; /* or the time since its last event */
-    Spell cpu;  /* on one, or waiting for one */
+    char command[sizeof((MgCtfHeader){0}.command)]; /* as its own events last gave it */
+    Spell call;                                     /* or the time since its last event */
+    Spell cpu;                                      /* on one, or waiting for one */
 } Thread;
 
 struct MgFollower {
@@ -77,6 +79,14 @@ MgTime mg_follower_get_origin(const MgFollower *follower)
     return follower->origin;
 }
 
+static Meaning make_call(const MgFollower *follower, const char *call)
+{
+    return mg_patterns_match(follower->details, call)
+               ? (Meaning){MG_KERNEL_CALL_ENTRY}
+               : (Meaning){MG_KERNEL_CALL_ENTRY, g_quark_from_string(call),
+                           mg_windowing_classify_call(call)};
+}
+
 static void add_name(MgFollower *follower, const char *name)
 {
     MgSpan call = {0};
@@ -85,14 +95,21 @@ static void add_name(MgFollower *follower, const char *name)
         meaning.counted = meaning.spanned = mg_windowing_name_event(follower->details, name);
     else
         meaning.sort = mg_kernel_classify(mg_span(name), &call);
-    if (meaning.sort == MG_KERNEL_CALL_ENTRY && call.length > 0 &&
-        !mg_windowing_is_detail(follower->details, name))
-        meaning = (Meaning){meaning.sort, g_quark_from_string(call.data),
-                            mg_windowing_classify_call(call.data)};
+    if (meaning.sort == MG_KERNEL_CALL_ENTRY)
+        meaning = call.length > 0 ? make_call(follower, call.data)
+                                  : (Meaning){meaning.sort, .is_numbered = true};
     if (mg_windowing_is_detail(follower->details, name))
-        meaning.sort = MG_KERNEL_OTHER;
+        meaning = (Meaning){MG_KERNEL_OTHER};
     if (mg_strings_intern(&follower->names, mg_span(name)) == follower->meanings.length)
         mg_vector_push(&follower->meanings, meaning);
+}
+
+static bool names_command(const MgPatterns *patterns, MgSpan command, int64_t id)
+{
+    g_autofree char *name =
+        g_strdup_printf("%.*s (%" G_GINT64_FORMAT ")", (int)command.length, command.data, id);
+    g_autofree char *path = g_strdup_printf("/%s/%s", g_get_host_name(), name);
+    return mg_patterns_match(patterns, name) || mg_patterns_match(patterns, path);
 }
 
 /* The session is on this machine, so /proc has the names that a recorded trace would give. */
@@ -100,31 +117,47 @@ static bool names_task(const MgPatterns *patterns, int64_t id)
 {
     g_autofree char *path = g_strdup_printf("/proc/%" G_GINT64_FORMAT "/status", id);
     g_autofree char *status = NULL;
-    if (mg_patterns_is_empty(patterns) || !g_file_get_contents(path, &status, NULL, NULL))
+    if (!g_file_get_contents(path, &status, NULL, NULL))
         return false;
     const char *group = strstr(status, "\nTgid:\t");
     const int64_t pid = group != NULL ? g_ascii_strtoll(group + strlen("\nTgid:\t"), NULL, 10) : id;
     const char *command = status + strcspn(status, "\t") + 1;
-    g_autofree char *name =
-        g_strdup_printf("%.*s (%" G_GINT64_FORMAT ")", (int)strcspn(command, "\n"), command, id);
-    g_autofree char *full_name = g_strdup_printf("/%s/%s", g_get_host_name(), name);
-    return mg_patterns_match(patterns, name) || mg_patterns_match(patterns, full_name) ||
+    return names_command(patterns, (MgSpan){command, strcspn(command, "\n")}, id) ||
            (pid != id && names_task(patterns, pid));
 }
 
-static bool is_chosen(const MgFollower *follower, int64_t tid)
+/* By the name in its events too, since a short-lived thread is gone before they arrive. */
+static bool names_thread(const MgPatterns *patterns, const Thread *thread, int64_t id)
 {
-    return (mg_patterns_is_empty(follower->wanted) || names_task(follower->wanted, tid)) &&
-           !names_task(follower->hidden, tid);
+    return !mg_patterns_is_empty(patterns) &&
+           ((*thread->command != '\0' && names_command(patterns, mg_span(thread->command), id)) ||
+            names_task(patterns, id));
+}
+
+static void choose(const MgFollower *follower, Thread *thread, int64_t id)
+{
+    thread->is_chosen =
+        (mg_patterns_is_empty(follower->wanted) || names_thread(follower->wanted, thread, id)) &&
+        !names_thread(follower->hidden, thread, id);
 }
 
 static Thread *get_thread(const MgFollower *follower, int64_t id)
 {
     Thread *thread = g_hash_table_lookup(follower->threads, GINT_TO_POINTER((int)id));
     if (thread == NULL) {
-        thread = g_new(Thread, 1);
-        *thread = (Thread){is_chosen(follower, id)};
+        thread = g_new0(Thread, 1);
+        choose(follower, thread, id);
         g_hash_table_insert(follower->threads, GINT_TO_POINTER((int)id), thread);
+    }
+    return thread;
+}
+
+static Thread *get_author(const MgFollower *follower, const MgCtfHeader *event, int64_t id)
+{
+    Thread *thread = get_thread(follower, id);
+    if (strcmp(thread->command, event->command) != 0) {
+        g_strlcpy(thread->command, event->command, sizeof thread->command);
+        choose(follower, thread, id);
     }
     return thread;
 }
@@ -200,6 +233,12 @@ static int64_t find_field(const MgFollower *follower, const MgCtfHeader *event, 
     return -1;
 }
 
+static Meaning name_by_number(const MgFollower *follower, const MgCtfHeader *event)
+{
+    g_autofree char *call = mg_kernel_dup_call_name(find_field(follower, event, "id"));
+    return make_call(follower, call);
+}
+
 static void take_kernel_event(MgFollower *follower, const MgCtfHeader *event,
                               const Meaning *meaning)
 {
@@ -218,11 +257,12 @@ static void take_kernel_event(MgFollower *follower, const MgCtfHeader *event,
         if (woken > 0 && get_thread(follower, woken)->cpu.name == 0)
             set_activity(follower, woken, MG_WAITING_FOR_CPU);
     } else if (tid > 0 && meaning->sort == MG_KERNEL_EXEC) {
-        get_thread(follower, tid)->is_chosen = is_chosen(follower, tid);
+        choose(follower, get_author(follower, event, tid), tid);
     } else if (tid > 0 &&
                (meaning->sort == MG_KERNEL_CALL_ENTRY || meaning->sort == MG_KERNEL_CALL_EXIT ||
                 meaning->sort == MG_KERNEL_EXIT)) {
-        set_call(follower, get_thread(follower, tid), meaning);
+        const Meaning named = meaning->is_numbered ? name_by_number(follower, event) : *meaning;
+        set_call(follower, get_author(follower, event, tid), &named);
     }
 }
 
@@ -249,5 +289,5 @@ void mg_follower_take(MgFollower *follower, const MgCtfHeader *message)
     if (follower->windowing->basis == MG_BASIS_CALLS)
         take_kernel_event(follower, message, meaning);
     else if (meaning->counted != 0)
-        set_call(follower, get_thread(follower, id), meaning);
+        set_call(follower, get_author(follower, message, id), meaning);
 }

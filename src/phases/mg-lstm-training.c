@@ -4,8 +4,8 @@
 #include <math.h>
 
 /* Each update reads on in several places at once, so that it sees more than one phase. */
-#define N_STREAMS 6
-#define STEPS_PER_STREAM 48
+#define N_STREAMS 10
+#define STEPS_PER_STREAM 32
 #define LEARNING_RATE 0.03
 #define DECAY 0.02
 /* Each update is worked out with the weights shaken by up to this much. A trace has few outliers,
@@ -15,8 +15,10 @@
 #define SMOOTHING 0.99
 #define MAX_GRADIENT 1.0
 #define MAX_OUTLIER_WEIGHT 6.0
-/* The chance that a stream jumps elsewhere and forgets, as a new session does. */
-#define JUMP_CHANCE 0.2
+/* The chances that a stream jumps elsewhere, and that it then forgets, as a new session does. A
+ * jump with the memory kept teaches that a warning counts whatever came before it. */
+#define JUMP_CHANCE 0.5
+#define FORGETTING_CHANCE 0.25
 
 typedef struct {
     size_t at;
@@ -70,10 +72,11 @@ void mg_lstm_train(MgLstm *lstm, const MgSymbol *symbols, size_t count, uint32_t
             shaken.weights[i] =
                 lstm->weights[i] + g_rand_double_range(random, -WEIGHT_NOISE, WEIGHT_NOISE);
         for (Stream *stream = streams; stream < streams + N_STREAMS; stream++) {
-            if (update == 0 || g_rand_double(random) < JUMP_CHANCE)
-                *stream = (Stream){g_rand_int(random) % n_inputs};
-            else if (stream->at == n_inputs)
-                *stream = (Stream){0};
+            const bool jumps = update == 0 || g_rand_double(random) < JUMP_CHANCE;
+            if (jumps)
+                stream->at = g_rand_int(random) % n_inputs;
+            if (stream->at == n_inputs || (jumps && g_rand_double(random) < FORGETTING_CHANCE))
+                *stream = (Stream){stream->at % n_inputs};
             const size_t length = MIN(STEPS_PER_STREAM, n_inputs - stream->at);
             mg_lstm_find_gradient(&shaken, &stream->state, symbols + stream->at, length, gradient);
             stream->at += length;

@@ -164,11 +164,13 @@ MgDecision mg_policy_take(MgPolicy *policy, MgTimeWindow *window)
         g_ptr_array_remove_range(policy->history, 0, MG_KEPT_WINDOWS);
     g_ptr_array_add(policy->history, mg_time_window_ref(window));
 
+    const bool lingers = mg_forecast_wants_detail(policy->forecast);
     policy->forecast = mg_lstm_read(&policy->model->lstm, &policy->state,
                                     mg_symbol_make(decision.verdict, window));
     policy->has_forecast = true;
     decision.lesson = learn_if_due(policy);
-    decision.wants_detail = mg_forecast_wants_detail(policy->forecast);
+    /* Detail stays on for one window more, since a burst may come later than usual. */
+    decision.wants_detail = lingers || mg_forecast_wants_detail(policy->forecast);
     return decision;
 }
 

@@ -24,7 +24,7 @@ static bool has_kernel_modules(void)
     g_autofree char *modules = NULL;
     return g_file_test("/sys/module/lttng_tracer", G_FILE_TEST_EXISTS) ||
            (g_file_get_contents(path, &modules, NULL, NULL) &&
-            strstr(modules, "/lttng-tracer.ko") != NULL);
+            strstr(modules, "lttng-tracer.ko") != NULL);
 }
 
 bool mg_session_daemon_check(bool for_kernel, GError **error)

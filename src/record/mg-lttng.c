@@ -39,6 +39,10 @@ static bool check(int status, const char *session, GError **error)
     if (status == -LTTNG_ERR_SESS_NOT_FOUND || status == -LTTNG_ERR_NO_SESSIOND)
         return mg_fail(error, MG_ERROR_INPUT,
                        _("There is no LTTng session “%s”. “lttng list” shows yours."), name);
+    if (status == -LTTNG_ERR_KERN_NA || status == -LTTNG_ERR_NEED_ROOT_SESSIOND)
+        return mg_fail(error, MG_ERROR_INPUT,
+                       _("LTTng’s daemon cannot trace the kernel. It must run as root, without "
+                         "--no-kernel, and “modprobe lttng-tracer” must work."));
     if (status == -LTTNG_ERR_EXIST_SESS)
         return mg_fail(error, MG_ERROR_INPUT,
                        _("There is an LTTng session “%s” already. Choose another name."), name);

@@ -91,7 +91,10 @@ static bool enable_events(const MgRecording *recording, GError **error)
     const MgPreset *preset = recording->facts.preset;
     char channel[] = MG_CHANNEL;
     char all[] = "*";
-    MgEventRule rule = {preset->tracer == MG_TRACER_KERNEL, channel, all, .is_system_call = true};
+    /* In a live session, the calls that carry events away would make more events without end. */
+    char filter[] = "$ctx.procname != \"lttng-*\" && $ctx.procname != \"margay*\"";
+    MgEventRule rule = {preset->tracer == MG_TRACER_KERNEL, channel, all, filter,
+                        .is_system_call = true};
     if (rule.is_kernel && !mg_lttng_enable(recording->facts.session, &rule, error))
         return false;
     const char *const *chosen = rule.is_kernel ? NULL : recording->options.events;

@@ -10,7 +10,7 @@ import tempfile
 
 import generate
 import needles
-from measure import race, read_figures, show
+from measure import Word, race, read_figures, show
 
 SAMPLE = pathlib.Path(__file__).resolve().parents[2] / "data/samples/cg-64-perturbed.paje.zst"
 WEB = SAMPLE.with_name("web-3tier-smp.tar.xz")
@@ -208,6 +208,43 @@ def requests(build: pathlib.Path, folder: pathlib.Path) -> None:
     show("  their memory", many["megabytes"], "the same", 12 * few["megabytes"], 1, "MB")
 
 
+def phases(build: pathlib.Path, folder: pathlib.Path) -> None:
+    subprocess.run(["tar", "-xf", SAMPLE.with_name("web-phases.tar.xz"), "-C", folder], check=True)
+    runs = [read_figures(build / "tests/bench/bench-phases", folder) for _ in range(3)]
+    own = {key: statistics.median(each[key] for each in runs) for key in runs[0]}
+    show("Find the phases of web-phases", own["phases"], "loading it", own["load"])
+    show("Train on it, with scores", own["train"], "10 × loading it", 10 * own["load"], 1)
+    show("Judge and predict a window", own["window"], "1 % of its length", 1000, 1, "µs")
+    show("  the slowest in 100", own["slow_window"], "the same", 1000, 1, "µs")
+
+
+def probes(build: pathlib.Path, folder: pathlib.Path) -> None:
+    def time_calls(program: "subprocess.Popen[str]", count: int) -> float:
+        assert program.stdin and program.stdout
+        times = []
+        for _ in range(5):
+            print(count, file=program.stdin, flush=True)
+            times.append(float(program.stdout.readline()))
+        return statistics.median(times)
+
+    def start(*command: Word) -> "subprocess.Popen[str]":
+        return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+    cli, session = build / "margay-cli", f"margay-bench-{os.getpid()}"
+    with start(build / "tests/calling-plain") as program:
+        plain = time_calls(program, 10**7)
+    record: list[Word] = [cli, "record", "-q", "--preset", "probes", "--session", session, "-o"]
+    with start(*record, folder / "trace", "--", build / "tests/calling-hooks") as program:
+        off = time_calls(program, 10**6)
+        costs = []
+        for words in (["--on", "main"], ["--on", "alpha", "--on", "beta", "--on", "gamma_ray"]):
+            subprocess.check_output([cli, "probe", "--session", session, *words])
+            costs.append(time_calls(program, 30000))
+        program.communicate()
+    for work, cost in zip(["all probes off", "another's probe on", "its probe on"], [off, *costs]):
+        show(f"A call with {work}", cost, "one without hooks", plain, unit="ns")
+
+
 def findings(build: pathlib.Path, folder: pathlib.Path) -> None:
     needles.run(build / "margay-cli", SAMPLE)
 
@@ -229,6 +266,8 @@ if __name__ == "__main__":
             brush,
             stalls,
             requests,
+            phases,
+            probes,
             findings,
         )
     }

@@ -1,3 +1,3 @@
-foreach name : ['engine', 'frame', 'gantt', 'zoom', 'brush', 'requests']
+foreach name : ['engine', 'frame', 'gantt', 'zoom', 'brush', 'requests', 'phases']
   executable('bench-' + name, 'bench-' + name + '.c', dependencies: support)
 endforeach

@@ -49,8 +49,21 @@ def requests():
     window.close()
 
 
+def phases():
+    window = Window(ROOT / "data" / "samples" / "web-phases.tar.xz")
+    window.find("of the information", "label")
+    window.activate("page", "phases")
+    window.find("are outliers", "label")
+    window.activate("train")
+    window.find("Detail is on", "label")
+    window.click("Outliers", "tab")
+    take(window, "phases")
+    window.close()
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home, desktop(pathlib.Path(home)):
         tutorial()
         comparing()
         requests()
+        phases()

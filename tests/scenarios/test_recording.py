@@ -1,0 +1,200 @@
+"""The real tracers: recording, probes, and detail that follows a model's predictions."""
+
+import collections
+import json
+import os
+import re
+import signal
+
+import pytest
+
+from margay import records, report
+from tracing import new_user
+
+LEARNING = ("--window", "40ms", "--detail", "phased:detail")
+BASE = "phased:fetch,phased:parse,phased:store,phased:warning,phased:retry"
+
+
+@pytest.fixture
+def user():
+    with new_user() as user:
+        yield user
+
+
+@pytest.fixture(scope="module")
+def model():
+    with new_user() as user:
+        assert user.margay("record", "-o", "t", "--", "./phased", 16000, 1)["preset"] == "events"
+        assert user.margay("train", "t", *LEARNING, "-o", "model.json")["phase_count"] >= 2
+        return (user.home / "model.json").read_text()
+
+
+def count_calls(trace):
+    return collections.Counter(row["name"] for row in records("state", trace))
+
+
+def assert_tidy(user):
+    assert not user.has_daemon() and not list(user.home.glob("*.partial-*"))
+
+
+def ask(program, count):
+    print(count, file=program.stdin, flush=True)
+    assert float(program.stdout.readline()) > 0
+
+
+@pytest.mark.parametrize(
+    "program, options, tracer, call, count",
+    [
+        ("hooks", [], "lttng-ust", "beta", 50),
+        ("hooks", ["--tracer", "uftrace"], "uftrace", "beta", 50),
+        ("placeholders", [], "uftrace", "beta", 50),
+        ("plain", ["--preset", "libcalls"], "uftrace", "fflush", 2),
+        ("plain", ["--tracer", "strace"], "strace", "write", 2),
+    ],
+)
+def test_records_what_the_program_did(user, program, options, tracer, call, count):
+    made = user.margay("record", *options, "--", f"./calling-{program}", stdin="20\n30\n")
+    assert (made["tracer"], made["status"], made["gaps"]) == (tracer, 0, 0)
+    assert count_calls(user.home / made["output"])[call] == count
+    assert_tidy(user)
+
+
+def test_libc_and_a_failing_command(user):
+    made = user.margay("record", "--preset", "libc", "-o", "t", "--", "ls", "-d", "/nonexistent")
+    assert made["status"] == 2
+    assert "lttng_ust_libc:malloc" in {row["name"] for row in records("event", user.home / "t")}
+
+
+@pytest.mark.parametrize("tracer", ["lttng-ust", "uftrace", "strace"])
+@pytest.mark.parametrize("stop", [lambda pid: os.killpg(pid, signal.SIGINT), lambda pid: os.kill(pid, signal.SIGTERM)])
+def test_stopping_keeps_the_trace(user, tracer, stop):
+    recorder = user.start("./margay-cli", "record", "--tracer", tracer, "-o", "t", "./calling-hooks")
+    ask(recorder, 7)
+    stop(recorder.pid)
+    assert recorder.wait(60) == 0, recorder.stderr.read()
+    calls = count_calls(user.home / "t")
+    assert calls["write"] == 1 if tracer == "strace" else calls["alpha"] == 7
+    assert_tidy(user)
+
+
+def test_other_sessions_are_left_alone(user):
+    user.start_daemon()
+    user.lttng("create", "theirs", "--no-output")
+    before = user.lttng("list")
+    user.margay("record", "-o", "t", "--", "./calling-hooks", stdin="1\n")
+    failure = user.margay("record", "--session", "theirs", "--", "./calling-hooks", status=1)
+    assert "already" in failure and user.lttng("list") == before
+
+
+def test_what_is_missing_is_named(user):
+    def explain(*arguments, status=1, **options):
+        return user.margay("record", *arguments, status=status, **options)
+
+    missing = explain("./calling-hooks", env={"PATH": "/nonexistent"})
+    assert all(f"package {name}" in missing for name in ("lttng-tools", "uftrace", "strace"))
+    assert "not a program" in explain("./nonexistent")
+    assert "exists already" in explain("-o", "phased", "./calling-hooks")
+    assert "cannot be written" in explain("-o", "/nonexistent/t", "./calling-hooks")
+    assert "-finstrument-functions" in explain("--tracer", "ust", "--preset", "functions", "true")
+    assert "one of calls" in explain("--tracer", "strace", "--preset", "libc", "true", status=2)
+    assert "Name a command" in explain(status=2)
+    if not os.path.exists("/var/run/lttng/client-lttng-sessiond"):
+        assert re.search("lttng-modules-dkms|group “tracing”", explain("--tracer", "kernel", "true"))
+    assert_tidy(user)
+
+
+def test_probes_switch_while_it_runs(user):
+    def probe(*arguments):
+        listed = user.margay("probe", "--session", "s", *arguments)["probes"]
+        return {each["function"] for each in listed if each["on"]}
+
+    options = ("--preset", "probes", "--session", "s", "-o", "t")
+    program = user.start("./margay-cli", "record", *options, "./calling-hooks")
+    ask(program, 1)
+    assert probe("--on", "alpha") == {"alpha"}
+    ask(program, 2)
+    assert probe("--on", "gamma*") == probe() == {"alpha", "gamma_ray"}
+    ask(program, 4)
+    assert probe("--off", "alpha") == {"gamma_ray"}
+    ask(program, 8)
+    assert probe("--on", "*", "--off", "gamma_ray") == probe() == {"alpha", "beta", "main"}
+    ask(program, 16)
+    assert probe("--off", "*") == set()
+    ask(program, 32)
+    assert "“malloc”" in user.margay("probe", "--session", "s", "--on", "malloc", status=1)
+    assert "no LTTng session" in user.margay("probe", "--session", "u", "--on", "beta", status=1)
+    program.communicate()
+    assert count_calls(user.home / "t") == {"alpha": 22, "beta": 16, "gamma_ray": 12}
+
+
+def assert_detail_follows_bursts(trace):
+    ticks = collections.defaultdict(set)
+    for row in records("event", trace):
+        ticks[row["name"]].add(json.loads(row["fields"] or "{}").get("tick"))
+    bursts, details = ticks["phased:retry"], ticks["phased:detail"]
+    assert len(bursts) >= 200 and len(bursts & details) >= 0.7 * len(bursts)
+    assert len(details) <= 0.3 * len(ticks["phased:fetch"])
+
+
+def test_a_command_under_the_policy(user, model):
+    (user.home / "m").write_text(model)
+    found = user.margay("adapt", "--model", "m", "--trace", "t", "--", "./phased", 9000, 2)
+    assert found["live_timer_ns"] == 4 * 10**6 and found["switches"] >= 8
+    assert found["reaction_ns"] > 0 and found["lost_events"] == 0
+    assert_detail_follows_bursts(user.home / "t")
+    # The stream gave the same windows as its recording does.
+    replayed = report("adapt", "--model", user.home / "m", "--replay", user.home / "t")
+    pairs = list(zip(found["windows"], replayed["windows"]))
+    assert len(pairs) > 200 and all(a["outcome"] == b["outcome"] for a, b in pairs)
+    assert_tidy(user)
+
+
+def list_rules(user):
+    return re.findall(r"(\S+) .*\[(\w+abled)\](.*)", user.lttng("list", "s").split("rules:")[1])
+
+
+def test_an_existing_session_is_steered_and_restored(user, model):
+    (user.home / "m").write_text(model)
+    user.start_daemon()
+    user.lttng("create", "s", "--live=4000", *user.start_relay())
+    user.lttng("enable-event", "-u", BASE)
+    user.lttng("add-context", "-u", "-t", "vtid")
+    user.lttng("enable-event", "-u", "phased:detail", "--filter", "tick >= 0", "--loglevel", "DEBUG")
+    user.lttng("enable-event", "-u", "phased:other")
+    user.lttng("disable-event", "-u", "phased:other")
+    user.lttng("start")
+    before = list_rules(user)
+    details = ("--detail", "phased:detail", "--detail", "phased:other")
+    steering = user.start("./margay-cli", "adapt", "--model", "m", "--session", "s", *details)
+    assert "Following" in steering.stderr.readline()
+    user.run("./phased", 9000, 3)
+    os.killpg(steering.pid, signal.SIGINT)
+    assert "Reaction time" in steering.communicate()[0] and steering.returncode == 0
+    assert list_rules(user) == before and len(before) == 7
+    user.lttng("destroy")
+    assert_detail_follows_bursts(user.home / "relayed")
+
+
+def test_sessions_that_do_not_suit(user, model):
+    def explain(*options):
+        return user.margay("adapt", "--model", "m", "--session", "s", *options, status=1)
+
+    (user.home / "m").write_text(model)
+    assert "no LTTng session" in explain()
+    user.start_daemon()
+    user.lttng("create", "s", "--no-output")
+    assert "--live=4000" in explain()
+    user.lttng("destroy")
+    user.lttng("create", "s", "--live", *user.start_relay())
+    user.lttng("enable-event", "-u", "phased:*")
+    assert "all the time" in explain()
+    user.lttng("disable-event", "-u", "phased:*")
+    # Listing this rule crashes the daemon of lttng-tools 2.13.9.
+    user.lttng("enable-event", "-u", "*", "--exclude", "phased:detail")
+    user.lttng("start")
+    steering = user.start("./margay-cli", "adapt", "--model", "m", "--session", "s")
+    assert "will come late" in steering.stderr.readline()
+    assert "Following" in steering.stderr.readline()
+    user.run("./phased", 50, 1)
+    user.lttng("destroy")
+    assert steering.wait(40) == 0 and user.has_daemon()

@@ -1,0 +1,98 @@
+"""A user with LTTng daemons of their own. Root would get the system's, so it becomes nobody."""
+
+import contextlib
+import json
+import os
+import pathlib
+import random
+import shutil
+import subprocess
+import tempfile
+import time
+
+from margay import BUILD
+
+PROGRAMS = ["calling-plain", "calling-hooks", "calling-placeholders", "phased"]
+NOBODY = {"user": 65534, "group": 65534, "extra_groups": []} if os.getuid() == 0 else {}
+
+
+def wait_until(condition, what):
+    deadline = time.monotonic() + 40
+    while not condition():
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.03)
+
+
+class User:
+    def __init__(self, home):
+        self.home = home
+        self.environment = {**os.environ, "HOME": str(home), "LTTNG_HOME": str(home)}
+        self.environment.pop("TMPDIR", None)
+        # The suppressions are for the window, and may lie where this user cannot read.
+        self.environment.pop("LSAN_OPTIONS", None)
+        self.started = []
+
+    def start(self, *command, env=None):
+        self.started.append(
+            subprocess.Popen(
+                list(map(str, command)),
+                cwd=self.home,
+                env={**self.environment, **(env or {})},
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                text=True,
+                start_new_session=True,
+                **NOBODY,
+            )
+        )
+        return self.started[-1]
+
+    def run(self, *command, stdin="", status=0, env=None):
+        process = self.start(*command, env=env)
+        output, errors = process.communicate(stdin, timeout=200)
+        assert status in (None, process.returncode), errors
+        return errors if status else output
+
+    def margay(self, command, *arguments, **options):
+        output = self.run("./margay-cli", command, "--json", *arguments, **options)
+        return output if options.get("status") else json.loads(output)
+
+    def lttng(self, *arguments, **options):
+        return self.run("lttng", "--no-sessiond", *arguments, **options)
+
+    def has_daemon(self):
+        process = self.start("lttng", "--no-sessiond", "list")
+        process.communicate()
+        return process.returncode == 0
+
+    def start_daemon(self):
+        self.start("lttng-sessiond", "--no-kernel", "--quiet")
+        wait_until(self.has_daemon, "the session daemon")
+
+    def start_relay(self):
+        """Returns the options of `lttng create` that lead to it."""
+        ports = range(first := random.randrange(15000, 19000), first + 3)
+        control, data, live = (f"tcp://127.0.0.1:{port}" for port in ports)
+        self.start("lttng-relayd", "-C", control, "-D", data, "-L", live, "-o", self.home / "relayed")
+        table = pathlib.Path("/proc/net/tcp")
+        listening = [f":{port:04X} 00000000:0000 0A" for port in ports]
+        wait_until(lambda: all(map(table.read_text().count, listening)), "the relay")
+        return "-C", control, "-D", data
+
+
+@contextlib.contextmanager
+def new_user():
+    # Short, because the daemons' sockets go below it.
+    with tempfile.TemporaryDirectory(dir="/tmp") as name:
+        user = User(pathlib.Path(name))
+        for program in [BUILD / "margay-cli", *(BUILD / "tests" / each for each in PROGRAMS)]:
+            shutil.copy(program, name)
+        if NOBODY:
+            os.chown(name, NOBODY["user"], NOBODY["group"])
+        try:
+            yield user
+        finally:
+            for process in reversed(user.started):
+                process.terminate()
+                process.wait(40)
