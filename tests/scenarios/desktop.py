@@ -134,6 +134,10 @@ class Accessible:
     def get_extents(self):
         return self.call(ATSPI + "Component", "GetExtents", "u", IN_WINDOW)
 
+    def is_laid_out(self):
+        with contextlib.suppress(GLib.Error):
+            return self.get_extents()[2] > 0
+
     def get_value(self):
         return self.get("Value", "CurrentValue")
 
@@ -197,13 +201,13 @@ class Window:
         self.alive()
         return Accessible(connect(), "org.a11y.atspi.Registry", ROOT_PATH).walk()
 
-    def find(self, words, role=None):
+    def find(self, words, role=None, condition=lambda node: True):
         def look():
             return next(
                 (
                     node
                     for node in self.widgets()
-                    if words in node.name and role in (None, node.role)
+                    if words in node.name and role in (None, node.role) and condition(node)
                 ),
                 None,
             )
@@ -212,9 +216,7 @@ class Window:
 
     def box(self, words, role=None):
         """Left, top, right and bottom, on the screen."""
-        node = self.find(words, role)
-        wait_for(lambda: node.get_extents()[2] > 0, f"“{words}” to be laid out")
-        x, y, width, height = node.get_extents()
+        x, y, width, height = self.find(words, role, Accessible.is_laid_out).get_extents()
         return x, y, x + width, y + height
 
     def point(self, words, role=None, across=0.5, down=0.5):

@@ -47,7 +47,8 @@ def judge_phases(folder, truth, *options):
         "phases": len(found["phases"]),
         "purity": sum(max(each.values()) for each in votes.values())
         / sum(each.total() for each in votes.values()),
-        "bursts": sum(any(w["outlier"] for w in touching(windows, b)) for b in bursts) / len(bursts),
+        "bursts": sum(any(w["outlier"] for w in touching(windows, b)) for b in bursts)
+        / len(bursts),
         "flagged": sum(window["outlier"] for window in windows) / len(windows),
     }
 
@@ -58,7 +59,9 @@ def judge_replay(folder, truth, seconds, *options, delay="0"):
     with tempfile.TemporaryDirectory() as scratch:
         model = pathlib.Path(scratch) / "model.json"
         report("train", trace, "--window", "100ms", "--to", split, "-o", model, *options)
-        found = report("adapt", "--model", model, "--replay", trace, "--from", split, "--delay", delay)
+        found = report(
+            "adapt", "--model", model, "--replay", trace, "--from", split, "--delay", delay
+        )
     firsts = [
         windows[0]
         for stretch in truth

@@ -26,7 +26,9 @@ def write_script(path, script, seed=1):
         for place, name in enumerate(calls):
             start = 17 * 10**14 + index * 10**5 + 10 + place * 98000 // len(calls)
             lines.append(f"7 {start // 10**6}.{start % 10**6:06} {name}() = 0 <0.{takes:06}>")
-    lines.append(f"7 {1700000000 + len(script) // 10}.{len(script) % 10}00000 getuid() = 0 <0.000001>")
+    lines.append(
+        f"7 {1700000000 + len(script) // 10}.{len(script) % 10}00000 getuid() = 0 <0.000001>"
+    )
     path.write_text("\n".join(lines) + "\n")
     return path
 

@@ -27,7 +27,9 @@ def replay(folder, model, script, *options):
 
 
 def during(script, letters, windows, key):
-    return [window[key] for letter, window in zip(script, windows, strict=True) if letter in letters]
+    return [
+        window[key] for letter, window in zip(script, windows, strict=True) if letter in letters
+    ]
 
 
 @pytest.fixture(scope="module")
@@ -213,7 +215,9 @@ def test_model_of_version_1(tmp_path):
     script = episodes(2, 9)
     edited = write(tmp_path, json.dumps(json.loads(STORED.read_text()), indent=1).encode("utf-16"))
     for path in (STORED, edited):
-        assert during(script, "X", replay(tmp_path, path, script)["windows"], "detail") == [True] * 2
+        assert (
+            during(script, "X", replay(tmp_path, path, script)["windows"], "detail") == [True] * 2
+        )
 
 
 def test_damaged_models(tmp_path):
@@ -227,7 +231,9 @@ def test_damaged_models(tmp_path):
         assert "missing or damaged" in explain(json.dumps({**whole, member: None})), member
     first = whole["first_map"]
     for labels in ([-1] * len(first["labels"]), [99] * len(first["labels"]), [0]):
-        assert "“labels”" in explain(json.dumps({**whole, "first_map": {**first, "labels": labels}}))
+        assert "“labels”" in explain(
+            json.dumps({**whole, "first_map": {**first, "labels": labels}})
+        )
     assert "“history”" in explain(json.dumps({**whole, "history": [[0, 0, 999, 1]]}))
     assert "newer Margay" in explain(json.dumps({**whole, "version": 2}))
     assert "not a trained model" in explain("[]")
@@ -242,7 +248,9 @@ def test_refusals(tmp_path, model):
     assert "no clock" in refusal("phases", SITES)
     assert "Choose others" in refusal("phases", trace, "--resource", "nobody")
     assert "has no calls" in refusal("adapt", "--model", model, "--replay", SAMPLE)
-    assert "Train again" in refusal("adapt", "--model", model, "--replay", trace, "--detail", "read")
+    assert "Train again" in refusal(
+        "adapt", "--model", model, "--replay", trace, "--detail", "read"
+    )
     assert "-o model.json" in refusal("train", trace, status=2)
     assert "Choose one of" in refusal("adapt", "--model", model, status=2)
     assert "--detail" in refusal("adapt", "--model", model, "--session", "s", status=2)

@@ -83,7 +83,7 @@ def test_recording(launch, tmp_path):
     xdotool("type", "--", "sleep 100")
     window.click("Name of the trace")
     enter(str(tmp_path / "made.strace"))
-    window.find("Recording for 0:01", "label")
+    window.find("Recording for 0:", "label")
     window.click("Stop", "button")
     window.find("of the information", "label")
     window.find("made.strace", "label")

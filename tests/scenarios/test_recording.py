@@ -66,9 +66,13 @@ def test_libc_and_a_failing_command(user):
 
 
 @pytest.mark.parametrize("tracer", ["lttng-ust", "uftrace", "strace"])
-@pytest.mark.parametrize("stop", [lambda pid: os.killpg(pid, signal.SIGINT), lambda pid: os.kill(pid, signal.SIGTERM)])
+@pytest.mark.parametrize(
+    "stop", [lambda pid: os.killpg(pid, signal.SIGINT), lambda pid: os.kill(pid, signal.SIGTERM)]
+)
 def test_stopping_keeps_the_trace(user, tracer, stop):
-    recorder = user.start("./margay-cli", "record", "--tracer", tracer, "-o", "t", "./calling-hooks")
+    recorder = user.start(
+        "./margay-cli", "record", "--tracer", tracer, "-o", "t", "./calling-hooks"
+    )
     ask(recorder, 7)
     stop(recorder.pid)
     assert recorder.wait(60) == 0, recorder.stderr.read()
@@ -99,7 +103,9 @@ def test_what_is_missing_is_named(user):
     assert "one of calls" in explain("--tracer", "strace", "--preset", "libc", "true", status=2)
     assert "Name a command" in explain(status=2)
     if not os.path.exists("/var/run/lttng/client-lttng-sessiond"):
-        assert re.search("lttng-modules-dkms|group “tracing”", explain("--tracer", "kernel", "true"))
+        assert re.search(
+            "lttng-modules-dkms|group “tracing”", explain("--tracer", "kernel", "true")
+        )
     assert_tidy(user)
 
 
@@ -159,7 +165,9 @@ def test_an_existing_session_is_steered_and_restored(user, model):
     user.lttng("create", "s", "--live=4000", *user.start_relay())
     user.lttng("enable-event", "-u", BASE)
     user.lttng("add-context", "-u", "-t", "vtid")
-    user.lttng("enable-event", "-u", "phased:detail", "--filter", "tick >= 0", "--loglevel", "DEBUG")
+    user.lttng(
+        "enable-event", "-u", "phased:detail", "--filter", "tick >= 0", "--loglevel", "DEBUG"
+    )
     user.lttng("enable-event", "-u", "phased:other")
     user.lttng("disable-event", "-u", "phased:other")
     user.lttng("start")

@@ -74,7 +74,9 @@ class User:
         """Returns the options of `lttng create` that lead to it."""
         ports = range(first := random.randrange(15000, 19000), first + 3)
         control, data, live = (f"tcp://127.0.0.1:{port}" for port in ports)
-        self.start("lttng-relayd", "-C", control, "-D", data, "-L", live, "-o", self.home / "relayed")
+        self.start(
+            "lttng-relayd", "-C", control, "-D", data, "-L", live, "-o", self.home / "relayed"
+        )
         table = pathlib.Path("/proc/net/tcp")
         listening = [f":{port:04X} 00000000:0000 0A" for port in ports]
         wait_until(lambda: all(map(table.read_text().count, listening)), "the relay")
