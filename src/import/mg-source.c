@@ -57,7 +57,7 @@ static bool read_file(MgSource *source, char *out, size_t *size, GError **error)
     while (mg_progress_check(source->progress, error)) {
         /* A silent pipe must not keep a cancelled job alive. */
         struct pollfd ready = {source->fd, POLLIN, 0};
-        if (source->size == 0 && poll(&ready, 1, POLL_MS) == 0)
+        if (source->size == 0 && poll(&ready, 1, POLL_MS) <= 0)
             continue;
         const ssize_t count = read(source->fd, out, *size);
         if (count >= 0) {

@@ -4,6 +4,7 @@ import io
 import signal
 import subprocess
 import tarfile
+import time
 import zipfile
 
 import pytest
@@ -86,6 +87,7 @@ def test_interruption_leaves_nothing_behind(tmp_path):
     ) as running:
         running.stdin.write(pack_tar({"long.txt": "x" * 9000000})[:5000000])
         assert list(tmp_path.iterdir())
+        time.sleep(0.3)  # so that the signal finds it waiting for more
         running.send_signal(signal.SIGINT)
         assert running.wait(60) == -signal.SIGINT
     assert list(tmp_path.iterdir()) == []
