@@ -58,6 +58,7 @@ static void descend(MgLstm *lstm, const double *gradient, double scale, double *
 void mg_lstm_train(MgLstm *lstm, const MgSymbol *symbols, size_t count, uint32_t n_updates,
                    uint32_t seed, MgProgress *progress)
 {
+    g_assert(count > MG_HORIZON);
     const size_t n_inputs = count - MG_HORIZON;
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     g_autofree double *gradient = g_new0(double, lstm->n_weights);

@@ -102,9 +102,10 @@ MgPhases *mg_phases_new(MgTrace *trace, MgTime from, MgTime to, const MgWindowin
     *phases = (MgPhases){mg_trace_ref(trace), mg_windowing_copy(windowing), options};
     phases->windows =
         mg_trace_cut_windows(trace, from, to, MG_MIN_WINDOWS, &phases->windowing, progress, error);
-    if (phases->windows != NULL)
-        phases->maps = mg_phase_maps_learn(phases->windows, phases->windowing.length, options,
-                                           progress, error);
+    if (phases->windows == NULL)
+        return NULL;
+    phases->maps =
+        mg_phase_maps_learn(phases->windows, phases->windowing.length, options, progress, error);
     if (phases->maps == NULL)
         return NULL;
     const size_t n_phases = phases->maps->n_phases;

@@ -1,7 +1,6 @@
 #include "phases/mg-space.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* A name that shows in fewer windows than this share weighs more, up to the limit: a handful of
  * calls that are seen nowhere else must stand out among hundreds of common ones. */
@@ -27,8 +26,7 @@ static int compare_usages(const void *first, const void *second)
 
 static GQuark *choose_names(const MgTimeWindows *windows, MgSignature signature, uint32_t *count)
 {
-    MG_VECTOR(Usage) usages = {0};
-    mg_vector_reserve(&usages, 1);
+    g_autoptr(GArray) usages = g_array_new(FALSE, FALSE, sizeof(Usage));
     g_auto(MgIntMap) places = {0};
     for (size_t i = 0; i < windows->len; i++) {
         const MgTimeWindow *window = mg_time_windows_get(windows, i);
@@ -37,18 +35,18 @@ static GQuark *choose_names(const MgTimeWindows *windows, MgSignature signature,
             if (each->signature != signature)
                 continue;
             if (mg_int_map_get(&places, each->name) == MG_NONE) {
-                mg_int_map_set(&places, each->name, (uint32_t)usages.length);
-                mg_vector_push(&usages, (Usage){each->name});
+                mg_int_map_set(&places, each->name, usages->len);
+                g_array_append_vals(usages, &(Usage){each->name}, 1);
             }
-            usages.items[mg_int_map_get(&places, each->name)].sum += (double)each->amount;
+            g_array_index(usages, Usage, mg_int_map_get(&places, each->name)).sum +=
+                (double)each->amount;
         }
     }
-    qsort(usages.items, usages.length, sizeof(Usage), compare_usages);
-    *count = (uint32_t)MIN(usages.length, MG_MAX_NAMES);
+    g_array_sort(usages, compare_usages);
+    *count = MIN(usages->len, MG_MAX_NAMES);
     GQuark *names = g_new0(GQuark, *count + 1);
     for (uint32_t i = 0; i < *count; i++)
-        names[i] = usages.items[i].name;
-    g_free(usages.items);
+        names[i] = g_array_index(usages, Usage, i).name;
     return names;
 }
 

@@ -56,7 +56,7 @@ static void read_text(GMarkupParseContext *context, const char *bytes, gsize len
         mg_vector_push(reader->rules,
                        (MgEventRule){reader->is_kernel, g_strdup(text), g_strdup("")});
         reader->channel = mg_vector_last(reader->rules).channel;
-    } else if (reader->is_wanted && reader->channel != NULL &&
+    } else if (reader->is_wanted && reader->rules->items != NULL &&
                (strcmp(parent, "event") == 0 || strcmp(parent, "exclusions") == 0)) {
         read_member(&mg_vector_last(reader->rules), element, text);
     }

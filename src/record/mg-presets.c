@@ -16,24 +16,24 @@ const char *const mg_tracer_names[MG_N_TRACERS] = {NULL, "lttng-ust", "lttng-ker
                                                    "strace"};
 
 const MgPreset mg_presets[MG_N_PRESETS] = {
-    {MG_TRACER_UST, "functions", N_("Functions (LTTng-UST)"), MG_HAS_HOOKS, "*", PROFILER},
-    {MG_TRACER_UST, "events", N_("The program’s tracepoints (LTTng-UST)"), MG_HAS_TRACEPOINTS, "*",
+    {"functions", N_("Functions (LTTng-UST)"), MG_TRACER_UST, MG_HAS_HOOKS, "*", PROFILER},
+    {"events", N_("The program’s tracepoints (LTTng-UST)"), MG_TRACER_UST, MG_HAS_TRACEPOINTS, "*",
      FORK_HELPER},
-    {MG_TRACER_UFTRACE, "functions", N_("Functions (uftrace)"),
+    {"functions", N_("Functions (uftrace)"), MG_TRACER_UFTRACE,
      MG_HAS_HOOKS | MG_HAS_PLACEHOLDERS | MG_HAS_MCOUNT},
-    {MG_TRACER_KERNEL, "requests", N_("The kernel, for requests (LTTng)"), 0,
+    {"requests", N_("The kernel, for requests (LTTng)"), MG_TRACER_KERNEL, 0,
      SCHEDULER " lttng_statedump_file_descriptor net_dev_queue net_if_receive_skb "
                "irq_handler_entry irq_handler_exit irq_softirq_entry irq_softirq_exit "
                "timer_hrtimer_expire_entry timer_hrtimer_expire_exit"},
-    {MG_TRACER_KERNEL, "phases", N_("The kernel, for phases (LTTng)"), 0, SCHEDULER},
-    {MG_TRACER_KERNEL, "stacks", N_("The kernel, with call stacks (LTTng)"), 0, SCHEDULER,
+    {"phases", N_("The kernel, for phases (LTTng)"), MG_TRACER_KERNEL, 0, SCHEDULER},
+    {"stacks", N_("The kernel, with call stacks (LTTng)"), MG_TRACER_KERNEL, 0, SCHEDULER,
      .takes_stacks = true},
-    {MG_TRACER_STRACE, "calls", N_("System calls (strace)")},
-    {MG_TRACER_UFTRACE, "libcalls", N_("Library calls (uftrace)")},
-    {MG_TRACER_UST, "libc", N_("Allocations and locks (LTTng-UST)"), 0,
+    {"calls", N_("System calls (strace)"), MG_TRACER_STRACE},
+    {"libcalls", N_("Library calls (uftrace)"), MG_TRACER_UFTRACE},
+    {"libc", N_("Allocations and locks (LTTng-UST)"), MG_TRACER_UST, 0,
      "lttng_ust_libc:* lttng_ust_pthread:* " MG_BINARY_EVENTS,
      "liblttng-ust-libc-wrapper.so.1 liblttng-ust-pthread-wrapper.so.1 " FORK_HELPER},
-    {MG_TRACER_UST, "probes", N_("Functions that “probe” switches on (LTTng-UST)"), MG_HAS_HOOKS,
+    {"probes", N_("Functions that “probe” switches on (LTTng-UST)"), MG_TRACER_UST, MG_HAS_HOOKS,
      MG_BINARY_EVENTS, PROFILER},
 };
 

@@ -24,11 +24,11 @@ typedef enum {
 
 /* Lists are words between spaces. */
 typedef struct {
-    MgTracer tracer;
     const char *name;
     const char *summary; /* not yet translated */
-    uint32_t needs;      /* any one of these instrumentations, if it is to be chosen unasked */
-    const char *events;  /* for the kernel, besides all system calls */
+    MgTracer tracer;
+    uint32_t needs;     /* any one of these instrumentations, if it is to be chosen unasked */
+    const char *events; /* for the kernel, besides all system calls */
     const char *preloads;
     bool takes_stacks;
 } MgPreset;

@@ -4,6 +4,7 @@ through its accessibility tree and its pixels."""
 import contextlib
 import functools
 import io
+import itertools
 import os
 import signal
 import subprocess
@@ -118,12 +119,15 @@ class Accessible:
     def get(self, interface, name):
         return self.call("org.freedesktop.DBus.Properties", "Get", "ss", ATSPI + interface, name)
 
-    def walk(self):
+    def walk(self, skips_hidden=False, depth=0):
         with contextlib.suppress(GLib.Error):  # it may have gone meanwhile
             self.name = self.get("Accessible", "Name")
             yield self
-            for owner, path in self.call(ATSPI + "Accessible", "GetChildren"):
-                yield from Accessible(self.bus, owner, path).walk()
+            children = self.call(ATSPI + "Accessible", "GetChildren")
+            if children and skips_hidden and depth > 2 and self.is_laid_out() is False:
+                return
+            for owner, path in children:
+                yield from Accessible(self.bus, owner, path).walk(skips_hidden, depth + 1)
 
     @property
     def role(self):
@@ -197,16 +201,19 @@ class Window:
             capture_output=True,
         )
 
-    def widgets(self):
+    def widgets(self, skips_hidden=False):
         self.alive()
-        return Accessible(connect(), "org.a11y.atspi.Registry", ROOT_PATH).walk()
+        return Accessible(connect(), "org.a11y.atspi.Registry", ROOT_PATH).walk(skips_hidden)
 
     def find(self, words, role=None, condition=lambda node: True):
+        # Most widgets are on other pages, and asking for them all is slow.
+        attempts = itertools.cycle([True] * 7 + [False])
+
         def look():
             return next(
                 (
                     node
-                    for node in self.widgets()
+                    for node in self.widgets(next(attempts))
                     if words in node.name and role in (None, node.role) and condition(node)
                 ),
                 None,

@@ -92,7 +92,12 @@ def test_session_is_one_timeline(stacks):
     for start, end in wrappers:
         read = reads[bisect.bisect(reads, (start, 0))]
         assert start < read[0] < read[1] < end
-    assert report("info", stacks / "kernel", stacks / "ust")["states"] == info["states"]
+
+    # Apart, the kernel's stacks lack the other trace's map of binaries, so estimates differ.
+    def count_recorded(*paths):
+        return sum("Estimated" not in row["track"] for row in records("state", *paths))
+
+    assert count_recorded(stacks / "kernel", stacks / "ust") == count_recorded(stacks)
 
 
 def test_threads_and_cpus_tell_the_same_story():
