@@ -45,11 +45,15 @@ endforeach
 
 # The system's Python comes first: it is the one that Debian's modules are installed for.
 python = find_program('/usr/bin/python3', 'python3', required: false)
+# `.ci/run` has no time to run these under the sanitizers too.
+long_when_sanitized = ['window', 'exploring', 'comparing_window', 'requests_window', 'findings']
+priorities = {'window': 2, 'exploring': 2, 'comparing_window': 1, 'phases_window': 1, 'phases': 1,
+              'recording': -1}
 if python.found()
   foreach name : ['paje', 'table', 'input', 'json', 'text_formats', 'ctf', 'otf2', 'timelines',
                   'commands', 'shaping', 'findings', 'workspace', 'traces', 'project', 'window',
                   'exploring', 'comparing', 'comparing_window', 'requests', 'patterns',
-                  'requests_window', 'phases', 'recording', 'phases_window']
+                  'requests_window', 'cache', 'phases', 'recording', 'phases_window']
     test(
       name,
       python,
@@ -58,7 +62,10 @@ if python.found()
       env: test_environment + {'MARGAY_BUILD': meson.project_build_root()},
       depends: [margay, margay_cli, write_otf2, drag_source, traced],
       protocol: 'tap',
-      is_parallel: name not in ['exploring', 'recording'] and not name.endswith('window'),
+      # A live session must be followed in time. Long ones start first, so that none ends alone.
+      is_parallel: name != 'recording',
+      priority: priorities.get(name, 0),
+      suite: name in long_when_sanitized ? 'long' : [],
       timeout: 900,
     )
   endforeach

@@ -1,3 +1,4 @@
+#include "app/mg-preferences.h"
 #include "app/mg-window.h"
 #include "base/mg-i18n.h"
 #include "workspace/mg-workspace.h"
@@ -27,6 +28,7 @@ static const struct {
     const char *keys[2];
 } shortcuts[] = {
     {"app.new-window", {"<Control>n"}},
+    {"app.preferences", {"<Control>comma"}},
     {"app.quit", {"<Control>q"}},
     {"window.close", {"<Control>w"}},
     {"win.open", {"<Control>o"}},
@@ -68,6 +70,11 @@ static void show_about(GSimpleAction *action, GVariant *unused, void *applicatio
         NULL);
 }
 
+static void show_preferences(GSimpleAction *action, GVariant *unused, void *application)
+{
+    mg_preferences_present(gtk_application_get_active_window(application));
+}
+
 static void quit(GSimpleAction *action, GVariant *unused, void *application)
 {
     g_autoptr(GList) windows = g_list_copy(gtk_application_get_windows(application));
@@ -79,8 +86,10 @@ static void quit(GSimpleAction *action, GVariant *unused, void *application)
 
 static void start_up(GtkApplication *application)
 {
-    static const GActionEntry actions[] = {
-        {"new-window", open_window}, {"about", show_about}, {"quit", quit}};
+    static const GActionEntry actions[] = {{"new-window", open_window},
+                                           {"about", show_about},
+                                           {"preferences", show_preferences},
+                                           {"quit", quit}};
     g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions),
                                     application);
     for (size_t i = 0; i < G_N_ELEMENTS(shortcuts); i++)

@@ -44,6 +44,7 @@ app_sources = files(
   'mg-phases-list.c',
   'mg-phases-page.c',
   'mg-prediction-view.c',
+  'mg-preferences.c',
   'mg-recent.c',
   'mg-record-dialog.c',
   'mg-repairs-button.c',

@@ -10,6 +10,7 @@ base_sources = files(
   'mg-pipeline.c',
   'mg-progress.c',
   'mg-select.c',
+  'mg-store.c',
   'mg-strings.c',
   'mg-text.c',
   'mg-time.c',

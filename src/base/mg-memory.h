@@ -7,5 +7,6 @@
  * most of the cost of filling a big table once. Release it with free(). */
 void *mg_alloc_large(size_t count, size_t item_size) G_GNUC_MALLOC;
 
-/* The bytes that one analysis may use: half of the memory, or MARGAY_MEMORY_MB. */
+/* The bytes that one analysis may use: half of the memory that the process may have, or
+ * MARGAY_MEMORY_MB. */
 uint64_t mg_memory_get_budget(void);

@@ -21,7 +21,7 @@ static const MgCommand *const commands[] = {
     &mg_levels_command,   &mg_findings_command, &mg_stats_command,   &mg_executions_command,
     &mg_diff_command,     &mg_changes_command,  &mg_latency_command, &mg_requests_command,
     &mg_patterns_command, &mg_phases_command,   &mg_train_command,   &mg_adapt_command,
-    &mg_record_command,   &mg_probe_command,    &mg_render_command};
+    &mg_record_command,   &mg_probe_command,    &mg_render_command,  &mg_cache_command};
 
 static void print_help(FILE *stream)
 {

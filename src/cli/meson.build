@@ -4,6 +4,7 @@ cli_sources = files(
   'mg-arguments.c',
   'mg-cmd-adapt.c',
   'mg-cmd-aggregate.c',
+  'mg-cmd-cache.c',
   'mg-cmd-changes.c',
   'mg-cmd-diff.c',
   'mg-cmd-dump.c',

@@ -57,6 +57,7 @@ static bool read_choices(const MgTyped *typed, const MgCommand *command, MgArgum
         return mg_fail(error, MG_ERROR_USAGE, _("--symbols takes a folder, not “%s”."), name);
     }
     choices->import.strict = typed->switches[STRICT];
+    choices->import.uses_cache = !typed->switches[NO_CACHE];
     choices->model.drops_empty = typed->switches[DROP_EMPTY];
     choices->uses_safe_colours |= typed->switches[OWN_COLOURS] != 0;
     arguments->should_tidy =
@@ -196,11 +197,11 @@ static bool read_report_options(const MgTyped *typed, const MgCommand *command,
 {
     arguments->output = typed->texts[OUTPUT];
     arguments->shows_all_rows = typed->switches[ALL];
+    arguments->clears_cache = typed->switches[CLEAR];
     arguments->is_quiet = typed->switches[QUIET];
     arguments->with_shares = typed->switches[SHARES];
     const bool is_csv =
-        typed->switches[CSV] ||
-        (command->takes & (MG_TAKES_TEXT | MG_TAKES_RECORDING | MG_TAKES_PROBES)) == 0;
+        typed->switches[CSV] || (command->takes & (MG_TAKES_TEXT | MG_TAKES_NO_TRACE)) == 0;
     arguments->write_format = typed->switches[JSON] ? MG_WRITE_JSON
                               : is_csv              ? MG_WRITE_CSV
                                                     : MG_WRITE_TEXT;
@@ -219,8 +220,10 @@ bool mg_arguments_parse(MgArguments *arguments, const MgCommand *command, char *
         (command->takes & (MG_TAKES_RECORDING | MG_TAKES_PROBES | MG_TAKES_POLICY)) != 0;
     if (may_trace && !mg_typed_read_tracing(&typed, command, &arguments->tracing, error))
         return false;
-    if (typed.paths == NULL && !may_trace)
+    if (typed.paths == NULL && !may_trace && command->takes != MG_TAKES_CACHE)
         return mg_fail(error, MG_ERROR_USAGE, _("Name a trace, or - for standard input."));
+    if (typed.paths != NULL && command->takes == MG_TAKES_CACHE)
+        return mg_fail(error, MG_ERROR_USAGE, _("This command takes no trace."));
     if (typed.paths == NULL)
         typed.paths = g_new0(char *, 2);
     return read_choices(&typed, command, arguments, error) &&

@@ -10,7 +10,8 @@ static bool refuse(const MgTrace *trace, GError **error)
 {
     for (size_t i = 0; i < trace->repairs.length; i++) {
         const MgRepairSort *sort = trace->repairs.items[i].sort;
-        if (sort == &mg_repair_missing_program || sort == &mg_repair_movable_program)
+        if (strcmp(sort->id, mg_repair_missing_program.id) == 0 ||
+            strcmp(sort->id, mg_repair_movable_program.id) == 0)
             return mg_fail(error, MG_ERROR_INPUT, "%s: %s", trace->name, _(sort->message));
     }
     return mg_fail(error, MG_ERROR_INPUT,

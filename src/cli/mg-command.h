@@ -36,8 +36,10 @@ typedef enum {
     MG_TAKES_PATTERNS = 1 << 19,
     MG_TAKES_PHASES = 1 << 20,
     MG_TAKES_POLICY = 1 << 21,
-    MG_TAKES_RECORDING = 1 << 22, /* a command with one of these two reads no trace */
+    MG_TAKES_RECORDING = 1 << 22,
     MG_TAKES_PROBES = 1 << 23,
+    MG_TAKES_CACHE = 1 << 24,
+    MG_TAKES_NO_TRACE = MG_TAKES_RECORDING | MG_TAKES_PROBES | MG_TAKES_CACHE,
 } MgTakes;
 
 /* What the range is held against, in place of groups of executions. */
@@ -78,6 +80,7 @@ typedef struct {
     MgWriteFormat write_format;
     bool shows_all_rows;
     bool is_quiet;
+    bool clears_cache;
     bool with_shares;
     size_t max_levels;
     bool has_table;
@@ -146,6 +149,7 @@ extern const MgCommand mg_train_command;
 extern const MgCommand mg_adapt_command;
 extern const MgCommand mg_record_command;
 extern const MgCommand mg_probe_command;
+extern const MgCommand mg_cache_command;
 extern const MgCommand mg_render_command;
 
 /* `argv` starts with the command's name. Prints the help and exits on --help. */

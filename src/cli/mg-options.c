@@ -6,7 +6,7 @@
 #include "base/mg-text.h"
 
 #define TRACERS (MG_TAKES_RECORDING | MG_TAKES_PROBES)
-#define READERS (~(uint32_t)TRACERS)
+#define READERS (~(uint32_t)MG_TAKES_NO_TRACE)
 
 static const struct {
     const char *name;
@@ -14,7 +14,6 @@ static const struct {
     uint32_t takers;
     const char *placeholder; /* NULL for a switch */
     const char *help;
-    bool is_list;
 } options[N_OPTIONS] = {
     [DROP_EMPTY] = {"drop-empty", 0, MG_TAKES_MODEL, NULL,
                     N_("Leave out resources that have nothing in the range")},
@@ -84,12 +83,12 @@ static const struct {
     [PRESET] = {"preset", 0, MG_TAKES_RECORDING, N_("PRESET"),
                 N_("functions, probes, events, libc, requests, phases, stacks, libcalls or calls")},
     [ON] = {"on", 0, MG_TAKES_PROBES, N_("FUNCTION"),
-            N_("Trace the functions that match; may be repeated"), true},
-    [OFF] = {"off", 0, MG_TAKES_PROBES, N_("FUNCTION"), N_("Stop tracing them; may be repeated"),
-             true},
+            N_("Trace the functions that match; may be repeated")},
+    [OFF] = {"off", 0, MG_TAKES_PROBES, N_("FUNCTION"), N_("Stop tracing them; may be repeated")},
+    [CLEAR] = {"clear", 0, MG_TAKES_CACHE, NULL, N_("Remove all the copies")},
     [OUTPUT] = {"output", 'o', MG_TAKES_REPORT | MG_TAKES_FIGURE | MG_TAKES_RECORDING, N_("FILE"),
                 N_("Write the result to FILE")},
-    [JSON] = {"json", 0, MG_TAKES_REPORT | MG_TAKES_FIGURE | TRACERS, NULL,
+    [JSON] = {"json", 0, MG_TAKES_REPORT | MG_TAKES_FIGURE | MG_TAKES_NO_TRACE, NULL,
               N_("Print one JSON object")},
     [CSV] = {"csv", 0, MG_TAKES_REPORT, NULL, N_("Print the table as CSV")},
     [ALL] = {"all", 0, MG_TAKES_TEXT, NULL, N_("Print every row of the table")},
@@ -99,7 +98,8 @@ static const struct {
     [STRICT] = {"strict", 0, READERS, NULL, N_("Fail if the trace needs any repair")},
     [NO_CACHE] = {"no-cache", 0, READERS, NULL, N_("Read the trace itself, never a cached copy")},
     [THREADS] = {"threads", 0, READERS, N_("N"), N_("Use N threads (one per core)")},
-    [QUIET] = {"quiet", 'q', READERS | TRACERS, NULL, N_("Print no progress and no warnings")},
+    [QUIET] = {"quiet", 'q', READERS | MG_TAKES_NO_TRACE, NULL,
+               N_("Print no progress and no warnings")},
 };
 
 void mg_typed_clear(MgTyped *typed)
@@ -194,16 +194,17 @@ bool mg_typed_split(MgTyped *typed, MgArguments *arguments, const MgCommand *com
     }
     for (MgOptionId id = 0; id < N_OPTIONS; id++) {
         const bool is_switch = options[id].placeholder == NULL;
+        const bool is_list = id == ON || id == OFF;
         if ((options[id].takers & command->takes) != 0)
             entries[count++] = (GOptionEntry){options[id].name,
                                               options[id].letter,
                                               0,
-                                              is_switch             ? G_OPTION_ARG_NONE
-                                              : options[id].is_list ? G_OPTION_ARG_FILENAME_ARRAY
-                                                                    : G_OPTION_ARG_FILENAME,
-                                              is_switch             ? (void *)&typed->switches[id]
-                                              : options[id].is_list ? (void *)&typed->lists[id]
-                                                                    : (void *)&typed->texts[id],
+                                              is_switch ? G_OPTION_ARG_NONE
+                                              : is_list ? G_OPTION_ARG_FILENAME_ARRAY
+                                                        : G_OPTION_ARG_FILENAME,
+                                              is_switch ? (void *)&typed->switches[id]
+                                              : is_list ? (void *)&typed->lists[id]
+                                                        : (void *)&typed->texts[id],
                                               options[id].help,
                                               options[id].placeholder};
     }

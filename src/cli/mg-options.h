@@ -44,6 +44,7 @@ typedef enum {
     PRESET,
     ON,
     OFF,
+    CLEAR,
     OUTPUT,
     JSON,
     CSV,

@@ -363,7 +363,8 @@ static void cut_run(MgTally *tally, const MgSource *source, const MgDefinition *
     mg_call_lanes_init(&cutter.lanes, source);
     cutter.records = &trace->records[cutter.lanes.type];
     for (size_t i = 0; i < trace->repairs.length; i++)
-        cutter.has_unfinished |= trace->repairs.items[i].sort == &mg_repair_unfinished;
+        cutter.has_unfinished |=
+            strcmp(trace->repairs.items[i].sort->id, mg_repair_unfinished.id) == 0;
 
     if (definition->sort == MG_EXECUTION_EVENTS)
         cut_between_events(&cutter);

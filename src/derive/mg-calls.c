@@ -207,6 +207,7 @@ static Image *get_image(MgCalls *calls, Mapping *mapping, bool is_for_stack)
                 ? parse_bytes(mg_span(mg_builder_get_string(calls->builder, mapping->build_id)))
                 : g_string_new(NULL);
         bool found_other = false;
+        mg_builder_note_binaries(calls->builder);
         MgBinary *binary = mg_binary_find(path, (MgSpan){id->str, id->len},
                                           (const char *const *)calls->folders, &found_other);
 
@@ -258,6 +259,7 @@ static Image *find_program(MgCalls *calls, const Stack *stack)
     if (index == MG_NONE && stack->command != MG_NONE) {
         g_autofree char *name = g_strdup(mg_builder_get_string(calls->builder, stack->command));
         g_autofree char *path = g_strconcat("/", name, NULL);
+        mg_builder_note_binaries(calls->builder);
         MgBinary *binary =
             mg_binary_find(path, mg_span(""), (const char *const *)calls->folders, &(bool){false});
         const bool is_movable = binary != NULL && mg_binary_get_fixed_base(binary) == 0;

@@ -3,6 +3,10 @@
 #include "base/mg-i18n.h"
 #include "import/mg-source.h"
 #include "import/mg-survey.h"
+#include "trace/mg-cache.h"
+
+/* A trace that reads faster than this is not worth a copy. */
+#define CACHE_AFTER_MS 500
 
 MgTime *mg_import_parse_offsets(const char *const *typed, size_t n_paths, GError **error)
 {
@@ -82,8 +86,9 @@ static void finish_tasks(void *host, void *tasks, void *unused)
     mg_tasks_finish(tasks);
 }
 
-MgTrace *mg_import(const char *const *paths, const MgImportOptions *options, MgProgress *progress,
-                   GError **error)
+/* Sets `stands_alone` if the trace follows from nothing but what is at `paths`. */
+static MgTrace *read_paths(const char *const *paths, const MgImportOptions *options,
+                           bool *stands_alone, MgProgress *progress, GError **error)
 {
     g_autofree char *name = mg_import_dup_name(paths);
     g_autoptr(MgBuilder) builder = mg_builder_new(name);
@@ -108,7 +113,50 @@ MgTrace *mg_import(const char *const *paths, const MgImportOptions *options, MgP
     g_hash_table_foreach(tasks_by_host, finish_tasks, NULL);
 
     g_autofree char *format = join_formats(&survey);
-    g_autoptr(MgTrace) trace = mg_builder_finish(builder, format, progress, error);
+    MgTrace *trace = mg_builder_finish(builder, format, progress, error);
+    *stands_alone = trace != NULL && !trace->needs_binaries && !survey.reaches_out;
+    for (size_t i = 0; i < survey.items.length; i++)
+        *stands_alone &= survey.items.items[i].converter == NULL;
+    return trace;
+}
+
+static char *dup_key(const char *const *paths, const MgImportOptions *options)
+{
+    g_autoptr(GString) text = g_string_new(options->format);
+    g_string_append_printf(text, " %d", options->has_time_unit ? (int)options->time_unit : -1);
+    for (size_t i = 0; paths[i] != NULL; i++)
+        g_string_append_printf(text, " %" G_GINT64_FORMAT,
+                               options->offsets != NULL ? options->offsets[i] : 0);
+    return options->uses_cache ? mg_cache_dup_key(paths, text->str) : NULL;
+}
+
+static MgTrace *read_and_keep(const char *const *paths, const MgImportOptions *options,
+                              const char *key, MgProgress *progress, GError **error)
+{
+    const char *setting = g_getenv("MARGAY_CACHE_AFTER_MS");
+    const int64_t patience = setting != NULL ? g_ascii_strtoll(setting, NULL, 10) : CACHE_AFTER_MS;
+    const int64_t start = g_get_monotonic_time();
+    bool stands_alone = false;
+    MgTrace *trace = read_paths(paths, options, &stands_alone, progress, error);
+    if (key == NULL || !stands_alone || mg_trace_is_table(trace) ||
+        (g_get_monotonic_time() - start) / G_TIME_SPAN_MILLISECOND < patience)
+        return trace;
+    /* The files may have grown meanwhile. */
+    g_autofree char *key_now = dup_key(paths, options);
+    if (g_strcmp0(key, key_now) == 0)
+        mg_cache_store(key, trace, progress);
+    return trace;
+}
+
+MgTrace *mg_import(const char *const *paths, const MgImportOptions *options, MgProgress *progress,
+                   GError **error)
+{
+    g_autofree char *key = dup_key(paths, options);
+    g_autoptr(MgTrace) trace = key != NULL ? mg_cache_find(key, progress) : NULL;
+    if (trace != NULL)
+        trace->name = mg_import_dup_name(paths);
+    else
+        trace = read_and_keep(paths, options, key, progress, error);
     if (trace == NULL || (options->strict && !check_unrepaired(trace, error)))
         return NULL;
     return g_steal_pointer(&trace);

@@ -183,6 +183,7 @@ static bool add_ctf_file(MgSurvey *survey, const char *path, const char *name, G
                        _("%s is part of a CTF trace, whose “metadata” file is not beside it. Open "
                          "the trace’s whole folder."),
                        name);
+    survey->reaches_out = true;
     return add_folder(survey, folder, folder_name, error);
 }
 
@@ -212,6 +213,7 @@ bool mg_survey_add(MgSurvey *survey, const char *path, GError **error)
         mg_formats_refuse(path, name, head, error);
         return false;
     }
+    survey->reaches_out |= reader->opens_own_files;
     /* Thousands of files may be named at once, so those that can be opened again are closed. */
     MgItem *item = add_item(survey, path, name, reader);
     item->input = mg_input_is_plain_file(input) ? NULL : g_steal_pointer(&input);

@@ -20,6 +20,7 @@ typedef struct {
     MgTime offset;          /* for the items found next */
     MG_VECTOR(MgItem) items;
     GSList *scratches;
+    bool reaches_out; /* a file that was named stands for others beside it */
 } MgSurvey;
 
 bool mg_survey_add(MgSurvey *survey, const char *path, GError **error);

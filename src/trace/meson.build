@@ -3,6 +3,7 @@ trace_sources = files(
   'mg-builder-lanes.c',
   'mg-builder-resources.c',
   'mg-builder.c',
+  'mg-cache.c',
   'mg-chunks.c',
   'mg-index.c',
   'mg-item.c',
@@ -14,5 +15,6 @@ trace_sources = files(
   'mg-scope.c',
   'mg-search.c',
   'mg-stripe.c',
+  'mg-trace-file.c',
   'mg-trace.c',
 )

@@ -1,12 +1,13 @@
 /* The fields of records, and the call stacks that some of them hold. */
 #include "trace/mg-builder-private.h"
 
+#include "base/mg-store.h"
 #include "base/mg-text.h"
 
 void mg_builder_add_field(MgBuilder *builder, MgStringId name, MgFieldType type, MgFieldValue value)
 {
-    mg_vector_push(&builder->field_keys, (MgFieldKey){name, type, false});
-    mg_vector_push(&builder->field_values, value);
+    mg_store_push(&builder->field_keys, (MgFieldKey){name, type, false});
+    mg_store_push(&builder->field_values, value);
 }
 
 MgFieldsId mg_builder_take_fields(MgBuilder *builder)

@@ -3,8 +3,8 @@
 #include "trace/mg-builder-private.h"
 
 #include "base/mg-i18n.h"
-#include "base/mg-memory.h"
 #include "base/mg-parallel.h"
+#include "base/mg-store.h"
 
 #include <math.h>
 #include <stdatomic.h>
@@ -79,7 +79,7 @@ static Steps gather_steps(const MgBuilder *builder, Task *task, Scratch *scratch
     const MgOpenLane *lane = task->source;
     const size_t size = lane->type == MG_RECORD_VARIABLE ? sizeof(MgVariableStep) : sizeof(MgStep);
     const size_t count = lane->steps.length;
-    mg_vector_reserve(&scratch->steps, count * size + 1);
+    mg_store_reserve(&scratch->steps, count * size + 1);
     mg_chunk_list_gather(&lane->steps, scratch->steps.items);
 
     const MgTime destroyed = builder->resource_ends.items[lane->resource];
@@ -265,15 +265,15 @@ static void plan_records(Settling *settling, MgRecordType type)
         mg_vector_push(&settling->tasks, (Task){source, records, lane, {0}});
         rows += source->n_rows;
     }
-    records->start = mg_alloc_large(rows, sizeof(MgTime));
-    records->end = type == MG_RECORD_EVENT ? records->start : mg_alloc_large(rows, sizeof(MgTime));
-    records->kind = mg_alloc_large(rows, sizeof(MgKindId));
+    records->start = mg_store_alloc(rows, sizeof(MgTime));
+    records->end = type == MG_RECORD_EVENT ? records->start : mg_store_alloc(rows, sizeof(MgTime));
+    records->kind = mg_store_alloc(rows, sizeof(MgKindId));
     if (type == MG_RECORD_STATE)
-        records->depth = mg_alloc_large(rows, sizeof(uint16_t));
+        records->depth = mg_store_alloc(rows, sizeof(uint16_t));
     if (type == MG_RECORD_VARIABLE)
-        records->value = mg_alloc_large(rows, sizeof(double));
+        records->value = mg_store_alloc(rows, sizeof(double));
     if (builder->has_fields[type])
-        records->fields = mg_alloc_large(rows, sizeof(MgFieldsId));
+        records->fields = mg_store_alloc(rows, sizeof(MgFieldsId));
 }
 
 static void move_rows(void *column, size_t item_size, const MgLane *lane, MgRow to)
@@ -333,7 +333,7 @@ void mg_builder_settle_lanes(MgBuilder *builder, MgProgress *progress)
         compact_records(&builder->trace->records[type]);
 
     for (size_t i = 0; i < MG_MAX_THREADS; i++) {
-        g_free(settling->scratch[i].steps.items);
+        mg_store_free(settling->scratch[i].steps.items);
         g_free(settling->scratch[i].open.items);
     }
     g_free(settling->tasks.items);

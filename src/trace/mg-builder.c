@@ -1,7 +1,7 @@
 #include "trace/mg-builder-private.h"
 
 #include "base/mg-i18n.h"
-#include "base/mg-memory.h"
+#include "base/mg-store.h"
 #include "base/mg-text.h"
 
 #define MAX_KINDS (1U << MG_KIND_BITS)
@@ -44,9 +44,9 @@ void mg_builder_free(MgBuilder *builder)
     mg_int_map_clear(&builder->stack_by_frame);
     g_free(builder->frames.items);
     g_free(builder->gaps.items);
-    g_free(builder->links.items);
-    g_free(builder->field_keys.items);
-    g_free(builder->field_values.items);
+    mg_store_free(builder->links.items);
+    mg_store_free(builder->field_keys.items);
+    mg_store_free(builder->field_values.items);
     g_free(builder);
 }
 
@@ -275,7 +275,7 @@ void mg_builder_add_to_variable(MgBuilder *builder, MgLaneId lane, MgTime time, 
 
 void mg_builder_add_link(MgBuilder *builder, const MgLink *link)
 {
-    mg_vector_push(&builder->links, *link);
+    mg_store_push(&builder->links, *link);
     mg_vector_last(&builder->links).start = admit(builder, link->start);
     mg_vector_last(&builder->links).end = admit(builder, link->end);
 }
@@ -302,6 +302,11 @@ static void settle_gaps(MgBuilder *builder)
     builder->trace->gaps = g_steal_pointer(&builder->gaps.items);
 }
 
+void mg_builder_note_binaries(MgBuilder *builder)
+{
+    builder->trace->needs_binaries = true;
+}
+
 void mg_builder_take_table(MgBuilder *builder, MgTable table)
 {
     builder->trace->table = table;
@@ -316,13 +321,13 @@ static void settle_links(MgBuilder *builder)
     MgLinks *links = &builder->trace->links;
     *links = (MgLinks){
         .n_rows = count,
-        .start = mg_alloc_large(count, sizeof(MgTime)),
-        .end = mg_alloc_large(count, sizeof(MgTime)),
-        .source = mg_alloc_large(count, sizeof(MgResourceId)),
-        .target = mg_alloc_large(count, sizeof(MgResourceId)),
-        .kind = mg_alloc_large(count, sizeof(MgKindId)),
-        .track = mg_alloc_large(count, sizeof(MgStringId)),
-        .fields = mg_alloc_large(count, sizeof(MgFieldsId)),
+        .start = mg_store_alloc(count, sizeof(MgTime)),
+        .end = mg_store_alloc(count, sizeof(MgTime)),
+        .source = mg_store_alloc(count, sizeof(MgResourceId)),
+        .target = mg_store_alloc(count, sizeof(MgResourceId)),
+        .kind = mg_store_alloc(count, sizeof(MgKindId)),
+        .track = mg_store_alloc(count, sizeof(MgStringId)),
+        .fields = mg_store_alloc(count, sizeof(MgFieldsId)),
     };
     for (size_t row = 0; row < count; row++) {
         const MgLink *link = &builder->links.items[row];
@@ -334,7 +339,7 @@ static void settle_links(MgBuilder *builder)
         links->track[row] = link->track;
         links->fields[row] = link->fields;
     }
-    g_clear_pointer(&builder->links.items, g_free);
+    g_clear_pointer(&builder->links.items, mg_store_free);
 }
 
 MgTrace *mg_builder_finish(MgBuilder *builder, const char *format, MgProgress *progress,
@@ -358,6 +363,8 @@ MgTrace *mg_builder_finish(MgBuilder *builder, const char *format, MgProgress *p
         return NULL;
 
     trace->kind_colours = g_steal_pointer(&builder->colours.items);
+    trace->n_frames = builder->frames.length;
+    trace->n_fields = builder->field_keys.length;
     trace->frames = g_steal_pointer(&builder->frames.items);
     trace->field_keys = g_steal_pointer(&builder->field_keys.items);
     trace->field_values = g_steal_pointer(&builder->field_values.items);

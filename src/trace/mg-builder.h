@@ -37,6 +37,8 @@ void mg_builder_repair(MgBuilder *builder, const MgRepairSort *sort, uint64_t co
 /* Empties `repairs`, which another thread has counted. */
 void mg_builder_take_repairs(MgBuilder *builder, MgRepairs *repairs);
 void mg_builder_count_records(MgBuilder *builder, uint64_t count);
+/* Call it on looking for a traced program's binary. */
+void mg_builder_note_binaries(MgBuilder *builder);
 /* For the input that follows: what to add to its times, and whether its format lets records come in
  * any order, so that sorting them is no repair. */
 void mg_builder_begin_input(MgBuilder *builder, MgTime offset, bool allows_disorder);

@@ -1,8 +1,7 @@
 #include "trace/mg-chunks.h"
 
-#include "base/mg-memory.h"
+#include "base/mg-store.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* A small trace stays off huge pages. */
@@ -20,7 +19,7 @@ struct MgChunk {
 void mg_arena_clear(MgArena *arena)
 {
     for (size_t i = 0; i < arena->slabs.length; i++)
-        free(arena->slabs.items[i]);
+        mg_store_free(arena->slabs.items[i]);
     g_free(arena->slabs.items);
     *arena = (MgArena){0};
 }
@@ -29,7 +28,7 @@ static void *arena_take(MgArena *arena, size_t size)
 {
     if (size > arena->room) {
         arena->room = arena->slabs.length == 0 ? FIRST_SLAB_BYTES : SLAB_BYTES;
-        mg_vector_push(&arena->slabs, mg_alloc_large(arena->room, 1));
+        mg_vector_push(&arena->slabs, mg_store_alloc(arena->room, 1));
     }
     arena->room -= size;
     return mg_vector_last(&arena->slabs) + arena->room;

@@ -3,6 +3,22 @@
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
 
+const MgRepairSort *mg_repair_sort_intern(const char *id, const char *message)
+{
+    static GMutex lock;
+    static GData *sorts;
+    g_autofree char *key = g_strconcat(id, " ", message, NULL);
+    g_mutex_lock(&lock);
+    MgRepairSort *sort = g_datalist_get_data(&sorts, key);
+    if (sort == NULL) {
+        sort = g_new(MgRepairSort, 1);
+        *sort = (MgRepairSort){g_intern_string(id), g_intern_string(message)};
+        g_datalist_set_data(&sorts, key, sort);
+    }
+    g_mutex_unlock(&lock);
+    return sort;
+}
+
 void mg_repairs_clear(MgRepairs *repairs)
 {
     for (size_t i = 0; i < repairs->length; i++)

@@ -29,6 +29,9 @@ typedef struct {
 
 typedef MG_VECTOR(MgRepair) MgRepairs;
 
+/* For one that was stored. It lasts, but is not the reader's own constant: compare ids. */
+const MgRepairSort *mg_repair_sort_intern(const char *id, const char *message);
+
 void mg_repairs_clear(MgRepairs *repairs);
 void mg_repairs_add(MgRepairs *repairs, const MgRepairSort *sort, uint64_t count, MgPlace place);
 /* Moves all of `others` into `repairs`. */

@@ -1,30 +1,29 @@
 #include "trace/mg-trace.h"
 
+#include "base/mg-store.h"
 #include "trace/mg-path.h"
-
-#include <stdlib.h>
 
 static void records_clear(MgRecords *records)
 {
     g_free(records->lanes);
     if (records->end != records->start)
-        free(records->end);
-    free(records->start);
-    free(records->kind);
-    free(records->depth);
-    free(records->value);
-    free(records->fields);
+        mg_store_free(records->end);
+    mg_store_free(records->start);
+    mg_store_free(records->kind);
+    mg_store_free(records->depth);
+    mg_store_free(records->value);
+    mg_store_free(records->fields);
 }
 
 static void links_clear(MgLinks *links)
 {
-    free(links->start);
-    free(links->end);
-    free(links->source);
-    free(links->target);
-    free(links->kind);
-    free(links->track);
-    free(links->fields);
+    mg_store_free(links->start);
+    mg_store_free(links->end);
+    mg_store_free(links->source);
+    mg_store_free(links->target);
+    mg_store_free(links->kind);
+    mg_store_free(links->track);
+    mg_store_free(links->fields);
 }
 
 static void trace_clear(void *data)
@@ -32,6 +31,10 @@ static void trace_clear(void *data)
     MgTrace *trace = data;
     g_free(trace->name);
     mg_repairs_clear(&trace->repairs);
+    if (trace->file != NULL) {
+        g_mapped_file_unref(trace->file);
+        return;
+    }
     mg_strings_clear(&trace->strings);
     mg_strings_clear(&trace->kinds);
     g_free(trace->kind_colours);
@@ -39,8 +42,8 @@ static void trace_clear(void *data)
     for (int type = 0; type < MG_N_LANE_RECORDS; type++)
         records_clear(&trace->records[type]);
     links_clear(&trace->links);
-    g_free(trace->field_keys);
-    g_free(trace->field_values);
+    mg_store_free(trace->field_keys);
+    mg_store_free(trace->field_values);
     g_free(trace->frames);
     g_free(trace->gaps);
     g_strfreev(trace->table.labels);

@@ -147,6 +147,8 @@ typedef struct {
     MgRepairs repairs;
     /* Set when the writer is known to count in another unit than the one that was assumed. */
     bool may_be_milliseconds;
+    bool needs_binaries; /* were looked for, so it depends on more than its own files */
+    GMappedFile *file;   /* that the strings and columns lie in, or NULL where it owns them */
 
     MgStrings strings;
     MgStrings kinds;
@@ -156,8 +158,10 @@ typedef struct {
 
     MgRecords records[MG_N_LANE_RECORDS];
     MgLinks links;
+    size_t n_fields;
     MgFieldKey *field_keys;
     MgFieldValue *field_values;
+    size_t n_frames;
     MgFrame *frames;
     uint64_t n_samples;
     bool weights_are_times; /* nanoseconds, not counts of samples or cycles */

@@ -14,6 +14,7 @@ MgChoices *mg_choices_new(const char *const *paths)
     MgChoices *choices = g_new0(MgChoices, 1);
     choices->paths = g_strdupv((char **)paths);
     choices->p = MG_DEFAULT_P;
+    choices->import.uses_cache = true;
     mg_settings_parse(choices, NULL);
     return choices;
 }
@@ -165,6 +166,7 @@ MgChoices *mg_choices_dup_for_other(const MgChoices *choices, const MgTrace *tra
     other->p = choices->p;
     other->uses_safe_colours = choices->uses_safe_colours;
     other->import.strict = choices->import.strict;
+    other->import.uses_cache = choices->import.uses_cache;
     if (trace == NULL || !mg_measure_applies(other->model.measure, trace))
         mg_choices_set(other, MG_SET_MEASURE, NULL, NULL);
     g_auto(GStrv) tracks =

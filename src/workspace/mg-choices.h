@@ -98,7 +98,8 @@ typedef struct {
     double p;
     bool uses_safe_colours;
 
-    /* What the texts say. Only the model's scope and drops_empty, and strict, are set directly. */
+    /* What the texts say. Only the model's scope and drops_empty, strict and uses_cache are set
+     * directly. */
     MgImportOptions import;
     MgModelOptions model;
     MgMode mode;

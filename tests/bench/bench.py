@@ -3,6 +3,7 @@
 import gzip
 import os
 import pathlib
+import shutil
 import statistics
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import tempfile
 
 import generate
 import needles
-from measure import Word, race, read_figures, show
+from measure import Word, race, read_figures, run_once, show
 
 SAMPLE = pathlib.Path(__file__).resolve().parents[2] / "data/samples/cg-64-perturbed.paje.zst"
 WEB = SAMPLE.with_name("web-3tier-smp.tar.xz")
@@ -245,6 +246,22 @@ def probes(build: pathlib.Path, folder: pathlib.Path) -> None:
         show(f"A call with {work}", cost, "one without hooks", plain, unit="ns")
 
 
+def cache(build: pathlib.Path, folder: pathlib.Path) -> None:
+    def draw(trace: pathlib.Path, *options: Word) -> list[Word]:
+        settings = ["env", "MARGAY_CACHE_MB=10000", "prlimit", f"--data={10**9}"]
+        return [*settings, build / "margay-cli", "render", trace, "-o", folder / "o.png", *options]
+
+    if shutil.disk_usage(folder).free < 25e9:
+        sys.exit("This section needs 25 GB of free disk.")
+    subprocess.run(["tar", "-xf", SAMPLE.with_name("web-phases.tar.xz"), "-C", folder], check=True)
+    generate.write_long_run(folder / "long.paje", 170_000)
+    for trace, target in [(folder / "web-phases", 10), (folder / "long.paje", 20)]:
+        first = run_once(draw(trace))
+        (again,) = race(draw(trace), rounds=3)
+        work = f"Picture of {trace.name}, cached"
+        show(work, again.milliseconds, "the first time", first.milliseconds, target)
+
+
 def findings(build: pathlib.Path, folder: pathlib.Path) -> None:
     needles.run(build / "margay-cli", SAMPLE)
 
@@ -268,9 +285,12 @@ if __name__ == "__main__":
             requests,
             phases,
             probes,
+            cache,
             findings,
         )
     }
     for name in sys.argv[2:] or sections:
         with tempfile.TemporaryDirectory() as scratch:
+            # Only the section on the cache may profit from it.
+            os.environ.update(XDG_CACHE_HOME=f"{scratch}/cache", MARGAY_CACHE_MB="0")
             sections[name](pathlib.Path(sys.argv[1]), pathlib.Path(scratch))

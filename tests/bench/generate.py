@@ -67,3 +67,27 @@ def write_trace_events(path: pathlib.Path, n_events: int = 350_000) -> None:
                 f'"args":{{"src_file":"base/task_{event % 50}.cc","line":{event % 900}}}}},\n'
             )
         out.write('{"pid":4211,"ph":"M","name":"process_name","args":{"name":"browser"}}]}\n')
+
+
+def write_long_run(path: pathlib.Path, n_steps: int, n_ranks: int = 256) -> None:
+    """Ranks that compute and wait, in four records a step. In the run's eleventh twentieth, ranks
+    16 to 23 compute for three times as long."""
+    chance = random.Random(1)
+
+    def make_step(is_odd: bool) -> str:
+        lines = []
+        for rank in range(n_ranks):
+            turn = chance.randrange(200, 300) * (3 if is_odd and 16 <= rank < 24 else 1)
+            ends = f"S rank-{rank}"
+            lines.append(f"3 @000 {ends} computing\n4 @{turn} {ends}\n")
+            lines.append(f"3 @{turn} {ends} waiting\n4 @999 {ends}\n")
+        return "".join(lines)
+
+    steps = [[make_step(is_odd) for _ in range(50)] for is_odd in (False, True)]
+    with path.open("w") as out:
+        out.write(PAJE_HEADER + "0 H 0 Host\n0 T H Rank\n1 S T State\n")
+        out.writelines(f"2 0 host-{i} H 0 host-{i}\n" for i in range(n_ranks // 8))
+        out.writelines(f"2 0 rank-{i} T host-{i // 8} rank-{i}\n" for i in range(n_ranks))
+        for step in range(n_steps):
+            text = chance.choice(steps[20 * step // n_steps == 10])
+            out.write(text.replace("@", f"{step // 1000}.{step % 1000:03}"))

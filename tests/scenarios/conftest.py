@@ -1,5 +1,7 @@
 """Shared fixtures, and a report in TAP, which meson counts test by test."""
 
+import os
+import shutil
 import subprocess
 import sys
 
@@ -15,6 +17,14 @@ def comma_locale(tmp_path_factory):
     folder = tmp_path_factory.mktemp("locale")
     subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", folder / "de_DE.UTF-8"], check=True)
     return {"LOCPATH": str(folder), "LC_ALL": "de_DE.UTF-8"}
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("cache")
+    os.environ["XDG_CACHE_HOME"] = str(folder)
+    yield
+    shutil.rmtree(folder)
 
 
 def pytest_configure(config):

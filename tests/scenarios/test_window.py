@@ -223,3 +223,14 @@ def test_every_control_has_a_name(launch):
     ]
     assert len(controls) > 10
     assert [role for role, name in controls if not name] == []
+
+
+def test_preferences_clear_the_cache(launch):
+    window = launch(SAMPLE, env={"MARGAY_CACHE_AFTER_MS": "0"})
+    window.find("of the information", "label")
+    assert report("cache")["entries"] > 0
+    xdotool("key", "ctrl+comma")
+    window.find("of at most", "label")
+    window.click("Clear", "button")
+    window.find("Empty", "label")
+    assert report("cache")["entries"] == 0

@@ -28,6 +28,7 @@ class User:
         self.home = home
         self.environment = {**os.environ, "HOME": str(home), "LTTNG_HOME": str(home)}
         self.environment.pop("TMPDIR", None)
+        self.environment.pop("XDG_CACHE_HOME", None)
         # The suppressions are for the window, and may lie where this user cannot read.
         self.environment.pop("LSAN_OPTIONS", None)
         self.started = []

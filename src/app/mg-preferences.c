@@ -1,0 +1,73 @@
+#include "app/mg-preferences.h"
+
+#include "app/mg-job.h"
+#include "base/mg-i18n.h"
+#include "trace/mg-cache.h"
+
+struct _MgPreferences {
+    AdwPreferencesWindow parent_instance;
+    AdwActionRow *cache;
+    GtkWidget *clear_button;
+    MgJob *job;
+};
+
+G_DEFINE_FINAL_TYPE(MgPreferences, mg_preferences, ADW_TYPE_PREFERENCES_WINDOW)
+
+static void show_cache(const MgPreferences *self)
+{
+    const MgCacheUse use = mg_cache_measure();
+    g_autofree char *size = g_format_size(use.bytes);
+    g_autofree char *limit = g_format_size(use.limit);
+    g_autofree char *text =
+        g_strdup_printf(ngettext("%zu trace, in %s of at most %s",
+                                 "%zu traces, in %s of at most %s", use.n_entries),
+                        use.n_entries, size, limit);
+    adw_action_row_set_subtitle(self->cache, use.n_entries > 0 ? text : _("Empty"));
+    gtk_widget_set_sensitive(self->clear_button, use.n_entries > 0 && self->job == NULL);
+}
+
+static bool remove_entries(void *unused, MgProgress *progress, GError **error)
+{
+    mg_cache_clear();
+    return true;
+}
+
+static void finish_clearing(void *owner, void *unused, const GError *error)
+{
+    MG_PREFERENCES(owner)->job = NULL;
+    show_cache(owner);
+}
+
+static void clear_cache(MgPreferences *self)
+{
+    static const MgJobType type = {remove_entries, g_free, NULL, finish_clearing};
+    self->job = mg_job_start(&type, NULL, self);
+    gtk_widget_set_sensitive(self->clear_button, FALSE);
+}
+
+void mg_preferences_present(GtkWindow *parent)
+{
+    gtk_window_present(g_object_new(MG_TYPE_PREFERENCES, "transient-for", parent, NULL));
+}
+
+static void mg_preferences_dispose(GObject *object)
+{
+    g_clear_pointer(&MG_PREFERENCES(object)->job, mg_job_drop);
+    G_OBJECT_CLASS(mg_preferences_parent_class)->dispose(object);
+}
+
+static void mg_preferences_class_init(MgPreferencesClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    G_OBJECT_CLASS(klass)->dispose = mg_preferences_dispose;
+    gtk_widget_class_set_template_from_resource(widget_class, MG_RESOURCE_PREFIX "/preferences.ui");
+    gtk_widget_class_bind_template_child(widget_class, MgPreferences, cache);
+    gtk_widget_class_bind_template_child(widget_class, MgPreferences, clear_button);
+    gtk_widget_class_bind_template_callback(widget_class, clear_cache);
+}
+
+static void mg_preferences_init(MgPreferences *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    show_cache(self);
+}

@@ -1,0 +1,115 @@
+#include "base/mg-store.h"
+
+#include "base/mg-memory.h"
+
+#include <fcntl.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Smaller blocks are not counted, and never go to a file. */
+#define LEAST_COUNTED ((size_t)1 << 20)
+
+typedef struct {
+    size_t size;
+    bool is_mapped;
+} Block;
+
+static GMutex lock;
+static GHashTable *blocks; /* by address */
+static uint64_t in_memory;
+
+char *mg_store_dup_folder(void)
+{
+    return g_build_filename(g_get_user_cache_dir(), "margay", NULL);
+}
+
+static void remember(void *memory, Block block)
+{
+    if (block.size < LEAST_COUNTED)
+        return;
+    g_mutex_lock(&lock);
+    blocks = blocks != NULL ? blocks : g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_hash_table_insert(blocks, memory, g_memdup2(&block, sizeof block));
+    in_memory += block.is_mapped ? 0 : block.size;
+    g_mutex_unlock(&lock);
+}
+
+static Block forget(void *memory)
+{
+    g_mutex_lock(&lock);
+    const Block *known = blocks != NULL ? g_hash_table_lookup(blocks, memory) : NULL;
+    const Block block = known != NULL ? *known : (Block){0};
+    if (known != NULL)
+        g_hash_table_remove(blocks, memory);
+    in_memory -= block.is_mapped ? 0 : block.size;
+    g_mutex_unlock(&lock);
+    return block;
+}
+
+static bool fits_in_memory(size_t size)
+{
+    g_mutex_lock(&lock);
+    const uint64_t total = in_memory + size;
+    g_mutex_unlock(&lock);
+    return size < LEAST_COUNTED || total <= mg_memory_get_budget() / 2;
+}
+
+/* The disk's room is claimed now: a full disk must show here, and not later as a SIGBUS. */
+static void *map_file(size_t size)
+{
+    g_autofree char *folder = mg_store_dup_folder();
+    g_mkdir_with_parents(folder, 0700);
+    const int fd = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+    void *memory = fd >= 0 && posix_fallocate(fd, 0, (off_t)size) == 0
+                       ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0)
+                       : MAP_FAILED;
+    if (fd >= 0)
+        close(fd);
+    return memory != MAP_FAILED ? memory : NULL;
+}
+
+static size_t multiply(size_t count, size_t item_size)
+{
+    size_t size = 0;
+    return g_size_checked_mul(&size, count, item_size) ? size : SIZE_MAX;
+}
+
+void *mg_store_alloc(size_t count, size_t item_size)
+{
+    const size_t size = multiply(count, item_size);
+    void *mapped = fits_in_memory(size) ? NULL : map_file(size);
+    void *memory = mapped != NULL ? mapped : mg_alloc_large(count, item_size);
+    remember(memory, (Block){size, mapped != NULL});
+    return memory;
+}
+
+static void release(void *memory, Block block)
+{
+    if (block.is_mapped)
+        munmap(memory, block.size);
+    else
+        free(memory);
+}
+
+void *mg_store_grow(void *memory, size_t kept, size_t count, size_t item_size)
+{
+    const size_t size = multiply(count, item_size);
+    const Block old = forget(memory);
+    if (!old.is_mapped && fits_in_memory(size)) {
+        memory = g_realloc(memory, size);
+        remember(memory, (Block){size});
+        return memory;
+    }
+    void *larger = mg_store_alloc(count, item_size);
+    if (kept > 0)
+        memcpy(larger, memory, kept);
+    release(memory, old);
+    return larger;
+}
+
+void mg_store_free(void *memory)
+{
+    release(memory, forget(memory));
+}
