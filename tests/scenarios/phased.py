@@ -1,6 +1,9 @@
 """Writes strace's output for an imagined program, from a script with a letter for each window."""
 
+import os
 import random
+
+import pytest
 
 WINDOW = 10**8
 OPTIONS = ("--window", "100ms")
@@ -14,6 +17,12 @@ MIXES = {
     "w": ({"read": 30, "write": 10, "statfs": 4}, 20),  # a warning
     "X": ({"openat": 120, "close": 120}, 20),  # a burst
 }
+
+
+def allow_training():
+    """Under the sanitizers it takes half a minute, so there only the unit tests train."""
+    if "MARGAY_SANITIZED" in os.environ:
+        pytest.skip("training is slow under the sanitizers")
 
 
 def write_script(path, script, seed=1):

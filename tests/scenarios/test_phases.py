@@ -10,12 +10,13 @@ import pytest
 
 import phase_truth
 from margay import DATA, ROOT, SAMPLE, SITES, refusal, report, rows, run, write
-from phased import OPTIONS, WINDOW, calm, episodes, write_script
+from phased import OPTIONS, WINDOW, allow_training, calm, episodes, write_script
 
 STORED = DATA / "formats" / "phase-model-1.json"
 
 
 def train(folder, script, *options):
+    allow_training()
     model = folder / "model.json"
     trace = write_script(folder / "training.strace", script)
     return model, report("train", trace, *OPTIONS, "-o", model, *options)
@@ -207,6 +208,7 @@ def test_names_stay_text(tmp_path):
     assert name in report("phases", trace, "--window", "1ms")["windows"][0]["counts"]
     run("render", trace, "--view", "phases", "--window", "1ms", "-o", tmp_path / "p.svg")
     assert len(list(xml.etree.ElementTree.parse(tmp_path / "p.svg").iter())) > 100
+    allow_training()
     run("train", trace, "--window", "1ms", "-o", tmp_path / "m")
     assert report("adapt", "--model", tmp_path / "m", "--replay", trace)["outliers"] <= 1
 

@@ -5,7 +5,7 @@ import json
 
 from desktop import enter, wait_for, xdotool
 from margay import SITES, report, rows
-from phased import OPTIONS, episodes, write_script
+from phased import OPTIONS, allow_training, episodes, write_script
 from windows import export, wait_for_bounds
 
 pytest_plugins = ["windows"]
@@ -49,6 +49,7 @@ def test_from_a_phase_to_its_states_and_its_group(launch, tmp_path):
 
 
 def test_training_and_a_stored_model(launch, tmp_path):
+    allow_training()
     trace = write_script(tmp_path / "t.strace", episodes(4, 1))
     window = show_phases(launch(trace))
     window.click("Prediction", "tab")

@@ -9,6 +9,7 @@ import signal
 import pytest
 
 from margay import records, report
+from phased import allow_training
 from tracing import new_user
 
 LEARNING = ("--window", "40ms", "--detail", "phased:detail")
@@ -23,6 +24,7 @@ def user():
 
 @pytest.fixture(scope="module")
 def model():
+    allow_training()
     with new_user() as user:
         assert user.margay("record", "-o", "t", "--", "./phased", 16000, 1)["preset"] == "events"
         assert user.margay("train", "t", *LEARNING, "-o", "model.json")["phase_count"] >= 2
