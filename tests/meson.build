@@ -47,8 +47,6 @@ endforeach
 python = find_program('/usr/bin/python3', 'python3', required: false)
 # `.ci/run` has no time to run these under the sanitizers too.
 long_when_sanitized = ['window', 'exploring', 'comparing_window', 'requests_window', 'findings']
-priorities = {'window': 2, 'exploring': 2, 'comparing_window': 1, 'phases_window': 1, 'phases': 1,
-              'recording': -1}
 if python.found()
   foreach name : ['paje', 'table', 'input', 'json', 'text_formats', 'ctf', 'otf2', 'timelines',
                   'commands', 'shaping', 'findings', 'workspace', 'traces', 'project', 'window',
@@ -62,9 +60,8 @@ if python.found()
       env: test_environment + {'MARGAY_BUILD': meson.project_build_root()},
       depends: [margay, margay_cli, write_otf2, drag_source, traced],
       protocol: 'tap',
-      # A live session must be followed in time. Long ones start first, so that none ends alone.
-      is_parallel: name != 'recording',
-      priority: priorities.get(name, 0),
+      # Real input and live sessions need a machine that answers in time.
+      is_parallel: name not in ['exploring', 'recording'] and not name.endswith('window'),
       suite: name in long_when_sanitized ? 'long' : [],
       timeout: 900,
     )

@@ -23,6 +23,7 @@ static void rewrite(const MgPatternTable *table, const MgSequence *sequence, Rew
     const size_t length = sequence->end_call - sequence->first_call;
     const bool *breaks = table->sequences.breaks.items + sequence->first_call;
     mg_vector_reserve(&rewriting->is_covered, length + 1);
+    g_assert(rewriting->is_covered.items != NULL);
     bool *is_covered = memset(rewriting->is_covered.items, false, length);
     rewriting->n_covered = 0;
     for (uint32_t id = 0; id < table->n_patterns; id++) {

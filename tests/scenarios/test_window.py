@@ -136,10 +136,12 @@ def test_file_dialog_opens_a_trace(launch):
     dialog = wait_for(lambda: xdotool("search", "--onlyvisible", "--name", "One or More").split())[
         -1
     ]
-    xdotool("windowfocus", "--sync", dialog, "sleep", 0.5, "key", "ctrl+l", "sleep", 0.3)
-    xdotool("type", "--delay", 30, SITES)
+    # Pasted, since on a busy machine the dialog's completion garbles what is typed.
+    subprocess.run(["xclip", "-selection", "clipboard"], input=bytes(SITES), check=True)
+    xdotool("windowfocus", "--sync", dialog, "sleep", 1, "key", "ctrl+l", "sleep", 1)
+    xdotool("key", "ctrl+v", "sleep", 1)
     wait_for(
-        lambda: xdotool("key", "Return", "sleep", 0.5)
+        lambda: xdotool("key", "Return", "sleep", 1)
         or "sites.csv" in xdotool("getwindowname", window.id)
     )
     wait_for_parts(window, 8)
