@@ -8,7 +8,7 @@
 #define EARLIER_SHARE 0.7
 #define NEXT_CUT_OFF 0.5
 /* Lower, since detail that is on for nothing costs less than an outlier without it. */
-#define SOON_CUT_OFF 0.15
+#define SOON_CUT_OFF 0.3
 
 G_STATIC_ASSERT(MG_MAX_PHASES + MG_MAX_OUTLIER_KINDS < MG_MAX_LABELS);
 

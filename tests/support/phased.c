@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#define PHASE_TICKS 1700
+#define PHASE_TICKS 5300
 #define WARNING_TICKS 40
 #define LEAD_TICKS 160 /* from the start of a warning to its burst */
 #define BURST_TICKS 50
