@@ -1,21 +1,25 @@
-/* Overlaps two stages of work: a thread fills batches while the caller uses those before. With one
- * thread allowed, the caller fills each batch itself. */
+/* Runs three stages over a stream of batches: one at a time takes them from their source, all cores
+ * prepare them, and the caller uses them in order. The caller helps whenever it would wait. */
 #pragma once
 
 #include <glib.h>
 #include <stdbool.h>
 
-#define MG_PIPELINE_DEPTH 4
+/* Batches lie in slots, whose numbers are below this. */
+#define MG_PIPELINE_SLOTS 18
 
 typedef struct MgPipeline MgPipeline;
 
-/* Fills batch number `slot`, below MG_PIPELINE_DEPTH, and returns whether another will follow. */
-typedef bool (*MgFillFunc)(size_t slot, void *data);
+typedef struct {
+    /* False, with nothing taken, at the end. */
+    bool (*take)(size_t slot, void *data);
+    void (*prepare)(size_t slot, void *data);
+} MgStages;
 
-MgPipeline *mg_pipeline_new(MgFillFunc fill, void *data);
-/* Waits for a fill that is under way. */
+MgPipeline *mg_pipeline_new(MgStages stages, void *data);
+/* Waits for the stages that are under way. */
 void mg_pipeline_free(MgPipeline *pipeline);
 
-/* Gives back the last batch and waits for the next. False once all were taken; the filling stage
- * has then ended, and what it wrote can be read. */
+/* Gives back the last batch and waits for the next. False once all were used; what the stages
+ * wrote can then be read. */
 bool mg_pipeline_next(MgPipeline *pipeline, size_t *slot);

@@ -1,10 +1,22 @@
 /* Folded stacks, as the FlameGraph scripts write them: "main;parse;read 120". They have no times.
  */
-#include "import/mg-reader.h"
+#include "import/mg-lines.h"
 
 #include "base/mg-text.h"
 
 #define MAX_WEIGHT 1e200
+
+typedef struct {
+    MgSpan frames;
+    double weight;
+} Sample;
+
+typedef struct {
+    const MgImportJob *job;
+    MgInput *input;
+    MgResourceId resource;
+    MG_VECTOR(MgTableCell) cells;
+} Reader;
 
 static bool split_line(MgSpan line, MgSpan *stack, double *weight)
 {
@@ -31,34 +43,47 @@ static bool recognise_folded(MgSpan head)
            mg_head_has_lines(head, is_folded_line, 100);
 }
 
+static bool is_comment(MgSpan line)
+{
+    return line.length == 0 || mg_span_starts_with(line, "# ");
+}
+
+static bool parse_line(const void *unused, MgSpan line, void *record)
+{
+    Sample *sample = record;
+    line = mg_span_trim(line);
+    return !is_comment(line) && split_line(line, &sample->frames, &sample->weight);
+}
+
+static void take_line(void *data, MgSpan line, void *record)
+{
+    Reader *reader = data;
+    MgBuilder *builder = reader->job->builder;
+    Sample *sample = record;
+    if (sample == NULL) {
+        if (!is_comment(mg_span_trim(line)))
+            mg_job_repair(reader->job, reader->input, &mg_repair_unknown_line);
+        return;
+    }
+    MgStackId stack = MG_NONE;
+    MgKindId function = 0;
+    while (sample->frames.length > 0) {
+        function = mg_builder_intern_kind(builder, mg_span_cut(&sample->frames, ';'));
+        stack = mg_builder_intern_stack(builder, stack, function);
+    }
+    mg_builder_add_sample(builder, reader->resource, 0, function, stack, sample->weight);
+    mg_vector_push(&reader->cells, (MgTableCell){reader->resource, function, 0, sample->weight});
+}
+
 static bool read_folded(const MgImportJob *job, MgInput *input, GError **error)
 {
-    MgBuilder *builder = job->builder;
-    const MgResourceId resource =
-        mg_builder_add_resource(builder, job->root, mg_span("profile"), mg_span(""));
-    MG_VECTOR(MgTableCell) cells = {0};
-    MgSpan line;
-    while (mg_job_next_line(job, input, &line)) {
-        MgSpan frames;
-        double weight = 0;
-        line = mg_span_trim(line);
-        if (line.length == 0 || mg_span_starts_with(line, "# "))
-            continue;
-        if (!split_line(line, &frames, &weight)) {
-            mg_job_repair(job, input, &mg_repair_unknown_line);
-            continue;
-        }
-        MgStackId stack = MG_NONE;
-        MgKindId function = 0;
-        while (frames.length > 0) {
-            function = mg_builder_intern_kind(builder, mg_span_cut(&frames, ';'));
-            stack = mg_builder_intern_stack(builder, stack, function);
-        }
-        mg_builder_add_sample(builder, resource, 0, function, stack, weight);
-        mg_vector_push(&cells, (MgTableCell){resource, function, 0, weight});
-    }
-    mg_builder_take_table(builder, (MgTable){1, NULL, cells.length, cells.items});
-    return mg_job_finish(job, input, cells.length, error);
+    Reader reader = {
+        job, input,
+        mg_builder_add_resource(job->builder, job->root, mg_span("profile"), mg_span(""))};
+    mg_lines_read(job, input, &(MgLineFormat){sizeof(Sample), parse_line, take_line}, &reader);
+    mg_builder_take_table(job->builder,
+                          (MgTable){1, NULL, reader.cells.length, reader.cells.items});
+    return mg_job_finish(job, input, reader.cells.length, error);
 }
 
 const MgReader mg_folded_reader = {"folded", recognise_folded, read_folded, .has_no_clock = true};

@@ -3,7 +3,7 @@
  *     bash-232 (  232) [000] d..2.  21.810587: sched_switch: prev_comm=bash ...
  *
  * The process id in brackets and the flags are optional. */
-#include "import/mg-reader.h"
+#include "import/mg-lines.h"
 
 #include "base/mg-text.h"
 #include "derive/mg-kernel.h"
@@ -14,6 +14,16 @@ typedef struct {
     MgTaskEvent event;
     MgSpan rest;
 } Line;
+
+typedef struct {
+    const MgImportJob *job;
+    MgInput *input;
+    MgKernel *kernel;
+    MG_VECTOR(MgTime) last_times; /* by CPU */
+    int64_t losing_cpu;
+    int64_t n_lost;
+    uint64_t n_records;
+} Reader;
 
 static bool parse_task(MgSpan text, Line *line)
 {
@@ -88,38 +98,46 @@ static bool is_preamble(MgSpan text)
            mg_span_starts_with(text, "=> ");
 }
 
+static bool parse_event(const void *unused, MgSpan text, void *record)
+{
+    Line *line = record;
+    text = mg_span_trim(text);
+    return !is_preamble(text) && parse_line(text, line) && line->event.cpu >= 0 &&
+           line->event.cpu < MG_MAX_CPUS;
+}
+
+static void take_line(void *data, MgSpan text, void *record)
+{
+    Reader *reader = data;
+    Line *line = record;
+    if (line == NULL) {
+        text = mg_span_trim(text);
+        if (!is_preamble(text) && !parse_loss(text, &reader->losing_cpu, &reader->n_lost))
+            mg_job_repair(reader->job, reader->input, &mg_repair_unknown_line);
+        return;
+    }
+    /* A loss is announced just before the first event after it. */
+    mg_vector_cover(&reader->last_times, (size_t)line->event.cpu, -MG_TIME_MAX);
+    MgTime *last_time = &reader->last_times.items[line->event.cpu];
+    if (reader->losing_cpu >= 0)
+        mg_kernel_add_gap(
+            reader->kernel, reader->losing_cpu,
+            (MgGap){*last_time, line->event.time, .count = (uint64_t)MAX(reader->n_lost, 0)});
+    *last_time = line->event.time;
+    reader->losing_cpu = -1;
+    reader->n_lost = 0;
+    add_event(reader->job->builder, reader->kernel, line);
+    reader->n_records++;
+}
+
 static bool read_ftrace(const MgImportJob *job, MgInput *input, GError **error)
 {
     g_autoptr(MgKernel) kernel = mg_kernel_new(mg_job_get_tasks(job, mg_span("")));
-    MG_VECTOR(MgTime) last_times = {0}; /* by CPU */
-    int64_t losing_cpu = -1;
-    int64_t n_lost = 0;
-    uint64_t n_records = 0;
-    MgSpan text;
-    while (mg_job_next_line(job, input, &text)) {
-        Line line;
-        text = mg_span_trim(text);
-        if (is_preamble(text) || parse_loss(text, &losing_cpu, &n_lost))
-            continue;
-        if (!parse_line(text, &line) || line.event.cpu < 0 || line.event.cpu >= MG_MAX_CPUS) {
-            mg_job_repair(job, input, &mg_repair_unknown_line);
-            continue;
-        }
-        /* A loss is announced just before the first event after it. */
-        mg_vector_cover(&last_times, (size_t)line.event.cpu, -MG_TIME_MAX);
-        if (losing_cpu >= 0)
-            mg_kernel_add_gap(kernel, losing_cpu,
-                              (MgGap){last_times.items[line.event.cpu], line.event.time,
-                                      .count = (uint64_t)MAX(n_lost, 0)});
-        last_times.items[line.event.cpu] = line.event.time;
-        losing_cpu = -1;
-        n_lost = 0;
-        add_event(job->builder, kernel, &line);
-        n_records++;
-    }
-    g_free(last_times.items);
+    Reader reader = {job, input, kernel, .losing_cpu = -1};
+    mg_lines_read(job, input, &(MgLineFormat){sizeof(Line), parse_event, take_line}, &reader);
+    g_free(reader.last_times.items);
     mg_kernel_finish(kernel);
-    return mg_job_finish(job, input, n_records, error);
+    return mg_job_finish(job, input, reader.n_records, error);
 }
 
 static bool is_ftrace_line(MgSpan text)

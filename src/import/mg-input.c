@@ -1,13 +1,12 @@
 #include "import/mg-input.h"
 
 #include "base/mg-i18n.h"
-#include "base/mg-scan.h"
 #include "import/mg-source.h"
 
 /* Small enough that a block is still in the cache when it is parsed. */
-#define BLOCK_BYTES ((size_t)128 << 10)
-/* Past the text: room for a final line feed, and for a scan that starts there. */
-#define SLACK_BYTES (1 + MG_SCAN_BYTES)
+#define BLOCK_BYTES ((size_t)256 << 10)
+/* Past the text: room for a final line feed, and for scans that start there. */
+#define SLACK_BYTES (1 + 2 * MG_SCAN_BYTES)
 #define HEAD_BYTES ((size_t)256 << 10)
 
 const MgRepairSort mg_repair_cut_record = {
@@ -21,8 +20,6 @@ typedef enum {
     UTF16_BIG,
 } Encoding;
 
-typedef MG_VECTOR(char) Buffer;
-
 struct MgInput {
     char *path;
     char *name;
@@ -32,10 +29,14 @@ struct MgInput {
     bool ended;
 
     Encoding encoding;
-    Buffer wide; /* UTF-16 that is not yet converted */
-    Buffer text;
+    MgTextBuffer wide; /* UTF-16 that is not yet converted */
+    MgTextBuffer text;
     size_t taken; /* the bytes of `text` before the next line */
     char line_ending;
+    bool has_long_line;
+
+    MgTextBlock block; /* these two are for mg_input_next_line() */
+    MgSpan rest;
     uint64_t line_number;
     bool line_is_open;
 };
@@ -49,7 +50,7 @@ static gunichar get_unit(const MgInput *input, size_t at)
 /* Unlike iconv, this carries on past an unpaired surrogate. */
 static void convert_wide(MgInput *input)
 {
-    Buffer *wide = &input->wide;
+    MgTextBuffer *wide = &input->wide;
     mg_vector_reserve(&input->text, input->text.length + 2 * wide->length + SLACK_BYTES);
     size_t at = 0;
     for (; at + 2 <= wide->length; at += 2) {
@@ -71,7 +72,7 @@ static void convert_wide(MgInput *input)
 
 static void read_block(MgInput *input)
 {
-    Buffer *buffer = input->encoding == BYTES ? &input->text : &input->wide;
+    MgTextBuffer *buffer = input->encoding == BYTES ? &input->text : &input->wide;
     mg_vector_reserve(buffer, buffer->length + BLOCK_BYTES + SLACK_BYTES);
     size_t size = BLOCK_BYTES;
     if (!mg_source_read(input->source, buffer->items + buffer->length, &size, &input->failure))
@@ -121,7 +122,7 @@ MgInput *mg_input_open(const char *path, const char *name, MgBuilder *builder, M
     input->encoding = detect_encoding(mg_input_get_head(input));
     if (input->encoding != BYTES) {
         input->wide = input->text;
-        input->text = (Buffer){0};
+        input->text = (MgTextBuffer){0};
         convert_wide(input);
     }
     while (mg_span_starts_with(mg_input_get_head(input), "\uFEFF"))
@@ -138,6 +139,7 @@ void mg_input_free(MgInput *input)
     g_clear_error(&input->failure);
     g_free(input->wide.items);
     g_free(input->text.items);
+    g_free(input->block.text.items);
     g_free(input->name);
     g_free(input->path);
     g_free(input);
@@ -185,60 +187,62 @@ bool mg_input_fetch(MgInput *input)
     return !input->ended;
 }
 
-/* Reads until the untaken text holds a line ending, and returns it. NULL at the end. */
-static char *read_to_line_ending(MgInput *input)
+/* Reads until the text holds a line ending, and returns the length up to the last; or else 0. */
+static size_t read_whole_lines(MgInput *input)
 {
-    Buffer *text = &input->text;
+    MgTextBuffer *text = &input->text;
     drop_taken(input);
-    while (!input->ended) {
-        const size_t searched = text->length;
-        if (searched > MG_MAX_LINE_BYTES) {
-            input->ended = true;
-            mg_input_fail(input, input->line_number + 1, &input->failure,
-                          _("the line is longer than %d MB, which is Margay’s limit. Check that "
-                            "the file is intact."),
-                          MG_MAX_LINE_BYTES / 1000 / 1000);
+    for (size_t searched = 0; !input->has_long_line; read_block(input)) {
+        const char *start = text->items + searched;
+        const char *first = memchr(start, input->line_ending, text->length - searched);
+        input->has_long_line =
+            (first != NULL ? (size_t)(first - text->items) : text->length) > MG_MAX_LINE_BYTES;
+        if (first != NULL && !input->has_long_line)
+            return (size_t)((char *)memrchr(start, input->line_ending, text->length - searched) -
+                            text->items + 1);
+        if (input->ended)
             break;
-        }
-        read_block(input);
-        char *ending = memchr(text->items + searched, input->line_ending, text->length - searched);
-        if (ending != NULL)
-            return ending;
+        searched = text->length;
     }
-    /* Half a line from a cut archive could parse, and be wrong. */
-    if (input->failure != NULL || text->length == 0 || mg_source_was_cut(input->source))
-        return NULL;
-    input->line_is_open = true;
-    return text->items + text->length++;
+    return 0;
 }
 
-/* Most lines end within one scan, which saves a call. */
-static inline char *find_line_ending(const MgInput *input)
+bool mg_input_next_block(MgInput *input, MgTextBlock *block)
 {
-    char *start = input->text.items + input->taken;
-    const size_t length = input->text.length - input->taken;
-    const uint64_t endings = length >= MG_SCAN_BYTES ? mg_scan_for(start, input->line_ending) : 0;
-    return endings != 0 ? start + __builtin_ctzll(endings)
-                        : memchr(start, input->line_ending, length);
+    const size_t length = read_whole_lines(input);
+    /* Half a line from a cut archive could parse, and be wrong. */
+    if (length == 0 && (input->text.length == 0 || input->failure != NULL || input->has_long_line ||
+                        mg_source_was_cut(input->source)))
+        return false;
+
+    /* The buffers change places, so that only the unfinished line is copied. */
+    MgTextBuffer spare = block->text;
+    *block = (MgTextBlock){input->text, length == 0};
+    spare.length = block->is_open ? 0 : block->text.length - length;
+    mg_vector_reserve(&spare, spare.length + BLOCK_BYTES * 9 / 8);
+    memcpy(spare.items, block->text.items + length, spare.length);
+    input->text = spare;
+    block->text.length = block->is_open ? block->text.length + 1 : length;
+    mg_vector_last(&block->text) = '\n';
+    for (size_t i = 0; input->line_ending == '\r' && i < block->text.length; i++)
+        block->text.items[i] = block->text.items[i] == '\r' ? '\n' : block->text.items[i];
+    return true;
+}
+
+void mg_input_set_line(MgInput *input, uint64_t number, bool is_open)
+{
+    input->line_number = number;
+    input->line_is_open = is_open;
 }
 
 bool mg_input_next_line(MgInput *input, MgSpan *line)
 {
-    Buffer *text = &input->text;
-    char *ending = find_line_ending(input);
-    if (G_UNLIKELY(ending == NULL))
-        ending = read_to_line_ending(input);
-    if (ending == NULL)
+    if (input->rest.length == 0 && mg_input_next_block(input, &input->block))
+        input->rest = mg_text_block_get(&input->block);
+    if (input->rest.length == 0)
         return false;
-
-    const char *start = text->items + input->taken;
-    input->taken = (size_t)(ending + 1 - text->items);
-    input->line_number++;
-    while (ending > start && ending[-1] == '\r')
-        ending--;
-    if (G_UNLIKELY(input->line_is_open || *ending != '\n'))
-        *ending = '\n';
-    *line = mg_span_between(start, ending);
+    *line = mg_text_block_cut_line(&input->rest);
+    mg_input_set_line(input, input->line_number + 1, input->block.is_open);
     return true;
 }
 
@@ -258,6 +262,11 @@ bool mg_input_finish(MgInput *input, GError **error)
         g_propagate_error(error, g_error_copy(input->failure));
         return false;
     }
+    if (input->has_long_line)
+        return mg_input_fail(input, input->line_number + 1, error,
+                             _("the line is longer than %d MB, which is Margay’s limit. Check that "
+                               "the file is intact."),
+                             MG_MAX_LINE_BYTES / 1000 / 1000);
     if (mg_source_was_cut(input->source))
         mg_builder_repair(input->builder, &cut_compression, 1,
                           (MgPlace){NULL, input->line_number + 1});

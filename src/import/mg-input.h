@@ -2,11 +2,13 @@
  * or with any line ending. */
 #pragma once
 
+#include "base/mg-scan.h"
 #include "trace/mg-builder.h"
 
 #define MG_MAX_LINE_BYTES 16000000
 
 typedef struct MgInput MgInput;
+typedef MG_VECTOR(char) MgTextBuffer;
 
 /* Reading stops when `progress` is cancelled. Only mg_input_finish() touches `builder`. */
 MgInput *mg_input_open(const char *path, const char *name, MgBuilder *builder, MgProgress *progress,
@@ -26,10 +28,40 @@ MgSpan mg_input_get_head(const MgInput *input);
 void mg_input_consume(MgInput *input, size_t length);
 bool mg_input_fetch(MgInput *input);
 
-/* The next line without its ending. It is valid until the next call, and in memory it is followed
- * by a line feed and room for a scan (mg-scan.h). False at the end or on a failure:
- * mg_input_finish() tells which. */
+/* The next line without its ending. It is valid until the next call. False at the end or on a
+ * failure: mg_input_finish() tells which. */
 bool mg_input_next_line(MgInput *input, MgSpan *line);
+
+/* Whole lines, each with a line feed, and then room for two scans. A zeroed block is empty. */
+typedef struct {
+    MgTextBuffer text;
+    bool is_open; /* it is the file's last line, which had no ending */
+} MgTextBlock;
+
+/* As mg_input_next_line(), for many lines. It may run on one thread while another, which counts the
+ * lines, calls mg_input_set_line() and the functions that only report. */
+bool mg_input_next_block(MgInput *input, MgTextBlock *block);
+void mg_input_set_line(MgInput *input, uint64_t number, bool is_open);
+
+static inline MgSpan mg_text_block_get(const MgTextBlock *block)
+{
+    return (MgSpan){block->text.items, block->text.length};
+}
+
+/* Takes the first line off what is left of a block, and returns it without its ending. */
+static inline MgSpan mg_text_block_cut_line(MgSpan *rest)
+{
+    /* Most lines end within one scan, which saves a call. */
+    const uint64_t endings = mg_scan_for(rest->data, '\n');
+    MgSpan line =
+        mg_span_between(rest->data, endings != 0 ? rest->data + __builtin_ctzll(endings)
+                                                 : memchr(rest->data, '\n', rest->length));
+    *rest = mg_span_skip(*rest, line.length + 1);
+    while (line.length > 0 && line.data[line.length - 1] == '\r')
+        line.length--;
+    return line;
+}
+
 /* Of the last line taken, from 1. */
 uint64_t mg_input_get_line_number(const MgInput *input);
 /* Whether the last line taken stops at the end of the file, with no ending. */

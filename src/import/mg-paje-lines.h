@@ -1,22 +1,16 @@
-/* Splits a Pajé file into lines of words, on a thread of its own. What the lines mean is in
- * mg-paje-reader.c. */
+/* The lines of a Pajé file, checked against its header. What they mean is in mg-paje-reader.c. */
 #pragma once
 
-#include "import/mg-paje-header.h"
-
-/* A word's place in its line's text. */
-typedef struct {
-    uint32_t offset;
-    uint32_t length;
-} MgPajeWord;
+#include "import/mg-paje-split.h"
 
 /* A line that has all the fields that its layout needs. */
 typedef struct {
     const MgPajeLayout *layout;
     const char *text;
-    const MgPajeWord *words; /* the first is empty, and stands for absent roles */
+    const MgPajeWord *words;
     MgTime time;
     uint64_t number;
+    bool stands_for_phrase; /* others of its phrase differ in time alone, and need no repair */
 } MgPajeLine;
 
 typedef struct MgPajeLines MgPajeLines;
@@ -27,9 +21,12 @@ MgPajeLines *mg_paje_lines_new(MgInput *input, MgBuilder *builder, MgTimeUnit un
                                const char *label);
 void mg_paje_lines_free(MgPajeLines *lines);
 
-/* The next lines, valid until the next call. Malformed ones are counted as repairs. False at the
- * end, or with `error` set. */
-bool mg_paje_lines_next(MgPajeLines *lines, const MgPajeLine **first, size_t *count,
+/* The next batch, valid until the next call. NULL at the end, or with `error` set. */
+const MgPajeBatch *mg_paje_lines_next(MgPajeLines *lines, GError **error);
+/* Reads an entry of that batch, in order; `line` is valid until the next call. An entry may be left
+ * unread where an earlier line stands for its phrase. False for a line of the header, a comment or
+ * a malformed line, which is counted as a repair; or with `error` set. */
+bool mg_paje_lines_read(MgPajeLines *lines, const MgPajeEntry *entry, MgPajeLine *line,
                         GError **error);
 
 static inline MgSpan mg_paje_get_word(const MgPajeLine *line, uint8_t position)
@@ -37,9 +34,11 @@ static inline MgSpan mg_paje_get_word(const MgPajeLine *line, uint8_t position)
     return (MgSpan){line->text + line->words[position].offset, line->words[position].length};
 }
 
+/* Empty for a role that the layout lacks. */
 static inline MgSpan mg_paje_get(const MgPajeLine *line, MgPajeRole role)
 {
-    return mg_paje_get_word(line, line->layout->positions[role]);
+    const uint8_t position = line->layout->positions[role];
+    return position > 0 ? mg_paje_get_word(line, position) : (MgSpan){line->text, 0};
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgPajeLines, mg_paje_lines_free)

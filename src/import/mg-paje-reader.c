@@ -54,6 +54,15 @@ typedef struct {
     Binding container;
 } Meaning;
 
+/* What the lines of one phrase do to a lane. It holds until the reader's epoch moves on, which
+ * happens whenever a word may have changed its meaning. */
+typedef struct {
+    uint64_t epoch;
+    MgPajeEvent event;
+    MgLaneId lane;
+    MgKindId kind;
+} Effect;
+
 typedef struct {
     const MgImportJob *job;
     MgBuilder *builder;
@@ -69,6 +78,7 @@ typedef struct {
     uint32_t include_depth;
     MgInput *input;
     MgPlace place;
+    uint64_t epoch;
 } Reader;
 
 static bool read_file(Reader *reader, MgInput *input, GError **error);
@@ -240,10 +250,9 @@ static inline MgFieldsId take_extras(Reader *reader, const MgPajeLine *line)
     return mg_builder_take_fields(reader->builder);
 }
 
-static inline void change_state(Reader *reader, const MgPajeLine *line, MgTime time)
+static inline MgLaneId find_state_lane(Reader *reader, const MgPajeLine *line, TypeId type)
 {
     MgBuilder *builder = reader->builder;
-    const TypeId type = find_type(reader, mg_paje_get(line, MG_PAJE_TYPE));
     const MgResourceId resource = find_container(reader, mg_paje_get(line, MG_PAJE_CONTAINER));
     Container *container = &reader->containers.items[resource];
     if (container->last_state_type != type) {
@@ -251,20 +260,7 @@ static inline void change_state(Reader *reader, const MgPajeLine *line, MgTime t
         container->last_lane = mg_builder_get_lane(builder, MG_RECORD_STATE, resource,
                                                    reader->types.items[type].track);
     }
-
-    const MgPajeEvent event = line->layout->event;
-    if (event == MG_PAJE_POP_STATE) {
-        mg_builder_pop_state(builder, container->last_lane, time);
-    } else if (event == MG_PAJE_RESET_STATE) {
-        mg_builder_reset_states(builder, container->last_lane, time);
-    } else {
-        const MgKindId kind = find_kind(reader, type, mg_paje_get(line, MG_PAJE_VALUE));
-        const MgFieldsId fields = take_extras(reader, line);
-        if (event == MG_PAJE_PUSH_STATE)
-            mg_builder_push_state(builder, container->last_lane, time, kind, fields);
-        else
-            mg_builder_set_state(builder, container->last_lane, time, kind, fields);
-    }
+    return container->last_lane;
 }
 
 static MgLaneId find_lane(Reader *reader, const MgPajeLine *line, MgRecordType record, TypeId type)
@@ -273,12 +269,33 @@ static MgLaneId find_lane(Reader *reader, const MgPajeLine *line, MgRecordType r
     return mg_builder_get_lane(reader->builder, record, resource, reader->types.items[type].track);
 }
 
-static void add_event(Reader *reader, const MgPajeLine *line, MgTime time)
+static inline void take_effect(MgBuilder *builder, const Effect *effect, MgTime time,
+                               MgFieldsId fields)
 {
+    if (effect->event == MG_PAJE_PUSH_STATE)
+        mg_builder_push_state(builder, effect->lane, time, effect->kind, fields);
+    else if (effect->event == MG_PAJE_POP_STATE)
+        mg_builder_pop_state(builder, effect->lane, time);
+    else if (effect->event == MG_PAJE_SET_STATE)
+        mg_builder_set_state(builder, effect->lane, time, effect->kind, fields);
+    else if (effect->event == MG_PAJE_NEW_EVENT)
+        mg_builder_add_event(builder, effect->lane, time, effect->kind, fields);
+    else
+        mg_builder_reset_states(builder, effect->lane, time);
+}
+
+static inline void change_lane(Reader *reader, const MgPajeLine *line, Effect *effect)
+{
+    const MgPajeEvent event = line->layout->event;
     const TypeId type = find_type(reader, mg_paje_get(line, MG_PAJE_TYPE));
-    const MgLaneId lane = find_lane(reader, line, MG_RECORD_EVENT, type);
-    const MgKindId kind = find_kind(reader, type, mg_paje_get(line, MG_PAJE_VALUE));
-    mg_builder_add_event(reader->builder, lane, time, kind, take_extras(reader, line));
+    const bool has_value = event != MG_PAJE_POP_STATE && event != MG_PAJE_RESET_STATE;
+    effect->epoch = line->stands_for_phrase && line->layout->extras.length == 0 ? reader->epoch : 0;
+    effect->event = event;
+    effect->lane = event == MG_PAJE_NEW_EVENT ? find_lane(reader, line, MG_RECORD_EVENT, type)
+                                              : find_state_lane(reader, line, type);
+    effect->kind = has_value ? find_kind(reader, type, mg_paje_get(line, MG_PAJE_VALUE)) : 0;
+    take_effect(reader->builder, effect, line->time,
+                has_value ? take_extras(reader, line) : MG_NO_FIELDS);
 }
 
 static void change_variable(Reader *reader, const MgPajeLine *line, MgTime time)
@@ -352,39 +369,59 @@ static bool include_file(Reader *reader, MgSpan filename, GError **error)
     return input != NULL && read_file(reader, input, error);
 }
 
-static inline void apply_timed_line(Reader *reader, const MgPajeLine *line)
+static void apply_definition(Reader *reader, const MgPajeLine *line, GError **error)
 {
     const MgPajeEvent event = line->layout->event;
     if (event == MG_PAJE_CREATE_CONTAINER)
         create_container(reader, line, line->time);
+    else if (event == MG_PAJE_DEFINE_ENTITY_VALUE)
+        define_value(reader, line);
+    else if (event == MG_PAJE_TRACE_FILE)
+        include_file(reader, mg_paje_get(line, MG_PAJE_FILENAME), error);
+    else
+        define_type(reader, line);
+    reader->epoch++;
+}
+
+static inline void apply_line(Reader *reader, const MgPajeLine *line, Effect *effect,
+                              GError **error)
+{
+    const MgPajeEvent event = line->layout->event;
+    reader->place.line = line->number;
+    if (event <= MG_PAJE_CREATE_CONTAINER)
+        apply_definition(reader, line, error);
     else if (event == MG_PAJE_DESTROY_CONTAINER)
         mg_builder_end_resource(
             reader->builder, find_container(reader, mg_paje_get(line, MG_PAJE_NAME)), line->time);
-    else if (event <= MG_PAJE_RESET_STATE)
-        change_state(reader, line, line->time);
-    else if (event == MG_PAJE_NEW_EVENT)
-        add_event(reader, line, line->time);
+    else if (event <= MG_PAJE_NEW_EVENT)
+        change_lane(reader, line, effect);
     else if (event <= MG_PAJE_SUB_VARIABLE)
         change_variable(reader, line, line->time);
     else
         add_link_half(reader, line, line->time);
 }
 
-static bool apply_lines(Reader *reader, const MgPajeLine *first, size_t count, GError **error)
+static void apply_lines(Reader *reader, MgPajeLines *lines, GError **error)
 {
-    for (const MgPajeLine *line = first; line < first + count; line++) {
-        const MgPajeEvent event = line->layout->event;
-        reader->place.line = line->number;
-        if (G_LIKELY(event >= MG_PAJE_CREATE_CONTAINER))
-            apply_timed_line(reader, line);
-        else if (event == MG_PAJE_DEFINE_ENTITY_VALUE)
-            define_value(reader, line);
-        else if (event != MG_PAJE_TRACE_FILE)
-            define_type(reader, line);
-        else if (!include_file(reader, mg_paje_get(line, MG_PAJE_FILENAME), error))
-            return false;
+    MG_VECTOR(Effect) effects = {0}; /* by phrase */
+    for (const MgPajeBatch *batch;
+         *error == NULL && (batch = mg_paje_lines_next(lines, error)) != NULL;) {
+        mg_vector_cover(&effects, batch->phrases.length, (Effect){0});
+        reader->epoch++;
+        const MgPajeEntry *end = batch->entries.items + batch->entries.length;
+        for (const MgPajeEntry *entry = batch->entries.items; entry < end && *error == NULL;
+             entry++) {
+            Effect *effect = &effects.items[entry->phrase];
+            MgPajeLine line;
+            if (effect->epoch == reader->epoch)
+                take_effect(reader->builder, effect, entry->time, MG_NO_FIELDS);
+            else if (mg_paje_lines_read(lines, entry, &line, error))
+                apply_line(reader, &line, effect, error);
+            else
+                reader->epoch++;
+        }
     }
-    return true;
+    g_free(effects.items);
 }
 
 /* Each file has a header of its own; types and containers are shared. */
@@ -400,10 +437,7 @@ static bool read_file(Reader *reader, MgInput *input, GError **error)
 
     g_autoptr(MgPajeLines) lines = mg_paje_lines_new(input, reader->builder, reader->unit, label);
     GError *failure = NULL;
-    const MgPajeLine *first = NULL;
-    size_t count = 0;
-    while (failure == NULL && mg_paje_lines_next(lines, &first, &count, &failure))
-        apply_lines(reader, first, count, &failure);
+    apply_lines(reader, lines, &failure);
 
     reader->include_depth--;
     reader->input = outer_input;

@@ -4,7 +4,7 @@
  *             55d0c1 compare_keys+0x1d (/srv/server)
  *
  * A tracepoint is a kernel event with a stack; anything else is a sample. */
-#include "import/mg-reader.h"
+#include "import/mg-lines.h"
 
 #include "base/mg-text.h"
 #include "derive/mg-estimates.h"
@@ -21,7 +21,21 @@ typedef struct {
 } Heading;
 
 typedef struct {
+    uint64_t address;
+    MgSpan symbol;
+} Frame;
+
+typedef struct {
+    bool is_heading;
+    union {
+        Heading heading;
+        Frame frame;
+    };
+} Line;
+
+typedef struct {
     const MgImportJob *job;
+    MgInput *input;
     MgTasks *tasks;
     MgKernel *kernel;
     MgStrings symbols;
@@ -84,10 +98,9 @@ static bool is_tracepoint(MgSpan name)
     return false;
 }
 
-static bool add_frame(Reader *reader, MgSpan text)
+static bool parse_frame(MgSpan text, Frame *frame)
 {
-    uint64_t address = 0;
-    if (!mg_text_parse_hex(mg_span_cut_word(&text), &address))
+    if (!mg_text_parse_hex(mg_span_cut_word(&text), &frame->address))
         return false;
     const char *binary = !mg_span_ends_with(text, ")")            ? NULL
                          : mg_span_ends_with(text, " (deleted))") ? mg_span_find(text, " (/")
@@ -97,7 +110,13 @@ static bool add_frame(Reader *reader, MgSpan text)
                                                    : text.length;
     const char *offset = mg_span_find_last(text, "+0x");
     text.length = offset != NULL ? (size_t)(offset - text.data) : text.length;
+    frame->symbol = text;
+    return true;
+}
 
+static void add_frame(Reader *reader, const Frame *frame)
+{
+    const MgSpan text = frame->symbol;
     const MgStringId symbol = mg_strings_intern(&reader->symbols, text);
     if (symbol >= reader->functions.length) {
         g_autofree char *name = mg_demangle(text);
@@ -106,9 +125,8 @@ static bool add_frame(Reader *reader, MgSpan text)
                                        : reader->unknown);
     }
     mg_vector_push(&reader->frames, reader->functions.items[symbol]);
-    if (address <= INT64_MAX && reader->functions.items[symbol] != reader->unknown)
+    if (frame->address <= INT64_MAX && reader->functions.items[symbol] != reader->unknown)
         mg_vector_push(&reader->user_frames, reader->functions.items[symbol]);
-    return true;
 }
 
 static void close_record(Reader *reader)
@@ -170,27 +188,45 @@ static void open_record(Reader *reader, const Heading *heading)
     if (heading->period > 0 && mg_span_contains(heading->name, "-clock"))
         mg_builder_note_timed_weights(builder);
     /* Without call graphs, the one frame is on the heading. */
-    add_frame(reader, heading->rest);
+    Frame frame;
+    if (parse_frame(heading->rest, &frame))
+        add_frame(reader, &frame);
+}
+
+static bool parse_line(const void *unused, MgSpan text, void *record)
+{
+    Line *line = record;
+    const MgSpan trimmed = mg_span_trim(text);
+    if (trimmed.length == 0 || text.data[0] == '#')
+        return false;
+    line->is_heading = text.data[0] != '\t' && parse_heading(trimmed, &line->heading);
+    return line->is_heading ||
+           (g_ascii_isspace(text.data[0]) && parse_frame(trimmed, &line->frame));
+}
+
+static void take_line(void *data, MgSpan text, void *record)
+{
+    Reader *reader = data;
+    const Line *line = record;
+    if (line != NULL && line->is_heading)
+        open_record(reader, &line->heading);
+    else if (line != NULL && reader->is_open)
+        add_frame(reader, &line->frame);
+    else if (mg_span_trim(text).length > 0 && text.data[0] != '#')
+        mg_job_repair(reader->job, reader->input, &mg_repair_unknown_line);
 }
 
 static bool read_perf(const MgImportJob *job, MgInput *input, GError **error)
 {
     MgTasks *tasks = mg_job_get_tasks(job, mg_span(""));
     g_autoptr(MgKernel) kernel = mg_kernel_new(tasks);
-    Reader reader = {job, tasks, kernel,
+    Reader reader = {job,
+                     input,
+                     tasks,
+                     kernel,
                      .unknown = mg_builder_intern_kind(job->builder, mg_span("[unknown]")),
                      .estimates = mg_estimates_new(job->builder)};
-    MgSpan line;
-    while (mg_job_next_line(job, input, &line)) {
-        Heading heading;
-        const MgSpan text = mg_span_trim(line);
-        if (text.length == 0 || line.data[0] == '#')
-            continue;
-        if (line.data[0] != '\t' && parse_heading(text, &heading))
-            open_record(&reader, &heading);
-        else if (!reader.is_open || !g_ascii_isspace(line.data[0]) || !add_frame(&reader, text))
-            mg_job_repair(job, input, &mg_repair_unknown_line);
-    }
+    mg_lines_read(job, input, &(MgLineFormat){sizeof(Line), parse_line, take_line}, &reader);
     close_record(&reader);
     mg_kernel_finish(kernel);
     mg_estimates_finish(reader.estimates);

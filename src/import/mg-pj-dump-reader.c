@@ -1,5 +1,5 @@
 /* The CSV that pj_dump prints. Containers go by name alone, and each one's records follow it. */
-#include "import/mg-reader.h"
+#include "import/mg-lines.h"
 
 #include "base/mg-text.h"
 
@@ -21,10 +21,20 @@ static const struct {
 } sorts[N_SORTS] = {{"Container", 7}, {"State", 8}, {"Event", 5}, {"Variable", 7}, {"Link", 10}};
 
 typedef struct {
+    Sort sort;
+    MgSpan cells[MAX_CELLS];
+    MgTime start;
+    MgTime end;
+    double value;
+} Record;
+
+typedef struct {
     const MgImportJob *job;
+    MgInput *input;
     MgTimeUnit unit;
     MgIntMap container_by_name;
     MgIntMap is_declared;
+    uint64_t n_records;
 } Reader;
 
 static Sort split_line(MgSpan line, MgSpan *cells)
@@ -75,17 +85,26 @@ static void add_container(Reader *reader, MgResourceId parent, MgSpan type, MgSp
     mg_builder_sort_children(builder, parent);
 }
 
+static bool parse_record(const void *reader, MgSpan line, void *data)
+{
+    const MgTimeUnit unit = ((const Reader *)reader)->unit;
+    Record *record = data;
+    *record = (Record){0};
+    const MgSpan *cells = record->cells;
+    const Sort sort = record->sort = split_line(mg_span_trim(line), record->cells);
+    return sort < N_SORTS && mg_time_parse(cells[3], unit, &record->start) == MG_TIME_OK &&
+           (sort == EVENT || mg_time_parse(cells[4], unit, &record->end) == MG_TIME_OK) &&
+           (sort != VARIABLE || mg_text_parse_double(cells[6], &record->value));
+}
+
 /* A container's own times are printed to six digits, too few to use. */
-static bool read_record(Reader *reader, Sort sort, const MgSpan *cells)
+static void add_record(Reader *reader, const Record *record)
 {
     MgBuilder *builder = reader->job->builder;
-    MgTime start = 0;
-    MgTime end = 0;
-    double value = 0;
-    if (mg_time_parse(cells[3], reader->unit, &start) != MG_TIME_OK ||
-        (sort != EVENT && mg_time_parse(cells[4], reader->unit, &end) != MG_TIME_OK) ||
-        (sort == VARIABLE && !mg_text_parse_double(cells[6], &value)))
-        return false;
+    const Sort sort = record->sort;
+    const MgSpan *cells = record->cells;
+    const MgTime start = record->start;
+    const MgTime end = record->end;
     const MgResourceId resource = find_container(reader, cells[1], false);
     const MgStringId track = mg_builder_intern(builder, cells[2]);
     if (sort == CONTAINER) {
@@ -101,7 +120,7 @@ static bool read_record(Reader *reader, Sort sort, const MgSpan *cells)
     } else if (sort == VARIABLE) {
         mg_builder_set_variable(builder,
                                 mg_builder_get_lane(builder, MG_RECORD_VARIABLE, resource, track),
-                                start, value);
+                                start, record->value);
         mg_builder_cover(builder, end);
     } else {
         const MgResourceId source = find_container(reader, cells[7], false);
@@ -110,26 +129,25 @@ static bool read_record(Reader *reader, Sort sort, const MgSpan *cells)
                                                mg_builder_intern_kind(builder, cells[6]), track,
                                                MG_NO_FIELDS});
     }
-    return true;
+    reader->n_records++;
+}
+
+static void take_line(void *data, MgSpan line, void *record)
+{
+    Reader *reader = data;
+    if (record != NULL)
+        add_record(reader, record);
+    else if (mg_span_trim(line).length > 0 && mg_span_trim(line).data[0] != '#')
+        mg_job_repair(reader->job, reader->input, &mg_repair_unknown_line);
 }
 
 static bool read_pj_dump(const MgImportJob *job, MgInput *input, GError **error)
 {
-    Reader reader = {job, job->options->has_time_unit ? job->options->time_unit : MG_UNIT_S};
-    uint64_t n_records = 0;
-    MgSpan line;
-    while (mg_job_next_line(job, input, &line)) {
-        MgSpan cells[MAX_CELLS] = {{0}};
-        line = mg_span_trim(line);
-        const Sort sort = split_line(line, cells);
-        if (sort < N_SORTS && read_record(&reader, sort, cells))
-            n_records++;
-        else if (line.length > 0 && line.data[0] != '#')
-            mg_job_repair(job, input, &mg_repair_unknown_line);
-    }
+    Reader reader = {job, input, job->options->has_time_unit ? job->options->time_unit : MG_UNIT_S};
+    mg_lines_read(job, input, &(MgLineFormat){sizeof(Record), parse_record, take_line}, &reader);
     mg_int_map_clear(&reader.container_by_name);
     mg_int_map_clear(&reader.is_declared);
-    return mg_job_finish(job, input, n_records, error);
+    return mg_job_finish(job, input, reader.n_records, error);
 }
 
 static bool is_pj_dump_line(MgSpan line)

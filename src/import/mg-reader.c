@@ -29,15 +29,10 @@ void mg_job_repair(const MgImportJob *job, const MgInput *input, const MgRepairS
                       (MgPlace){job->label, mg_input_get_line_number(input)});
 }
 
-bool mg_job_next_line(const MgImportJob *job, MgInput *input, MgSpan *line)
-{
-    return mg_builder_check(job->builder, NULL) && mg_input_next_line(input, line);
-}
-
 bool mg_job_finish(const MgImportJob *job, MgInput *input, uint64_t n_records, GError **error)
 {
     mg_builder_count_records(job->builder, n_records);
-    return mg_input_finish(input, error) && mg_builder_check(job->builder, error) &&
+    return mg_builder_check(job->builder, error) && mg_input_finish(input, error) &&
            (n_records > 0 || mg_fail(error, MG_ERROR_INPUT,
                                      _("%s holds no records; check that the tracer recorded some, "
                                        "and that the format is right."),

@@ -46,8 +46,6 @@ extern const MgReader mg_table_reader;
 MgTasks *mg_job_get_tasks(const MgImportJob *job, MgSpan host);
 /* Counts a repair at the line last taken. */
 void mg_job_repair(const MgImportJob *job, const MgInput *input, const MgRepairSort *sort);
-/* mg_input_next_line(), but it also stops once the builder is past a limit. */
-bool mg_job_next_line(const MgImportJob *job, MgInput *input, MgSpan *line);
 /* Ends an input of which `n_records` were read. Having none is an error. */
 bool mg_job_finish(const MgImportJob *job, MgInput *input, uint64_t n_records, GError **error);
 

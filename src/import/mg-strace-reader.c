@@ -1,5 +1,5 @@
 /* strace's output: each system call is a state of its thread, with its arguments and result. */
-#include "import/mg-reader.h"
+#include "import/mg-lines.h"
 
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
@@ -38,6 +38,7 @@ typedef struct {
     MgTime now;
     MgTime days;
     uint64_t n_records;
+    GString *joined; /* a line that a notice has cut */
 } Reader;
 
 static Thread *get_thread(Reader *reader, MgThreadId id)
@@ -206,24 +207,37 @@ static void add_notice(Reader *reader, MgThreadId id, const MgStraceLine *line)
     get_thread(reader, id)->is_alive = !is_exit;
 }
 
-static void read_line(Reader *reader, MgSpan text)
+static bool parse_line(const void *unused, MgSpan text, void *line)
 {
-    MgStraceLine line;
-    if (!mg_strace_parse_line(text, &line)) {
+    return mg_strace_parse_line(text, line);
+}
+
+/* `line` is NULL if `text` did not parse. */
+static void read_line(Reader *reader, MgSpan text, const MgStraceLine *line)
+{
+    if (line == NULL) {
         /* Frames of -k, and the data of -e read=, belong to the line before. */
         if (mg_span_trim(text).length > 0 && !mg_span_starts_with(text, " > ") &&
             !mg_span_starts_with(text, " | "))
             mg_job_repair(reader->job, reader->input, &mg_repair_unknown_line);
         return;
     }
-    advance_clock(reader, &line);
-    reader->latest = find_thread(reader, &line);
+    advance_clock(reader, line);
+    reader->latest = find_thread(reader, line);
     get_thread(reader, reader->latest)->is_alive = true;
-    if (line.sort == MG_STRACE_SIGNAL || line.sort == MG_STRACE_EXIT)
-        add_notice(reader, reader->latest, &line);
+    if (line->sort == MG_STRACE_SIGNAL || line->sort == MG_STRACE_EXIT)
+        add_notice(reader, reader->latest, line);
     else
-        add_call(reader, reader->latest, &line);
+        add_call(reader, reader->latest, line);
     reader->n_records++;
+}
+
+static void read_joined_line(Reader *reader)
+{
+    const MgSpan text = {reader->joined->str, reader->joined->len};
+    MgStraceLine line;
+    read_line(reader, text, mg_strace_parse_line(text, &line) ? &line : NULL);
+    g_string_truncate(reader->joined, 0);
 }
 
 /* strace's own notices land even in mid-line, which then goes on in the next. Returns where the
@@ -246,6 +260,22 @@ static const char *take_notice(Reader *reader, MgSpan text)
     return path != NULL ? path : notice;
 }
 
+static void take_line(void *data, MgSpan text, void *line)
+{
+    Reader *reader = data;
+    if (mg_span_trim(text).length == 0)
+        return;
+    const char *notice = take_notice(reader, text);
+    if (notice == NULL && reader->joined->len == 0) {
+        read_line(reader, text, line);
+        return;
+    }
+    g_string_append_len(reader->joined, text.data,
+                        notice != NULL ? notice - text.data : (gssize)text.length);
+    if (notice == NULL || reader->joined->len > MG_MAX_LINE_BYTES)
+        read_joined_line(reader);
+}
+
 static bool read_strace(const MgImportJob *job, MgInput *input, GError **error)
 {
     Reader reader = {job,
@@ -255,19 +285,10 @@ static bool read_strace(const MgImportJob *job, MgInput *input, GError **error)
                      .unnamed = MG_NONE,
                      .latest = MG_NONE};
     g_autoptr(GString) joined = g_string_new(NULL);
-    MgSpan text;
-    while (mg_job_next_line(job, input, &text)) {
-        if (mg_span_trim(text).length == 0)
-            continue;
-        const char *notice = take_notice(&reader, text);
-        g_string_append_len(joined, text.data,
-                            notice != NULL ? notice - text.data : (gssize)text.length);
-        if (notice != NULL && joined->len <= MG_MAX_LINE_BYTES)
-            continue;
-        read_line(&reader, (MgSpan){joined->str, joined->len});
-        g_string_truncate(joined, 0);
-    }
-    read_line(&reader, (MgSpan){joined->str, joined->len});
+    reader.joined = joined;
+    mg_lines_read(job, input, &(MgLineFormat){sizeof(MgStraceLine), parse_line, take_line},
+                  &reader);
+    read_joined_line(&reader);
     for (MgThreadId id = 0; id < reader.threads.length; id++) {
         settle_call(&reader, id, false);
         g_string_free(reader.threads.items[id].arguments, TRUE);

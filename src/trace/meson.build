@@ -10,6 +10,7 @@ trace_sources = files(
   'mg-link-matcher.c',
   'mg-listing.c',
   'mg-nesting.c',
+  'mg-packed-steps.c',
   'mg-path.c',
   'mg-repairs.c',
   'mg-scope.c',

@@ -78,9 +78,12 @@ static Steps gather_steps(const MgBuilder *builder, Task *task, Scratch *scratch
 {
     const MgOpenLane *lane = task->source;
     const size_t size = lane->type == MG_RECORD_VARIABLE ? sizeof(MgVariableStep) : sizeof(MgStep);
-    const size_t count = lane->steps.length;
+    const size_t count = lane->steps.chunks.length;
     mg_store_reserve(&scratch->steps, count * size + 1);
-    mg_chunk_list_gather(&lane->steps, scratch->steps.items);
+    if (lane->type == MG_RECORD_VARIABLE)
+        mg_chunk_list_gather(&lane->steps.chunks, scratch->steps.items);
+    else
+        mg_step_list_unpack(&lane->steps, (MgStep *)(void *)scratch->steps.items);
 
     const MgTime destroyed = builder->resource_ends.items[lane->resource];
     MgTime previous = -MG_NEVER;
@@ -256,7 +259,7 @@ static void plan_records(Settling *settling, MgRecordType type)
     MgRow rows = 0;
     for (size_t i = 0; i < builder->lanes.length; i++) {
         const MgOpenLane *source = &builder->lanes.items[i];
-        if (source->type != type || source->steps.length + source->whole_states.length == 0)
+        if (source->type != type || source->steps.chunks.length + source->whole_states.length == 0)
             continue;
         MgLane *lane = &records->lanes[records->n_lanes++];
         const uint32_t role = mg_int_map_get(&builder->track_roles, source->track);

@@ -2,32 +2,9 @@
 #pragma once
 
 #include "trace/mg-builder.h"
-#include "trace/mg-chunks.h"
+#include "trace/mg-packed-steps.h"
 
 #define MG_NEVER INT64_MAX
-
-typedef enum {
-    MG_STEP_PUSH,
-    MG_STEP_POP,
-    MG_STEP_END,
-    MG_STEP_UNWIND,
-    MG_STEP_RESET,
-    MG_STEP_SET,
-    MG_STEP_EVENT,
-} MgStepAction;
-
-/* One change to a lane, as it was read. */
-typedef struct {
-    MgTime time;
-    union {
-        struct {
-            uint64_t action : 3;
-            uint64_t kind : MG_KIND_BITS;
-            uint64_t fields : 61 - MG_KIND_BITS;
-        };
-        double amount; /* of a variable */
-    };
-} MgStep;
 
 /* A variable's steps need a flag beside their 64 bits of value. */
 typedef struct {
@@ -41,7 +18,7 @@ typedef struct {
 } MgWholeState;
 
 typedef struct {
-    MgChunkList steps;
+    MgStepList steps; /* a variable's are not packed, but MgVariableSteps in its chunks */
     MgChunkList whole_states;
     bool allows_disorder;
     MgRow n_rows; /* the most that its steps can yield */

@@ -202,8 +202,8 @@ static inline void add_step(MgBuilder *builder, MgLaneId id, MgTime time, MgStep
                             MgKindId kind, MgFieldsId fields)
 {
     MgOpenLane *lane = &builder->lanes.items[id];
-    MgStep *step = mg_chunk_list_append(&lane->steps, &builder->arena, sizeof *step);
-    *step = make_step(builder, lane, time, action, kind, fields);
+    mg_step_list_add(&lane->steps, &builder->arena,
+                     make_step(builder, lane, time, action, kind, fields));
 }
 
 void mg_builder_add_state(MgBuilder *builder, MgLaneId id, MgTime start, MgTime end, MgKindId kind,
@@ -258,7 +258,7 @@ static void add_variable_step(MgBuilder *builder, MgLaneId id, MgTime time, doub
                               bool is_relative)
 {
     MgOpenLane *lane = &builder->lanes.items[id];
-    MgVariableStep *step = mg_chunk_list_append(&lane->steps, &builder->arena, sizeof *step);
+    MgVariableStep *step = mg_chunk_list_append(&lane->steps.chunks, &builder->arena, sizeof *step);
     *step = (MgVariableStep){{.time = admit(builder, time), .amount = amount}, is_relative};
     lane->n_rows++;
 }

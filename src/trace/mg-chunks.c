@@ -7,12 +7,12 @@
 /* A small trace stays off huge pages. */
 #define FIRST_SLAB_BYTES ((size_t)256 << 10)
 #define SLAB_BYTES ((size_t)4 << 20)
-#define MIN_CHUNK_ITEMS 4
-#define MAX_CHUNK_ITEMS 1024
+#define MIN_CHUNK_ITEMS 2
+#define MAX_CHUNK_ITEMS 512
 
 struct MgChunk {
     MgChunk *next;
-    size_t size;
+    size_t size; /* in use; the last chunk's ends at the list's `next` */
     char items[];
 };
 
@@ -36,9 +36,11 @@ static void *arena_take(MgArena *arena, size_t size)
 
 void mg_chunk_list_grow(MgChunkList *list, MgArena *arena, size_t item_size)
 {
-    const size_t size = item_size * CLAMP(list->length / 2, MIN_CHUNK_ITEMS, MAX_CHUNK_ITEMS);
+    const size_t size = item_size * CLAMP(list->length / 4, MIN_CHUNK_ITEMS, MAX_CHUNK_ITEMS);
     MgChunk *chunk = arena_take(arena, sizeof(MgChunk) + size);
-    *chunk = (MgChunk){NULL, size};
+    *chunk = (MgChunk){0};
+    if (list->last != NULL)
+        list->last->size = (size_t)(list->next - list->last->items);
     *(list->last != NULL ? &list->last->next : &list->first) = chunk;
     list->last = chunk;
     list->next = chunk->items;

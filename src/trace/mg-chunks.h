@@ -31,12 +31,19 @@ size_t mg_chunk_list_next(const MgChunkList *list, const MgChunk **chunk, const 
 /* Copies all items to `out`, in order. */
 void mg_chunk_list_gather(const MgChunkList *list, void *out);
 
-/* Room for one more item. All items of a list have one size, a multiple of 8. */
-static inline void *mg_chunk_list_append(MgChunkList *list, MgArena *arena, size_t item_size)
+/* Room for an item of up to `size` bytes. Once it is written, move `next` and `length` past it. */
+static inline char *mg_chunk_list_reserve(MgChunkList *list, MgArena *arena, size_t size)
 {
-    if (G_UNLIKELY(list->next == list->end))
-        mg_chunk_list_grow(list, arena, item_size);
+    if (G_UNLIKELY((size_t)(list->end - list->next) < size))
+        mg_chunk_list_grow(list, arena, size);
+    return list->next;
+}
+
+/* One more item. It is aligned if the sizes of all are multiples of 8. */
+static inline void *mg_chunk_list_append(MgChunkList *list, MgArena *arena, size_t size)
+{
+    char *item = mg_chunk_list_reserve(list, arena, size);
     list->length++;
-    list->next += item_size;
-    return list->next - item_size;
+    list->next += size;
+    return item;
 }
