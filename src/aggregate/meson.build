@@ -1,6 +1,7 @@
 aggregate_sources = files(
   'mg-area.c',
   'mg-changes.c',
+  'mg-cost.c',
   'mg-detail-axis.c',
   'mg-explorer.c',
   'mg-findings-blame.c',
@@ -17,6 +18,7 @@ aggregate_sources = files(
   'mg-quality.c',
   'mg-series.c',
   'mg-slicer.c',
+  'mg-solver-revisit.c',
   'mg-solver.c',
   'mg-sources.c',
   'mg-stats.c',

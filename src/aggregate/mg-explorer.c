@@ -218,6 +218,8 @@ static bool work(MgExplorer *explorer)
     explorer->solve_is_awaited = !current.is_exact;
 
     g_mutex_unlock(&explorer->lock);
+    if (current.is_exact)
+        mg_solver_remember(explorer->solver, progress);
     g_autoptr(MgPartition) partition = mg_solver_solve(explorer->solver, p, progress);
     g_mutex_lock(&explorer->lock);
 

@@ -30,14 +30,15 @@ typedef struct {
 typedef struct {
     const MgModel *model;
     MgNodeId node;
+    uint32_t n_places; /* of the roots that are in use */
     MG_VECTOR(Child) children;
     double *rates[2]; /* by role, then kind */
 } Family;
 
-static double measure_distance(const double *a, const double *b)
+static double measure_distance(const Family *family, const double *a, const double *b)
 {
     double sum = 0;
-    for (int i = 0; i < N_KINDS; i++)
+    for (uint32_t i = 0; i < family->n_places; i++)
         sum += (a[i] - b[i]) * (a[i] - b[i]);
     return sqrt(sum);
 }
@@ -56,7 +57,7 @@ static void list_children(Family *family)
              series++)
             child.roots[mg_int_map_get(&places, model->series_kinds[series])] +=
                 mg_model_get_prefixes(model, series)[model->n_slices] / node->n_leaves;
-        for (int i = 0; i < N_KINDS; i++)
+        for (uint32_t i = 0; i < family->n_places; i++)
             child.roots[i] = sqrt(child.roots[i]);
         mg_vector_push(&family->children, child);
     }
@@ -89,9 +90,9 @@ static bool pick_suspects(Family *family)
     Child *const children = family->children.items;
     const size_t count = family->children.length;
     g_autofree double *values = g_new(double, count);
-    double centre[N_KINDS];
+    double centre[N_KINDS] = {0};
     size_t n_peers = 0;
-    for (int i = 0; i < N_KINDS; i++) {
+    for (uint32_t i = 0; i < family->n_places; i++) {
         n_peers = 0;
         for (size_t at = 0; at < count; at++) {
             if (children[at].role == PEER)
@@ -113,8 +114,8 @@ static bool pick_suspects(Family *family)
     const Child *farthest = NULL;
     double distance = 0;
     for (const Child *child = children; child < children + count && n_peers > 1; child++) {
-        if (child->role == PEER && measure_distance(child->roots, centre) > distance) {
-            distance = measure_distance(child->roots, centre);
+        if (child->role == PEER && measure_distance(family, child->roots, centre) > distance) {
+            distance = measure_distance(family, child->roots, centre);
             farthest = child;
         }
     }
@@ -124,14 +125,14 @@ static bool pick_suspects(Family *family)
     for (Child *child = children; child < children + count; child++) {
         if (child->role != PEER)
             continue;
-        const double from_centre = measure_distance(child->roots, centre);
-        if (measure_distance(child->roots, farthest->roots) < from_centre)
+        const double from_centre = measure_distance(family, child->roots, centre);
+        if (measure_distance(family, child->roots, farthest->roots) < from_centre)
             child->role = SUSPECT;
         else
             values[n_peers++] = from_centre;
     }
     return n_peers > 0 &&
-           distance > LEAST_DISTANCE * measure_distance(centre, (double[N_KINDS]){0}) &&
+           distance > LEAST_DISTANCE * measure_distance(family, centre, (double[N_KINDS]){0}) &&
            (n_peers < 3 || distance > LEAST_TIMES_SCATTER * mg_select_median(values, n_peers));
 }
 
@@ -189,8 +190,8 @@ static void judge_suspects(const Family *family, MgCandidates *found)
         .others = {MG_NONE},
         .node = family->node,
     };
-    if (finding.score < MG_LEAST_SCORE || finding.shift.kind == MG_NONE ||
-        !lasts(family, difference))
+    if (finding.score * mg_get_outlier_boost(model) < MG_LEAST_SCORE ||
+        finding.shift.kind == MG_NONE || !lasts(family, difference))
         return;
     for (size_t at = 0; at < family->children.length; at++) {
         const Child *child = &family->children.items[at];
@@ -205,7 +206,8 @@ static void judge_suspects(const Family *family, MgCandidates *found)
 void mg_find_outliers(const MgModel *model, MgNodeId node, MgCandidates *found)
 {
     g_autofree double *rates = g_new(double, 2 * (size_t)model->n_kinds + 1);
-    Family family = {model, node, .rates = {rates, rates + model->n_kinds}};
+    Family family = {model, node, MIN(model->nodes[node].n_series, N_KINDS),
+                     .rates = {rates, rates + model->n_kinds}};
     list_children(&family);
     for (int round = 0; round < MAX_ROUNDS && family.children.length > 1 && pick_suspects(&family);
          round++) {

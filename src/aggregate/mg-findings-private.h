@@ -7,6 +7,13 @@
 /* Bits per unit: about what doubling one cell in 10,000 is worth. */
 #define MG_LEAST_SCORE 2e-5
 
+/* One odd host is worth naming however many others there are, so for the thresholds an outlier
+ * counts as if it were among at most a thousand leaves. */
+static inline double mg_get_outlier_boost(const MgModel *model)
+{
+    return MAX(model->n_leaves / 1000.0, 1);
+}
+
 typedef MG_VECTOR(MgFinding) MgCandidates;
 
 /* These add what they find below one node. */

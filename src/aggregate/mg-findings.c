@@ -1,5 +1,6 @@
 #include "aggregate/mg-findings-private.h"
 
+#include "aggregate/mg-outliers.h"
 #include "base/mg-i18n.h"
 #include "base/mg-parallel.h"
 
@@ -44,6 +45,7 @@ void mg_finding_clear(MgFinding *finding)
 typedef struct {
     const MgModel *model;
     MgProgress *progress;
+    bool wants_changes;
     MgCandidates found[MG_MAX_THREADS];
 } Looking;
 
@@ -53,11 +55,13 @@ static void look_at_node(size_t index, uint32_t worker, void *data)
     const MgNodeId node = (MgNodeId)index;
     const MgModel *model = looking->model;
     /* No finding is worth more than a few bits for each unit that it is about. */
+    const double total = mg_model_get_total(model, node);
     if (mg_model_has_one_child(model, node) || mg_progress_is_cancelled(looking->progress) ||
-        mg_model_get_total(model, node) < MG_LEAST_SCORE * model->total)
+        total * mg_get_outlier_boost(model) < MG_LEAST_SCORE * model->total)
         return;
     mg_progress_set(looking->progress, (double)node / model->n_nodes);
-    mg_find_changes(model, node, &looking->found[worker]);
+    if (looking->wants_changes && total >= MG_LEAST_SCORE * model->total)
+        mg_find_changes(model, node, &looking->found[worker]);
     if (!mg_model_is_leaf(model, node))
         mg_find_outliers(model, node, &looking->found[worker]);
 }
@@ -155,10 +159,10 @@ static void keep_best(MgFindings *findings, MgCandidates *candidates)
 {
     const MgModel *model = findings->model;
     size_t counts[MG_FINDING_OUTLIER + 1] = {0};
-    if (candidates->length > 1)
-        qsort(candidates->items, candidates->length, sizeof(MgFinding), compare_findings);
     for (size_t i = 0; i < candidates->length; i++) {
         MgFinding *candidate = &candidates->items[i];
+        const double boost =
+            candidate->sort == MG_FINDING_OUTLIER ? mg_get_outlier_boost(model) : 1;
         bool is_news = true;
         for (size_t at = 0; at < findings->list.length && is_news; at++) {
             MgFinding *kept = &findings->list.items[at];
@@ -168,7 +172,7 @@ static void keep_best(MgFindings *findings, MgCandidates *candidates)
             is_news = !are_twins && !explains(model, kept, candidate);
         }
         if (is_news && counts[candidate->sort]++ < MAX_FINDINGS &&
-            candidate->score >= LEAST_SHARE_OF_BEST * candidates->items[0].score)
+            candidate->score * boost >= LEAST_SHARE_OF_BEST * candidates->items[0].score)
             mg_vector_push(&findings->list, *candidate);
         else
             mg_finding_clear(candidate);
@@ -177,25 +181,52 @@ static void keep_best(MgFindings *findings, MgCandidates *candidates)
         qsort(findings->list.items, findings->list.length, sizeof(MgFinding), compare_findings);
 }
 
-MgFindings *mg_findings_new(MgModel *model, MgProgress *progress, GError **error)
+/* Best first. */
+static MgCandidates look(const MgModel *model, bool wants_changes, MgProgress *progress)
 {
     mg_progress_begin(progress, _("Looking for what stands out"));
-    g_autoptr(MgFindings) findings = g_atomic_rc_box_new0(MgFindings);
-    findings->model = mg_model_ref(model);
-    g_autofree Looking *looking = g_new0(Looking, 1);
-    looking->model = model;
-    looking->progress = progress;
-    mg_parallel_for(model->total > 0 ? model->n_nodes : 0, look_at_node, looking);
-
+    Looking looking = {model, progress, wants_changes};
+    mg_parallel_for(model->total > 0 ? model->n_nodes : 0, look_at_node, &looking);
     MgCandidates all = {0};
-    for (MgCandidates *found = looking->found; found < looking->found + MG_MAX_THREADS; found++) {
+    for (MgCandidates *found = looking.found; found < looking.found + MG_MAX_THREADS; found++) {
         for (size_t i = 0; i < found->length; i++)
             mg_vector_push(&all, found->items[i]);
         g_free(found->items);
     }
+    if (all.length > 1)
+        qsort(all.items, all.length, sizeof(MgFinding), compare_findings);
+    return all;
+}
+
+MgFindings *mg_findings_new(MgModel *model, MgProgress *progress, GError **error)
+{
+    g_autoptr(MgFindings) findings = g_atomic_rc_box_new0(MgFindings);
+    findings->model = mg_model_ref(model);
+    MgCandidates all = look(model, true, progress);
     keep_best(findings, &all);
     g_free(all.items);
     return mg_progress_check(progress, error) ? g_steal_pointer(&findings) : NULL;
+}
+
+static void add_outlier(const MgModel *model, MgNodeId first, MgNodeId last, void *data)
+{
+    MgOutliers *outliers = data;
+    if (outliers->count < MG_MAX_OUTLIERS)
+        outliers->areas[outliers->count++] =
+            (MgArea){first, model->nodes[last].end, 0, model->n_slices - 1};
+}
+
+MgOutliers mg_outliers_find(const MgModel *model, MgProgress *progress)
+{
+    MgOutliers outliers = {0};
+    const MgCandidates all = look(model, false, progress);
+    for (size_t i = 0; i < all.length; i++) {
+        for (size_t run = 0; run < all.items[i].leaves.length; run++)
+            mg_model_cover_leaves(model, all.items[i].leaves.items[run], add_outlier, &outliers);
+        mg_finding_clear(&all.items[i]);
+    }
+    g_free(all.items);
+    return outliers;
 }
 
 static void findings_clear(void *data)

@@ -1,6 +1,7 @@
 /* Written with the compiler's vector types, which map to SSE2, AVX2 or NEON, or else to scalars. */
 #include "aggregate/mg-kernels.h"
 
+#include <math.h>
 #include <string.h>
 
 #ifdef __SSE2__
@@ -97,32 +98,143 @@ static void add_entropy(double *restrict sums, double *restrict errors,
     }
 }
 
-static inline void score_panel(MgScoring scoring, size_t at, uint32_t first_row, uint32_t panel,
-                               double *restrict uncut)
+/* Keeping whole the runs from slot `row` to the slots from `column` on, which lie at `at`. */
+static inline Vector score_whole(const MgScoring *scoring, size_t at, size_t row, size_t column)
 {
-    const double *ends = scoring.mass + panel * WIDTH + 1;
-    const double unrounder = scoring.rounder + scoring.penalty;
-    for (size_t row = first_row; row < mg_panel_end(panel); row++, at += WIDTH) {
-        UNROLLED
-        for (size_t column = 0; column < WIDTH; column += LANES) {
-            const Vector mass = load(ends + column) - scoring.mass[row];
-            const Vector cost =
-                mass * (load(scoring.length_cost + at + column) + scoring.size_cost);
-            Vector best =
-                (load(scoring.entropy + at + column) - cost + scoring.rounder) - unrounder;
-            if (scoring.children != NULL)
-                best = larger(best, load(scoring.children + at + column));
-            store(uncut + at + column, best);
+    const Vector mass = load(scoring->mass + column + 1) - scoring->mass[row];
+    const Vector cost = mass * (load(scoring->length_cost + at) + scoring->size_cost);
+    return (load(scoring->entropy + at) - cost + scoring->rounder) -
+           (scoring->rounder + scoring->penalty);
+}
+
+static void score(const MgTriangle *triangle, const MgScoring *shared, double *restrict uncut)
+{
+    const MgScoring scoring = *shared;
+    size_t at = 0;
+    for (size_t end = WIDTH; end <= triangle->n_slots; end += WIDTH) {
+        for (size_t row = triangle->first_row; row < end; row++) {
+            UNROLLED
+            for (size_t lane = 0; lane < WIDTH; lane += LANES, at += LANES) {
+                const Vector whole = score_whole(&scoring, at, row, end - WIDTH + lane);
+                store(uncut + at, scoring.children != NULL
+                                      ? larger(whole, load(scoring.children + at))
+                                      : whole);
+            }
         }
     }
 }
 
-static void score(const MgTriangle *triangle, const MgScoring *scoring, uint32_t first_slot,
-                  uint32_t last_slot, double *uncut)
+/* By slot, the best score from there to the end of the run: of all ways, and of those that begin
+ * with a whole piece. The vectors hold the best so far of those that begin whole, and split. */
+typedef struct {
+    double *any;
+    double *whole;
+    double *whole_vectors;
+    double *split_vectors;
+} Rests;
+
+static inline double get_largest(Vector vector)
 {
-    const uint32_t first_row = first_slot - first_slot % MG_BLOCK_HEIGHT;
-    for (uint32_t panel = first_slot / WIDTH; panel <= last_slot / WIDTH; panel++)
-        score_panel(*scoring, mg_triangle_row(triangle, panel, first_row), first_row, panel, uncut);
+    double largest = vector[0];
+    for (int lane = 1; lane < LANES; lane++)
+        largest = vector[lane] > largest ? vector[lane] : largest;
+    return largest;
+}
+
+/* Tries, as first pieces from `row`, the runs that end in the panel from `column` on. */
+static inline void try_row(const MgScoring *scoring, Rests rests, size_t at, size_t row,
+                           size_t column)
+{
+    Vector whole = load(rests.whole_vectors + row * LANES);
+    UNROLLED
+    for (size_t lane = 0; lane < WIDTH; lane += LANES)
+        whole = larger(whole, score_whole(scoring, at + lane, row, column + lane) +
+                                  load(rests.any + column + lane + 1));
+    store(rests.whole_vectors + row * LANES, whole);
+    if (scoring->children == NULL)
+        return;
+    Vector split = load(rests.split_vectors + row * LANES);
+    UNROLLED
+    for (size_t lane = 0; lane < WIDTH; lane += LANES)
+        split = larger(split,
+                       load(scoring->children + at + lane) + load(rests.whole + column + lane + 1));
+    store(rests.split_vectors + row * LANES, split);
+}
+
+static inline void find_rests(const MgTriangle *triangle, const MgScoring *scoring, size_t first,
+                              size_t last, Rests rests)
+{
+    for (size_t slot = first - first % WIDTH; slot <= last - last % WIDTH + WIDTH; slot++) {
+        rests.any[slot] = rests.whole[slot] = slot == last + 1 ? 0 : -INFINITY;
+        store(rests.whole_vectors + slot * LANES, (Vector){0} - INFINITY);
+        store(rests.split_vectors + slot * LANES, (Vector){0} - INFINITY);
+    }
+    for (size_t row = last + 1; row > first;) {
+        const size_t column = (row - 1) - (row - 1) % WIDTH;
+        const size_t top = mg_triangle_row(triangle, (uint32_t)(column / WIDTH), (uint32_t)first);
+        while (row > first && row > column) {
+            row--;
+            try_row(scoring, rests, top + (row - first) * WIDTH, row, column);
+            rests.whole[row] = get_largest(load(rests.whole_vectors + row * LANES));
+            rests.any[row] = get_largest(larger(load(rests.whole_vectors + row * LANES),
+                                                load(rests.split_vectors + row * LANES)));
+        }
+        for (size_t above = first; above < row; above++)
+            try_row(scoring, rests, top + (above - first) * WIDTH, above, column);
+    }
+}
+
+/* Sums of scores are exact, so the piece that gave the best one is found by equality. In slots. */
+static inline MgPiece find_piece(const MgTriangle *triangle, const MgScoring *scoring, Rests rests,
+                                 uint32_t first, uint32_t last, bool may_split)
+{
+    const double wanted = may_split ? rests.any[first] : rests.whole[first];
+    for (uint32_t column = last - last % LANES;; column -= LANES) {
+        const size_t at = mg_triangle_index(triangle, first, column);
+        const Vector whole = score_whole(scoring, at, first, column);
+        const Vector split = may_split ? load(scoring->children + at) : (Vector){0} - INFINITY;
+        const Vector after_split = split + load(rests.whole + column + 1);
+        const Vector best = larger(whole + load(rests.any + column + 1), after_split);
+        for (uint32_t lane = get_largest(best) == wanted ? LANES : 0; lane-- > 0;) {
+            const bool is_split = after_split[lane] == wanted;
+            if (best[lane] == wanted)
+                return (MgPiece){(uint16_t)first, (uint16_t)(column + lane), is_split,
+                                 is_split ? split[lane] : whole[lane]};
+        }
+    }
+}
+
+static uint32_t choose(const MgTriangle *triangle, const MgScoring *shared, uint32_t first_slice,
+                       uint32_t last_slice, double *restrict scratch, MgPiece *pieces)
+{
+    const MgScoring scoring = *shared;
+    const size_t length = triangle->n_slots + 1;
+    const Rests rests = {scratch, scratch + length, scratch + 2 * length,
+                         scratch + (2 + LANES) * length};
+    const uint32_t last = last_slice + triangle->padding;
+    find_rests(triangle, &scoring, first_slice + triangle->padding, last, rests);
+    uint32_t count = 0;
+    for (uint32_t first = first_slice + triangle->padding; first <= last; count++) {
+        const bool may_split =
+            scoring.children != NULL && (count == 0 || !pieces[count - 1].is_split);
+        pieces[count] = find_piece(triangle, &scoring, rests, first, last, may_split);
+        first = pieces[count].last + 1U;
+        pieces[count].first -= (uint16_t)triangle->padding;
+        pieces[count].last -= (uint16_t)triangle->padding;
+    }
+    return count;
+}
+
+/* Where an entry is no run, the chord is not a number, and the comparison then keeps -infinity. */
+static void bound(const MgChord *shared, double *restrict bounds, size_t count)
+{
+    const MgChord chord = *shared;
+    for (size_t i = 0; i < count; i += LANES) {
+        const Vector below = load(chord.below + i);
+        const Vector between = below + (load(chord.above + i) - below) * chord.share;
+        const Vector raised = ((between + chord.rounder) - chord.rounder) + chord.slack;
+        store(bounds + i, -larger(-raised, -below));
+    }
 }
 
 /* Four rows by two vectors of results, which stay in registers. */
@@ -189,11 +301,11 @@ __attribute__((always_inline)) static inline void cut_block(const MgTriangle *tr
     }
 }
 
-static void cut(const MgTriangle *triangle, const double *uncut, uint32_t panel,
-                uint32_t first_slot, double *best)
+static void cut(const MgTriangle *triangle, const double *uncut, uint32_t panel, double *best)
 {
     const MgTriangle layout = *triangle;
-    for (uint32_t bottom = mg_panel_end(panel); bottom > first_slot; bottom -= MG_BLOCK_HEIGHT) {
+    for (uint32_t bottom = mg_panel_end(panel); bottom > layout.first_row;
+         bottom -= MG_BLOCK_HEIGHT) {
         for (size_t column = 0; column < WIDTH; column += (size_t)2 * LANES)
             cut_block(&layout, uncut, panel, bottom - MG_BLOCK_HEIGHT, column, best);
     }
@@ -206,4 +318,4 @@ static void add(double *restrict sums, const double *restrict terms, size_t coun
         store(sums + i, load(sums + i) + load(terms + i));
 }
 
-const MgKernels VARIANT = {VARIANT_NAME, log2_all, add_entropy, score, cut, add};
+const MgKernels VARIANT = {VARIANT_NAME, log2_all, add_entropy, score, cut, choose, bound, add};

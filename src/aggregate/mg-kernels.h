@@ -5,6 +5,8 @@
 
 #include "aggregate/mg-triangle.h"
 
+#include <stdbool.h>
+
 /* What scoring needs for one node at one value of p. */
 typedef struct {
     const double *entropy;     /* table: the sum over kinds of V log2 V */
@@ -16,6 +18,26 @@ typedef struct {
     const double *children;    /* table: the sum of the children's best scores, or NULL */
 } MgScoring;
 
+/* A run of slices that a node keeps whole, or hands to its children. */
+typedef struct {
+    uint16_t first;
+    uint16_t last;
+    bool is_split;
+    double score;
+} MgPiece;
+
+/* Two tables of scores, at values of mu either side of the one wanted. */
+typedef struct {
+    const double *below;
+    const double *above;
+    double share; /* of the way from the first to the second, from 0 to less than 1 */
+    double rounder;
+    double slack;
+} MgChord;
+
+/* The scratch memory of `choose`, in numbers for each slot and one more. */
+#define MG_CHOICE_SCRATCH 10
+
 typedef struct {
     const char *name;
     /* Replaces each number with its logarithm to base 2; that of 0 is finite. */
@@ -24,14 +46,19 @@ typedef struct {
      * `errors` carries the rounding errors from one call to the next. */
     void (*add_entropy)(double *sums, double *errors, const double *starts, const double *ends,
                         uint32_t n_rows);
-    /* For the runs between two slots: the better of the whole area and its children. */
-    void (*score)(const MgTriangle *triangle, const MgScoring *scoring, uint32_t first_slot,
-                  uint32_t last_slot, double *uncut);
-    /* For the runs that end in `panel` and start from `first_slot` on: the best score over all ways
-     * to cut them in time. Row r of the result is at best + 8r. */
-    void (*cut)(const MgTriangle *triangle, const double *uncut, uint32_t panel,
-                uint32_t first_slot, double *best);
-    /* `count` is a multiple of 8. */
+    /* For every run: the better of the whole area and its children. */
+    void (*score)(const MgTriangle *triangle, const MgScoring *scoring, double *uncut);
+    /* For the runs that end in `panel`: the best score over all ways to cut them in time. Row r
+     * of the result is at best + 8r. */
+    void (*cut)(const MgTriangle *triangle, const double *uncut, uint32_t panel, double *best);
+    /* The best pieces of one run of slices, and their number. Among equals, the longest first piece
+     * wins, and then the split one. No split piece follows another, since one for both is as good.
+     */
+    uint32_t (*choose)(const MgTriangle *triangle, const MgScoring *scoring, uint32_t first_slice,
+                       uint32_t last_slice, double *scratch, MgPiece *pieces);
+    /* Upper bounds, on the grid, of the scores between two tables. Here and below, `count` is a
+     * multiple of 8. */
+    void (*bound)(const MgChord *chord, double *bounds, size_t count);
     void (*add)(double *sums, const double *terms, size_t count);
 } MgKernels;
 

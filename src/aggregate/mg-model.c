@@ -1,5 +1,6 @@
 #include "aggregate/mg-model.h"
 
+#include "aggregate/mg-cost.h"
 #include "aggregate/mg-series.h"
 #include "aggregate/mg-tree.h"
 #include "base/mg-i18n.h"
@@ -9,10 +10,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define USUAL_SLICES 100
-#define FEWEST_DEFAULT_SLICES 20
-/* A solve costs nodes × slices³. Past this many nodes, the default slices shrink to hold it. */
-#define NODES_AT_USUAL_SLICES 2000.0
 /* Not translated: the name goes into paths that scripts read. */
 #define SELF_NAME "(self)"
 /* Leaves get unequal room when there are this many, and the busiest have this many times the
@@ -185,14 +182,40 @@ static bool refuse_emptiness(const MgModel *model, const char *track, GError **e
                    model->trace->name, track, choices);
 }
 
-static uint32_t choose_slices(uint32_t n_nodes)
+static MgShape measure_tree(const MgTree *tree, uint32_t n_slices)
 {
-    const double slices = USUAL_SLICES * cbrt(NODES_AT_USUAL_SLICES / n_nodes);
-    return CLAMP((uint32_t)(slices / 10) * 10, FEWEST_DEFAULT_SLICES, USUAL_SLICES);
+    MgShape shape = {(uint32_t)tree->branches.length, 0, n_slices};
+    for (size_t i = 0; i < tree->branches.length; i++)
+        shape.n_inner += tree->branches.items[i].first_child != MG_NONE;
+    return shape;
 }
 
-static bool cut_slices(MgModel *model, const MgModelOptions *options, uint32_t n_nodes,
-                       GError **error)
+/* Slices that would be too slow anyway are left as they are, for the tables to refuse. */
+static uint32_t fit_slices(MgShape shape, MgFit fit)
+{
+    return fit == MG_FIT_TABLES && mg_cost_count_steps(shape) <= MG_MAX_SOLVE_STEPS
+               ? mg_cost_fit_slices(shape)
+               : shape.n_slices;
+}
+
+bool mg_model_suits(const MgModel *model, MgFit fit)
+{
+    const MgShape shape = {model->n_nodes, model->n_nodes - model->n_leaves,
+                           model->n_wanted_slices};
+    return fit_slices(shape, fit) == model->n_slices;
+}
+
+static void cut_slices(MgModel *model, MgTime from, MgTime to, MgTime count)
+{
+    const MgTime length = to - from;
+    model->n_slices = (uint32_t)count;
+    model->bounds = g_renew(MgTime, model->bounds, model->n_slices + 1);
+    for (MgTime i = 0; i <= count; i++)
+        model->bounds[i] = from + length / count * i + length % count * i / count;
+}
+
+static bool plan_slices(MgModel *model, const MgModelOptions *options, const MgTree *tree,
+                        GError **error)
 {
     const MgTrace *trace = model->trace;
     const MgTime from = MAX(options->scope.from, 0);
@@ -204,15 +227,14 @@ static bool cut_slices(MgModel *model, const MgModelOptions *options, uint32_t n
                          "start (--from)."),
                        trace->name, duration);
     }
-    const MgTime length = to - from;
-    const uint32_t wanted = options->n_slices > 0 ? options->n_slices : choose_slices(n_nodes);
+    const uint32_t wanted = options->n_slices > 0
+                                ? options->n_slices
+                                : mg_cost_choose_slices((uint32_t)tree->branches.length);
     /* No slice is shorter than a nanosecond. A table has as many slices as nanoseconds. */
     const MgTime most = mg_trace_is_table(trace) ? MG_MAX_SLICES : MIN(wanted, MG_MAX_SLICES);
-    const MgTime count = MAX(MIN(length, most), 1);
-    model->n_slices = (uint32_t)count;
-    model->bounds = g_new(MgTime, model->n_slices + 1);
-    for (MgTime i = 0; i <= count; i++)
-        model->bounds[i] = from + length / count * i + length % count * i / count;
+    model->n_wanted_slices = (uint32_t)MAX(MIN(to - from, most), 1);
+    cut_slices(model, from, to,
+               fit_slices(measure_tree(tree, model->n_wanted_slices), options->fit));
     return true;
 }
 
@@ -265,8 +287,8 @@ static bool shape_tree(MgTree *tree, const MgModelOptions *options, const MgSeri
     return mg_progress_check(progress, error);
 }
 
-static bool fill(MgModel *model, const MgModelOptions *options, MgProgress *progress,
-                 GError **error)
+static bool fill(MgModel *model, const MgModelOptions *options, uint32_t most_slices,
+                 MgProgress *progress, GError **error)
 {
     const MgTrace *trace = model->trace;
     g_auto(MgSources) sources = {0};
@@ -282,8 +304,10 @@ static bool fill(MgModel *model, const MgModelOptions *options, MgProgress *prog
     mg_tree_init(&tree, model, has_records);
     if (tree.branches.length == 0)
         return refuse_emptiness(model, options->track, error);
-    if (!cut_slices(model, options, (uint32_t)tree.branches.length, error))
+    if (!plan_slices(model, options, &tree, error))
         return false;
+    if (most_slices < model->n_slices)
+        cut_slices(model, model->bounds[0], model->bounds[model->n_slices], most_slices);
 
     MgSeriesSet *sets = mg_series_cut(model, &sources, progress, error);
     const bool is_filled = sets != NULL && shape_tree(&tree, options, sets, progress, error) &&
@@ -292,8 +316,10 @@ static bool fill(MgModel *model, const MgModelOptions *options, MgProgress *prog
     return is_filled;
 }
 
-MgModel *mg_model_new(MgTrace *trace, const MgModelOptions *options, MgProgress *progress,
-                      GError **error)
+/* How many series there are shows only in the cutting, so a model that is too large is made again
+ * with half the slices. */
+static MgModel *make_within(MgTrace *trace, const MgModelOptions *options, uint32_t most_slices,
+                            MgProgress *progress, GError **error)
 {
     mg_progress_begin(progress, _("Cutting the trace into slices"));
     g_autoptr(MgModel) model = g_atomic_rc_box_new0(MgModel);
@@ -301,8 +327,24 @@ MgModel *mg_model_new(MgTrace *trace, const MgModelOptions *options, MgProgress 
     model->n_depths = options->n_depths > 0 ? options->n_depths : UINT32_MAX;
     mg_kind_map_init(&model->kind_map, trace, options->groups, options->kinds,
                      options->hidden_kinds);
-    if (!settle_measure(model, options->measure, error) || !fill(model, options, progress, error))
+    GError *failure = NULL;
+    if (settle_measure(model, options->measure, &failure) &&
+        fill(model, options, most_slices, progress, &failure)) {
+        share_out_room(model);
+        return g_steal_pointer(&model);
+    }
+    const uint32_t fewer = model->n_slices / 2;
+    if (options->fit == MG_FIT_NEVER || failure->code != MG_ERROR_LIMIT || fewer == 0) {
+        g_propagate_error(error, failure);
         return NULL;
-    share_out_room(model);
-    return g_steal_pointer(&model);
+    }
+    g_error_free(failure);
+    g_clear_pointer(&model, mg_model_unref);
+    return make_within(trace, options, fewer, progress, error);
+}
+
+MgModel *mg_model_new(MgTrace *trace, const MgModelOptions *options, MgProgress *progress,
+                      GError **error)
+{
+    return make_within(trace, options, MG_MAX_SLICES, progress, error);
 }

@@ -21,6 +21,13 @@ typedef enum {
     MG_HIERARCHY_BEHAVIOUR, /* replaces the trace's */
 } MgHierarchy;
 
+/* What is done where the memory budget is too small for the slices. */
+typedef enum {
+    MG_FIT_NEVER,  /* an error */
+    MG_FIT_SERIES, /* fewer slices, if the model itself is too large */
+    MG_FIT_TABLES, /* also if its spatiotemporal tables would be */
+} MgFit;
+
 /* A zeroed struct holds the defaults. It borrows what it points at; lists end in NULL. */
 typedef struct {
     MgMeasure measure;
@@ -38,6 +45,7 @@ typedef struct {
 
     MgHierarchy hierarchy;
     const char *name_pattern; /* a regular expression for MG_HIERARCHY_NAMES, or NULL */
+    MgFit fit;
 } MgModelOptions;
 
 typedef uint32_t MgNodeId;
@@ -68,7 +76,8 @@ typedef struct {
     MgTrace *trace;
     MgMeasure measure;
     uint32_t n_slices;
-    MgTime *bounds; /* n_slices + 1 */
+    uint32_t n_wanted_slices; /* more than those, if they were too many for the memory */
+    MgTime *bounds;           /* n_slices + 1 */
     uint32_t n_depths;
 
     uint32_t n_nodes;
@@ -98,6 +107,9 @@ MgModel *mg_model_new(MgTrace *trace, const MgModelOptions *options, MgProgress 
                       GError **error);
 MgModel *mg_model_ref(MgModel *model);
 void mg_model_unref(MgModel *model);
+
+/* Whether another fit would have given it the same slices. */
+bool mg_model_suits(const MgModel *model, MgFit fit);
 
 const char *mg_measure_get_name(MgMeasure measure);
 bool mg_measure_parse(const char *name, MgMeasure *measure);

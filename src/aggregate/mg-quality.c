@@ -1,5 +1,6 @@
 #include "aggregate/mg-quality.h"
 
+#include "aggregate/mg-cost.h"
 #include "aggregate/mg-sum.h"
 #include "base/mg-i18n.h"
 #include "base/mg-memory.h"
@@ -10,9 +11,8 @@
 
 /* A part's cost, in steps of the grid: about 2e-14 of the largest possible score. */
 #define PENALTY_STEPS 32
-/* Steps of the recurrence in one solve; this many take about a minute on two cores. */
-#define MAX_SOLVE_STEPS 2e12
 #define BATCH 512
+#define MANY_LEAVES 2000
 
 static const char *const mode_names[] = {
     [MG_MODE_SPACETIME] = "spacetime", [MG_MODE_TIME] = "time", [MG_MODE_SPACE] = "space"};
@@ -79,39 +79,66 @@ static void list_units(MgQuality *quality)
     }
 }
 
-double mg_quality_count_steps(const MgQuality *quality)
+static MgShape get_shape(const MgQuality *quality)
 {
-    /* Scoring a run costs about as much as ten steps of the recurrence. */
-    const double slices = quality->mode == MG_MODE_SPACE ? 4 : quality->model->n_slices;
-    return (quality->n_units - 1) * pow(slices, 3) / 6 +
-           10.0 * quality->n_units * slices * slices / 2;
+    MgShape shape = {quality->n_units, 0, quality->model->n_slices};
+    for (uint32_t unit = 0; unit < quality->n_units; unit++)
+        shape.n_inner += quality->units[unit].n_children > 0;
+    return shape;
 }
 
-static bool check_size(const MgQuality *quality, GError **error)
+double mg_quality_count_steps(const MgQuality *quality)
 {
+    /* A unit in space costs as much as one with a few slices. */
+    return mg_cost_count_steps((MgShape){
+        quality->n_units, 0, quality->mode == MG_MODE_SPACE ? 4 : quality->model->n_slices});
+}
+
+/* Each unit other than the root whose children are all leaves becomes a leaf. False if none is. */
+static bool merge_lowest_level(MgQuality *quality)
+{
+    MgUnit *units = quality->units;
+    g_autofree bool *stays_open = g_new0(bool, quality->n_units);
+    stays_open[0] = true;
+    for (uint32_t unit = 1; unit < quality->n_units; unit++)
+        stays_open[units[unit].parent] |= units[unit].n_children > 0;
+    g_autofree uint32_t *places = g_new0(uint32_t, quality->n_units);
+    uint32_t count = 1;
+    for (uint32_t unit = 1; unit < quality->n_units; unit++) {
+        const MgUnit old = units[unit];
+        if (stays_open[old.parent])
+            units[places[unit] = count++] = (MgUnit){
+                old.node, places[old.parent], stays_open[unit] ? old.n_children : 0, old.log_size};
+    }
+    const bool has_merged = count < quality->n_units;
+    quality->n_units = count;
+    quality->n_merged_levels += has_merged;
+    return has_merged;
+}
+
+static bool fit_units(MgQuality *quality, GError **error)
+{
+    const MgModel *model = quality->model;
     if (quality->mode == MG_MODE_SPACE)
         return true;
-    const MgModel *model = quality->model;
-    /* A solver adds a table for each inner unit, and a few for each thread. */
-    double n_tables =
-        quality->n_units + 2.0 + 2.0 * MIN(mg_parallel_get_threads(), quality->n_units);
-    for (uint32_t unit = 0; unit < quality->n_units; unit++)
-        n_tables += quality->units[unit].n_children > 0;
-    const double bytes = n_tables * (double)quality->triangle.size * sizeof(double);
-    if (bytes > (double)mg_memory_get_budget()) {
-        g_autofree char *needed = g_format_size((guint64)bytes);
-        g_autofree char *budget = g_format_size(mg_memory_get_budget());
-        return mg_fail(error, MG_ERROR_LIMIT,
-                       _("%s: the tables for %u resources and %u slices need %s of memory, and %s "
-                         "may be used. Choose fewer slices (--slices) or another mode (--mode)."),
-                       model->trace->name, model->nodes[0].n_leaves, model->n_slices, needed,
-                       budget);
-    }
-    return mg_quality_count_steps(quality) <= MAX_SOLVE_STEPS ||
-           mg_fail(error, MG_ERROR_LIMIT,
-                   _("%s: with %u resources and %u slices, each picture would take minutes. Choose "
-                     "fewer slices (--slices) or the time mode (--mode time)."),
-                   model->trace->name, model->nodes[0].n_leaves, model->n_slices);
+    if (mg_quality_count_steps(quality) > MG_MAX_SOLVE_STEPS)
+        return mg_fail(
+            error, MG_ERROR_LIMIT,
+            _("%s: with %u resources and %u slices, each picture would take minutes. Choose "
+              "fewer slices (--slices) or the time mode (--mode time)."),
+            model->trace->name, model->nodes[0].n_leaves, model->n_slices);
+    double bytes = 0;
+    do {
+        bytes = mg_cost_measure_tables(get_shape(quality));
+        if (bytes <= (double)mg_cost_get_allowance())
+            return true;
+    } while (merge_lowest_level(quality));
+    g_autofree char *needed = g_format_size((guint64)bytes);
+    g_autofree char *budget = g_format_size(mg_cost_get_allowance());
+    return mg_fail(error, MG_ERROR_LIMIT,
+                   _("%s: the tables for %u resources and %u slices need %s of memory, and %s "
+                     "may be used. Choose fewer slices (--slices) or another mode (--mode)."),
+                   model->trace->name, model->nodes[0].n_leaves, model->n_slices, needed, budget);
 }
 
 /* Adds v log2 v, and v, over all the cells of a node. */
@@ -332,10 +359,12 @@ MgQuality *mg_quality_new(MgModel *model, MgMode mode, bool is_raw, MgProgress *
     *quality = (MgQuality){mg_model_ref(model), mode, is_raw, mg_kernels_get(),
                            .triangle = mg_triangle_for(model->n_slices)};
     list_units(quality);
-    if (!check_size(quality, error))
+    if (!fit_units(quality, error))
         return NULL;
     choose_grid(quality);
     tabulate(quality, progress);
+    if (mode == MG_MODE_SPACE && model->n_leaves >= MANY_LEAVES)
+        quality->outliers = mg_outliers_find(model, progress);
     if (!mg_progress_check(progress, error))
         return NULL;
 

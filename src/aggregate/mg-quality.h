@@ -11,7 +11,7 @@
 #pragma once
 
 #include "aggregate/mg-kernels.h"
-#include "aggregate/mg-model.h"
+#include "aggregate/mg-outliers.h"
 
 typedef enum {
     MG_MODE_SPACETIME,
@@ -36,11 +36,15 @@ typedef struct {
 
     uint32_t n_units;
     MgUnit *units;
+    uint32_t n_merged_levels; /* of the lowest, which are no units since their tables did not fit */
     /* In space mode there are no runs: a unit has one entropy and one mass, its total. */
     MgTriangle triangle;
     double *entropy;     /* a table per unit */
     double *mass;        /* n_slots + 1 per unit */
     double *log_lengths; /* a table of log2(slices) */
+
+    /* In space mode, where the leaves are so many that one can be too small to see. */
+    MgOutliers outliers;
 
     double scale; /* the power of two by which all amounts here were multiplied */
     double base;
@@ -54,6 +58,11 @@ MgQuality *mg_quality_new(MgModel *model, MgMode mode, bool is_raw, MgProgress *
                           GError **error);
 MgQuality *mg_quality_ref(MgQuality *quality);
 void mg_quality_unref(MgQuality *quality);
+
+static inline MgFit mg_mode_get_fit(MgMode mode)
+{
+    return mode == MG_MODE_SPACETIME ? MG_FIT_TABLES : MG_FIT_SERIES;
+}
 
 const char *mg_mode_get_name(MgMode mode);
 bool mg_mode_parse(const char *name, MgMode *mode);

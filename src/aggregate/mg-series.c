@@ -1,5 +1,6 @@
 #include "aggregate/mg-series.h"
 
+#include "aggregate/mg-cost.h"
 #include "base/mg-i18n.h"
 #include "base/mg-memory.h"
 #include "base/mg-parallel.h"
@@ -20,14 +21,14 @@ typedef struct {
 /* Each series is held three times: as sliced, as values and as prefixes. */
 static size_t get_max_series(const MgModel *model)
 {
-    return mg_memory_get_budget() / (3 * sizeof(double) * (model->n_slices + 1));
+    return mg_cost_get_allowance() / (3 * sizeof(double) * (model->n_slices + 1));
 }
 
 static bool check_room(const MgModel *model, size_t n_series, GError **error)
 {
     if (n_series <= get_max_series(model))
         return true;
-    g_autofree char *budget = g_format_size(mg_memory_get_budget());
+    g_autofree char *budget = g_format_size(mg_cost_get_allowance());
     return mg_fail(error, MG_ERROR_LIMIT,
                    _("%s: a model of %u slices needs more than %s of memory. Choose fewer slices "
                      "(--slices)."),

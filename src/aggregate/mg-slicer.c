@@ -1,5 +1,7 @@
 #include "aggregate/mg-slicer.h"
 
+#include "trace/mg-ledger.h"
+
 #include <math.h>
 
 /* Keeps the sums of a variable with absurd values finite. */
@@ -13,7 +15,7 @@ struct MgSlicer {
     MgSeriesSet set;
     uint32_t *series_of_key; /* MG_NONE outside the set */
     uint32_t slice;          /* the last one found: the next is seldom far */
-    MG_VECTOR(MgRow) open;
+    MgSweep sweep;
 };
 
 MgSlicer *mg_slicer_new(const MgModel *model, size_t max_series)
@@ -31,7 +33,7 @@ MgSlicer *mg_slicer_new(const MgModel *model, size_t max_series)
 void mg_slicer_free(MgSlicer *slicer)
 {
     g_free(slicer->series_of_key);
-    g_free(slicer->open.items);
+    g_free(slicer->sweep.open.items);
     g_free(slicer);
 }
 
@@ -106,32 +108,87 @@ static bool holds_instant(const MgModel *model, MgTime time)
     return time >= model->bounds[0] && (time < to || (time == to && to == model->trace->duration));
 }
 
-/* At each instant the innermost state is the open one that began last. That also gives one answer
- * where states overlap without nesting. */
+/* A place in a lane, and the ledger's next entry from there. */
+typedef struct {
+    MgLedger ledger;
+    MgRow row;
+    size_t entry;
+    MgRow entry_row; /* never reached, where there is no next entry */
+} Cursor;
+
+static void go_to_entry(MgSlicer *slicer, Cursor *cursor, size_t index)
+{
+    const MgLedgerEntry entry = mg_ledger_get_entry(&cursor->ledger, index);
+    *cursor = (Cursor){cursor->ledger, entry.row, index, entry.row};
+    slicer->sweep.now = entry.time;
+    slicer->sweep.open.length = 0;
+    for (const MgRow *row = entry.open; row < entry.open + entry.n_open; row++) {
+        if (slicer->records->depth[*row] < slicer->model->n_depths)
+            mg_vector_push(&slicer->sweep.open, *row);
+    }
+}
+
+static Cursor begin_lane(MgSlicer *slicer, const MgLane *lane)
+{
+    Cursor cursor = {mg_ledger_get(slicer->records, lane), lane->first_row, 0, UINT64_MAX};
+    slicer->sweep.now = 0;
+    slicer->sweep.open.length = 0;
+    if (cursor.ledger.n_entries > 0)
+        go_to_entry(slicer, &cursor, mg_ledger_find(&cursor.ledger, slicer->model->bounds[0]));
+    /* The totals are of all depths. */
+    if (slicer->model->n_depths != UINT32_MAX && slicer->records->depth != NULL)
+        cursor.entry_row = UINT64_MAX;
+    return cursor;
+}
+
+/* From an entry to the last one in the same slice, with the difference of their totals. */
+static void leap(MgSlicer *slicer, Cursor *cursor)
+{
+    const MgLedger *ledger = &cursor->ledger;
+    const MgLedgerEntry from = mg_ledger_get_entry(ledger, cursor->entry);
+    const uint32_t slice = find_slice(slicer, from.time);
+    const size_t last = mg_ledger_find(ledger, slicer->model->bounds[slice + 1]);
+    if (from.time >= slicer->model->bounds[0] && last > cursor->entry) {
+        const uint64_t *totals = mg_ledger_get_entry(ledger, last).totals;
+        for (size_t i = 0; i < ledger->n_kinds; i++) {
+            if (totals[i] > from.totals[i])
+                get_series(slicer, get_key(slicer, (MgKindId)ledger->kinds[i]))[slice] +=
+                    (double)(totals[i] - from.totals[i]);
+        }
+        go_to_entry(slicer, cursor, last);
+    }
+    cursor->entry_row = ++cursor->entry < ledger->n_entries
+                            ? mg_ledger_get_entry(ledger, cursor->entry).row
+                            : UINT64_MAX;
+}
+
+static inline void sweep_to(MgSlicer *slicer, MgTime time)
+{
+    for (MgStretch stretch; mg_sweep_next(&slicer->sweep, slicer->records, time, &stretch);)
+        spread(slicer, get_key(slicer, stretch.kind), stretch.start, stretch.end, 1);
+}
+
 static void add_innermost_time(MgSlicer *slicer, const MgLane *lane)
 {
     const MgRecords *states = slicer->records;
     const MgTime to = slicer->model->bounds[slicer->model->n_slices];
-    const MgTime from = slicer->model->bounds[0];
-    MgTime now = 0;
-    slicer->open.length = 0;
-    for (MgRow row = lane->first_row; row <= lane->end_row && now < to; row++) {
-        if (row < lane->end_row &&
-            (states->end[row] <= from || states->depth[row] >= slicer->model->n_depths))
+    for (Cursor at = begin_lane(slicer, lane); at.row < lane->end_row && states->start[at.row] < to;
+         at.row++) {
+        if (states->depth[at.row] >= slicer->model->n_depths)
             continue;
-        const MgTime next = row < lane->end_row ? states->start[row] : to;
-        while (slicer->open.length > 0) {
-            const MgRow top = mg_vector_last(&slicer->open);
-            const MgTime end = MIN(states->end[top], next);
-            spread(slicer, get_key(slicer, states->kind[top]), now, end, 1);
-            now = MAX(now, end);
-            if (states->end[top] > next)
-                break;
-            slicer->open.length--;
-        }
-        now = next;
-        mg_vector_push(&slicer->open, row);
+        sweep_to(slicer, states->start[at.row]);
+        if (at.row == at.entry_row)
+            leap(slicer, &at);
+        mg_vector_push(&slicer->sweep.open, at.row);
     }
+    sweep_to(slicer, to);
+}
+
+static MgRowWalk walk_range(const MgSlicer *slicer, const MgLane *lane)
+{
+    const MgModel *model = slicer->model;
+    return mg_row_walk_begin(slicer->records, lane, model->bounds[0],
+                             model->bounds[model->n_slices]);
 }
 
 static void divide_by_state_counts(MgSlicer *slicer, const MgLane *lane)
@@ -139,7 +196,8 @@ static void divide_by_state_counts(MgSlicer *slicer, const MgLane *lane)
     const MgModel *model = slicer->model;
     const MgRecords *states = slicer->records;
     g_autofree double *counts = g_new0(double, slicer->set.values.length + 1);
-    for (MgRow row = lane->first_row; row < lane->end_row; row++) {
+    MgRowWalk walk = walk_range(slicer, lane);
+    for (MgRow row; mg_row_walk_next(&walk, &row);) {
         const uint32_t series = slicer->series_of_key[get_key(slicer, states->kind[row])];
         const MgTime start = MAX(states->start[row], model->bounds[0]);
         const MgTime last = MAX(states->start[row], states->end[row] - 1);
@@ -158,11 +216,14 @@ static void divide_by_state_counts(MgSlicer *slicer, const MgLane *lane)
 static void count_events(MgSlicer *slicer, const MgLane *lane)
 {
     const MgRecords *events = slicer->records;
-    for (MgRow row = lane->first_row; row < lane->end_row; row++) {
-        if (holds_instant(slicer->model, events->start[row]))
-            get_series(
-                slicer,
-                get_key(slicer, events->kind[row]))[find_slice(slicer, events->start[row])]++;
+    const MgTime to = slicer->model->bounds[slicer->model->n_slices];
+    for (Cursor at = begin_lane(slicer, lane);
+         at.row < lane->end_row && events->start[at.row] <= to; at.row++) {
+        if (at.row == at.entry_row)
+            leap(slicer, &at);
+        const MgTime time = events->start[at.row];
+        if (holds_instant(slicer->model, time))
+            get_series(slicer, get_key(slicer, events->kind[at.row]))[find_slice(slicer, time)]++;
     }
 }
 
@@ -171,8 +232,8 @@ static void integrate_variable(MgSlicer *slicer, const MgLane *lane)
 {
     const MgModel *model = slicer->model;
     const MgRecords *variables = slicer->records;
-
-    for (MgRow row = lane->first_row; row < lane->end_row; row++) {
+    MgRowWalk walk = walk_range(slicer, lane);
+    for (MgRow row; mg_row_walk_next(&walk, &row);) {
         const double value = variables->value[row];
         const double magnitude = MIN(fabs(value), MAX_MAGNITUDE);
         const uint32_t key = get_key(slicer, variables->kind[row]) +
@@ -197,11 +258,19 @@ void mg_slicer_add_lane(MgSlicer *slicer, const MgLane *lane)
         divide_by_state_counts(slicer, lane);
 }
 
+/* A table's slices are the model's, unless those were too many. */
+static uint32_t find_cell_slice(const MgSlicer *slicer, const MgTableCell *cell)
+{
+    const MgModel *model = slicer->model;
+    return model->n_slices == model->n_wanted_slices ? (uint32_t)(cell->slice - model->bounds[0])
+                                                     : mg_model_find_slice(model, cell->slice);
+}
+
 void mg_slicer_add_cell(MgSlicer *slicer, const MgTableCell *cell)
 {
     const MgModel *model = slicer->model;
     if (cell->value > 0 && cell->slice >= model->bounds[0] &&
         cell->slice < model->bounds[model->n_slices])
-        get_series(slicer, get_key(slicer, cell->kind))[cell->slice - model->bounds[0]] +=
+        get_series(slicer, get_key(slicer, cell->kind))[find_cell_slice(slicer, cell)] +=
             cell->value;
 }

@@ -3,88 +3,40 @@
  *     best(n, i, j) = max over k in i..j of uncut(n, i, k) + best(n, k + 1, j).
  *
  * The way up keeps scores only, and of those only each inner unit's sum over its children. The way
- * down solves again the few runs that were chosen, and finds their cuts by comparing for equality,
- * which is sound because sums of scores are exact. */
-#include "aggregate/mg-solver.h"
+ * down solves again the few runs that were chosen, and marks their pieces. */
+#include "aggregate/mg-solver-private.h"
 
 #include "base/mg-memory.h"
-#include "base/mg-parallel.h"
 
 #include <stdlib.h>
 
 #define MAX_BATCH 8
 
-/* What a unit does with a slice. */
-typedef enum {
-    NOT_OURS, /* an ancestor keeps it */
-    BEGINS_WHOLE,
-    BEGINS_SPLIT,
-    CONTINUES,
-} Mark;
-
-/* Sibling leaves, which one task solves in a row. */
-typedef struct {
-    uint32_t first;
-    uint32_t count;
-} Batch;
-
-typedef struct {
-    GMutex lock;
-    uint32_t n_delivered;
-    double *sums;
-} Inbox;
-
-typedef struct {
-    double *uncut;
-    double *sums;
-    double *panel;
-} Scratch;
-
-struct MgSolver {
-    MgQuality *quality;
-    MG_VECTOR(Batch) batches;
-    Inbox *inboxes; /* per unit; leaves use none */
-    double *sums;
-    double *length_cost;
-    uint8_t *marks; /* n_slices per unit */
-    bool *splits;   /* per unit: whether it hands any run to its children */
-    MG_VECTOR(uint32_t) wave;
-    MG_VECTOR(MgPart) parts;
-    Scratch scratch[MG_MAX_THREADS];
-    double mu;
-    const MgProgress *progress;
-};
-
 static void plan_tables(MgSolver *solver)
 {
     const MgQuality *quality = solver->quality;
     const MgUnit *units = quality->units;
-    size_t n_inner = 0;
-    for (uint32_t unit = 0; unit < quality->n_units; unit++)
-        n_inner += units[unit].n_children > 0;
-    solver->sums = mg_alloc_large(n_inner * quality->triangle.size, sizeof(double));
     solver->length_cost = mg_alloc_large(quality->triangle.size, sizeof(double));
     solver->marks = g_malloc_n(quality->n_units, quality->model->n_slices);
-    solver->inboxes = g_new0(Inbox, quality->n_units);
+    solver->inboxes = g_new0(MgInbox, quality->n_units);
 
     /* Small trees get small batches, so that every thread has some. */
     const uint32_t batch_size =
         CLAMP(quality->n_units / (8 * mg_parallel_get_threads()), 1, MAX_BATCH);
-    double *sums = solver->sums;
     for (uint32_t unit = 0; unit < quality->n_units; unit++) {
         g_mutex_init(&solver->inboxes[unit].lock);
-        Batch *last = solver->batches.length > 0 ? &mg_vector_last(&solver->batches) : NULL;
+        MgBatch *last = solver->batches.length > 0 ? &mg_vector_last(&solver->batches) : NULL;
         if (units[unit].n_children > 0) {
-            solver->inboxes[unit].sums = sums;
-            sums += quality->triangle.size;
+            solver->inboxes[unit].table = (uint32_t)solver->n_inner++;
         } else if (last != NULL && last->count < batch_size &&
                    units[last->first].parent == units[unit].parent &&
                    last->first + last->count == unit) {
             last->count++;
         } else if (unit > 0) {
-            mg_vector_push(&solver->batches, (Batch){unit, 1});
+            mg_vector_push(&solver->batches, (MgBatch){unit, 1});
         }
     }
+    solver->sums = mg_alloc_large(solver->n_inner * quality->triangle.size, sizeof(double));
 }
 
 MgSolver *mg_solver_new(MgQuality *quality)
@@ -101,6 +53,7 @@ MgSolver *mg_solver_new(MgQuality *quality)
 
 void mg_solver_free(MgSolver *solver)
 {
+    g_clear_pointer(&solver->revisitor, mg_revisitor_free);
     for (uint32_t unit = 0; solver->inboxes != NULL && unit < solver->quality->n_units; unit++)
         g_mutex_clear(&solver->inboxes[unit].lock);
     for (size_t i = 0; i < MG_MAX_THREADS; i++)
@@ -122,10 +75,26 @@ MgQuality *mg_solver_get_quality(const MgSolver *solver)
     return solver->quality;
 }
 
-static const Scratch *get_scratch(MgSolver *solver, uint32_t worker)
+void mg_solver_remember(MgSolver *solver, const MgProgress *progress)
+{
+    if (solver->revisitor == NULL)
+        solver->revisitor = mg_revisitor_new(solver);
+    for (; solver->revisitor != NULL && solver->next_end <= 1; solver->next_end++) {
+        g_autoptr(MgPartition) end = mg_solver_solve(solver, solver->next_end, progress);
+        if (end == NULL)
+            return;
+    }
+}
+
+size_t mg_solver_count_full_solves(const MgSolver *solver)
+{
+    return solver->n_full_solves;
+}
+
+static const MgScratch *get_scratch(MgSolver *solver, uint32_t worker)
 {
     const MgTriangle *triangle = &solver->quality->triangle;
-    Scratch *scratch = &solver->scratch[worker];
+    MgScratch *scratch = &solver->scratch[worker];
     if (scratch->uncut == NULL) {
         scratch->uncut = mg_alloc_large(
             2 * triangle->size + (size_t)triangle->n_slots * MG_PANEL_WIDTH, sizeof(double));
@@ -135,20 +104,18 @@ static const Scratch *get_scratch(MgSolver *solver, uint32_t worker)
     return scratch;
 }
 
-static void score_unit(const MgSolver *solver, uint32_t unit, uint32_t first_slot,
-                       uint32_t last_slot, double *uncut)
+static MgScoring get_scoring(const MgSolver *solver, uint32_t unit)
 {
     const MgQuality *quality = solver->quality;
-    const MgScoring scoring = {
+    return (MgScoring){
         .entropy = quality->entropy + unit * quality->triangle.size,
         .mass = quality->mass + (size_t)unit * (quality->triangle.n_slots + 1),
         .length_cost = solver->length_cost,
         .size_cost = solver->mu * quality->units[unit].log_size,
         .rounder = quality->rounder,
         .penalty = quality->penalty,
-        .children = solver->inboxes[unit].sums,
+        .children = mg_solver_get_sums(solver, unit),
     };
-    quality->kernels->score(&quality->triangle, &scoring, first_slot, last_slot, uncut);
 }
 
 static void accumulate(const MgKernels *kernels, double *sums, const double *terms, size_t count,
@@ -161,14 +128,16 @@ static void accumulate(const MgKernels *kernels, double *sums, const double *ter
 }
 
 /* Adds the unit's best score for every run to the scratch sums. */
-static void solve_unit(const MgSolver *solver, uint32_t unit, const Scratch *scratch, bool is_first)
+static void solve_unit(const MgSolver *solver, uint32_t unit, const MgScratch *scratch,
+                       bool is_first)
 {
     const MgTriangle *triangle = &solver->quality->triangle;
     const MgKernels *kernels = solver->quality->kernels;
-    score_unit(solver, unit, triangle->first_row, triangle->n_slots - 1, scratch->uncut);
+    const MgScoring scoring = get_scoring(solver, unit);
+    kernels->score(triangle, &scoring, scratch->uncut);
     for (uint32_t panel = 0;
          panel < triangle->n_panels && !mg_progress_is_cancelled(solver->progress); panel++) {
-        kernels->cut(triangle, scratch->uncut, panel, triangle->first_row, scratch->panel);
+        kernels->cut(triangle, scratch->uncut, panel, scratch->panel);
         accumulate(kernels, scratch->sums + mg_triangle_row(triangle, panel, triangle->first_row),
                    scratch->panel + (size_t)triangle->first_row * MG_PANEL_WIDTH,
                    (size_t)(mg_panel_end(panel) - triangle->first_row) * MG_PANEL_WIDTH, is_first);
@@ -178,10 +147,10 @@ static void solve_unit(const MgSolver *solver, uint32_t unit, const Scratch *scr
 /* Whether these were the last children that `unit` was waiting for. */
 static bool deliver(const MgSolver *solver, uint32_t unit, const double *sums, uint32_t n_children)
 {
-    Inbox *inbox = &solver->inboxes[unit];
+    MgInbox *inbox = &solver->inboxes[unit];
     g_mutex_lock(&inbox->lock);
-    accumulate(solver->quality->kernels, inbox->sums, sums, solver->quality->triangle.size,
-               inbox->n_delivered == 0);
+    accumulate(solver->quality->kernels, mg_solver_get_sums(solver, unit), sums,
+               solver->quality->triangle.size, inbox->n_delivered == 0);
     inbox->n_delivered += n_children;
     const bool is_complete = inbox->n_delivered == solver->quality->units[unit].n_children;
     g_mutex_unlock(&inbox->lock);
@@ -192,57 +161,53 @@ static bool deliver(const MgSolver *solver, uint32_t unit, const double *sums, u
 static void climb(size_t index, uint32_t worker, void *data)
 {
     MgSolver *solver = data;
-    const Scratch *scratch = get_scratch(solver, worker);
-    Batch batch = solver->batches.items[index];
+    const MgScratch *scratch = get_scratch(solver, worker);
+    MgBatch batch = solver->batches.items[index];
     while (batch.first > 0 && !mg_progress_is_cancelled(solver->progress)) {
         for (uint32_t i = 0; i < batch.count; i++)
             solve_unit(solver, batch.first + i, scratch, i == 0);
         const uint32_t parent = solver->quality->units[batch.first].parent;
         if (!deliver(solver, parent, scratch->sums, batch.count))
             return;
-        batch = (Batch){parent, 1};
+        batch = (MgBatch){parent, 1};
     }
 }
 
-/* Marks the best cuts of a run of slices. Among equals, the longest first piece wins. */
-static void cut_run(MgSolver *solver, uint32_t unit, uint32_t first_slice, uint32_t last_slice,
-                    const Scratch *scratch)
+uint32_t mg_solver_choose(const MgSolver *solver, uint32_t unit, uint32_t first_slice,
+                          uint32_t last_slice, MgPiece *pieces)
 {
     const MgTriangle *triangle = &solver->quality->triangle;
-    const uint32_t last = last_slice + triangle->padding;
-    uint32_t first = first_slice + triangle->padding;
-    score_unit(solver, unit, first, last, scratch->uncut);
-    solver->quality->kernels->cut(triangle, scratch->uncut, last / MG_PANEL_WIDTH, first,
-                                  scratch->panel);
+    const MgScoring scoring = get_scoring(solver, unit);
+    g_autofree double *scratch = g_new(double, (size_t)(triangle->n_slots + 1) * MG_CHOICE_SCRATCH);
+    return solver->quality->kernels->choose(triangle, &scoring, first_slice, last_slice, scratch,
+                                            pieces);
+}
 
-    const double *best = scratch->panel + last % MG_PANEL_WIDTH;
-    const double *children = solver->inboxes[unit].sums;
+void mg_solver_mark(MgSolver *solver, uint32_t unit, MgPiece piece)
+{
     uint8_t *marks = solver->marks + (size_t)unit * solver->quality->model->n_slices;
-    memset(marks + first_slice, CONTINUES, last - first + 1);
-    while (first <= last) {
-        const double wanted = best[(size_t)first * MG_PANEL_WIDTH];
-        uint32_t end = last;
-        for (double rest = 0;
-             end > first &&
-             scratch->uncut[mg_triangle_index(triangle, first, end)] + rest != wanted;)
-            rest = best[(size_t)end-- * MG_PANEL_WIDTH];
-        const size_t at = mg_triangle_index(triangle, first, end);
-        const bool is_split = children != NULL && children[at] == scratch->uncut[at];
-        marks[first - triangle->padding] = is_split ? BEGINS_SPLIT : BEGINS_WHOLE;
-        solver->splits[unit] |= is_split;
-        first = end + 1;
-    }
+    memset(marks + piece.first, MG_MARK_CONTINUES, piece.last - piece.first + 1U);
+    marks[piece.first] = piece.is_split ? MG_MARK_BEGINS_SPLIT : MG_MARK_BEGINS_WHOLE;
+    solver->splits[unit] |= piece.is_split;
+}
+
+static void cut_run(MgSolver *solver, uint32_t unit, uint32_t first_slice, uint32_t last_slice)
+{
+    g_autofree MgPiece *pieces = g_new(MgPiece, last_slice - first_slice + 1);
+    const uint32_t count = mg_solver_choose(solver, unit, first_slice, last_slice, pieces);
+    for (uint32_t i = 0; i < count; i++)
+        mg_solver_mark(solver, unit, pieces[i]);
 }
 
 /* Finds the next run from `*first` on that begins with `mark`. */
-static bool find_run(const MgSolver *solver, uint32_t unit, Mark mark, uint32_t *first,
+static bool find_run(const MgSolver *solver, uint32_t unit, MgMark mark, uint32_t *first,
                      uint32_t *last)
 {
     const uint32_t n_slices = solver->quality->model->n_slices;
     const uint8_t *marks = solver->marks + (size_t)unit * n_slices;
     while (*first < n_slices && marks[*first] != mark)
         ++*first;
-    for (*last = *first; *last + 1 < n_slices && marks[*last + 1] == CONTINUES;)
+    for (*last = *first; *last + 1 < n_slices && marks[*last + 1] == MG_MARK_CONTINUES;)
         ++*last;
     return *first < n_slices;
 }
@@ -252,19 +217,17 @@ static void descend(size_t index, uint32_t worker, void *data)
     MgSolver *solver = data;
     const uint32_t unit = solver->wave.items[index];
     const uint32_t parent = solver->quality->units[unit].parent;
-    for (uint32_t first = 0, last = 0; find_run(solver, parent, BEGINS_SPLIT, &first, &last);
-         first = last + 1)
-        cut_run(solver, unit, first, last, get_scratch(solver, worker));
+    for (uint32_t first = 0, last = 0;
+         find_run(solver, parent, MG_MARK_BEGINS_SPLIT, &first, &last); first = last + 1)
+        cut_run(solver, unit, first, last);
 }
 
 /* Each wave takes the children of the units that the wave before has split. */
 static void mark_cuts(MgSolver *solver)
 {
     const MgQuality *quality = solver->quality;
-    memset(solver->marks, NOT_OURS, (size_t)quality->n_units * quality->model->n_slices);
-    memset(solver->splits, 0, quality->n_units * sizeof(bool));
     g_autofree bool *is_done = g_new0(bool, quality->n_units);
-    cut_run(solver, 0, 0, quality->model->n_slices - 1, get_scratch(solver, 0));
+    cut_run(solver, 0, 0, quality->model->n_slices - 1);
     do {
         solver->wave.length = 0;
         for (uint32_t unit = 1; unit < quality->n_units; unit++) {
@@ -277,21 +240,34 @@ static void mark_cuts(MgSolver *solver)
     } while (solver->wave.length > 0);
 }
 
+static void solve_fully(MgSolver *solver)
+{
+    for (uint32_t unit = 0; unit < solver->quality->n_units; unit++)
+        solver->inboxes[unit].n_delivered = 0;
+    mg_parallel_for(solver->batches.length, climb, solver);
+    if (mg_progress_is_cancelled(solver->progress))
+        return;
+    mark_cuts(solver);
+    solver->n_full_solves++;
+    if (solver->revisitor != NULL)
+        mg_revisitor_keep_sums(solver->revisitor);
+}
+
 static void solve_runs(MgSolver *solver)
 {
     const MgQuality *quality = solver->quality;
     for (size_t i = 0; i < quality->triangle.size; i++)
         solver->length_cost[i] = solver->mu * quality->log_lengths[i];
-    for (uint32_t unit = 0; unit < quality->n_units; unit++)
-        solver->inboxes[unit].n_delivered = 0;
-    mg_parallel_for(solver->batches.length, climb, solver);
-    if (mg_progress_is_cancelled(solver->progress))
-        return;
+    memset(solver->marks, MG_MARK_NOT_OURS, (size_t)quality->n_units * quality->model->n_slices);
+    memset(solver->splits, 0, quality->n_units * sizeof(bool));
+    if (solver->revisitor == NULL || !mg_revisitor_solve(solver->revisitor))
+        solve_fully(solver);
 
-    mark_cuts(solver);
     for (uint32_t unit = 0; unit < quality->n_units; unit++) {
-        for (uint32_t first = 0, last = 0; find_run(solver, unit, BEGINS_WHOLE, &first, &last);
-             first = last + 1)
+        if (unit > 0 && !solver->splits[quality->units[unit].parent])
+            continue;
+        for (uint32_t first = 0, last = 0;
+             find_run(solver, unit, MG_MARK_BEGINS_WHOLE, &first, &last); first = last + 1)
             mg_vector_push(&solver->parts, (MgPart){unit, (uint16_t)first, (uint16_t)last});
     }
 }

@@ -13,6 +13,12 @@ MgSolver *mg_solver_new(MgQuality *quality);
 void mg_solver_free(MgSolver *solver);
 
 MgQuality *mg_solver_get_quality(const MgSolver *solver);
+/* From now on it keeps tables of its solves, up to 256 MB, so that later ones revisit only the
+ * areas that those leave undecided. The results stay the same. It takes two solves, and is worth it
+ * before a drag or a sweep. */
+void mg_solver_remember(MgSolver *solver, const MgProgress *progress);
+/* Those that visited every area. */
+size_t mg_solver_count_full_solves(const MgSolver *solver);
 /* `p` is in [0, 1]. NULL if `progress` is cancelled meanwhile. */
 MgPartition *mg_solver_solve(MgSolver *solver, double p, const MgProgress *progress);
 

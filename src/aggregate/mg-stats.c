@@ -3,8 +3,9 @@
 #include "aggregate/mg-sources.h"
 #include "base/mg-i18n.h"
 #include "base/mg-select.h"
+#include "base/mg-store.h"
 #include "base/mg-text.h"
-#include "trace/mg-item.h"
+#include "trace/mg-ledger.h"
 
 #include <stdlib.h>
 
@@ -22,7 +23,7 @@ static inline void tally_state(Tally *tally, MgResourceId resource, const MgMode
     if (tally->lengths.length == 0 || tally->resource != resource)
         tally->counted_to = model->bounds[0];
     tally->resource = resource;
-    mg_vector_push(&tally->lengths, end - start);
+    mg_store_push(&tally->lengths, end - start);
     const MgTime last = MIN(end, model->bounds[model->n_slices]);
     tally->total += MAX(last - MAX(start, tally->counted_to), 0);
     tally->counted_to = MAX(tally->counted_to, last);
@@ -35,7 +36,7 @@ static void settle_row(MgStatsRow *row, Tally *tally)
     row->total = tally->total;
     for (size_t i = 0; i < G_N_ELEMENTS(percents) && count > 0; i++)
         row->lengths[i] = mg_select_quantile(tally->lengths.items, count, percents[i]);
-    g_free(tally->lengths.items);
+    mg_store_free(tally->lengths.items);
     *tally = (Tally){0};
 }
 
@@ -50,9 +51,9 @@ static void tally_lane(MgStats *stats, const MgModel *model, const MgLane *lane,
 {
     const MgRecords *states = &model->trace->records[MG_RECORD_STATE];
     const MgScope range = {model->bounds[0], model->bounds[model->n_slices]};
-    const MgRow end_row = mg_lane_find_row(states, lane, range.to + 1);
+    MgRowWalk walk = mg_row_walk_begin(states, lane, range.from, range.to);
     Tally own = {0};
-    for (MgRow row = lane->first_row; row < end_row; row++) {
+    for (MgRow row; mg_row_walk_next(&walk, &row);) {
         const MgKindFate *fate = &model->kind_map.fates[states->kind[row]];
         if (!mg_scope_touches(&range, model->trace, states->start[row], states->end[row]) ||
             fate->is_hidden || states->depth[row] >= model->n_depths)

@@ -1,6 +1,9 @@
 /* Loading, reshaping and zooming, and the level. */
 #include "app/mg-document-private.h"
 
+#include "base/mg-memory.h"
+#include "report/mg-describe.h"
+
 #include <gio/gio.h>
 #include <math.h>
 
@@ -141,6 +144,7 @@ typedef struct {
 static void free_analysis(GTask *task, void *source, void *analysis, GCancellable *cancellable)
 {
     mg_analysis_free(analysis);
+    mg_memory_give_back();
     g_task_return_boolean(task, TRUE);
 }
 
@@ -245,7 +249,8 @@ static void take_analysis(MgDocument *self, Loading *loading)
     if (is_new_trace)
         begin_with_trace(self, loading);
     set_wanted(self, self->analysis->choices);
-    g_clear_pointer(&self->notice, g_free);
+    g_free(self->notice);
+    self->notice = mg_describe_coarsening(self->analysis->quality);
     g_clear_pointer(&self->link.matches, g_free);
     if (self->link.partner != NULL)
         g_clear_pointer(&self->link.partner->link.matches, g_free);

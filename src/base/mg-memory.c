@@ -1,5 +1,6 @@
 #include "base/mg-memory.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -63,4 +64,11 @@ uint64_t mg_memory_get_budget(void)
     static GOnce once = G_ONCE_INIT;
     static uint64_t available;
     return *(const uint64_t *)g_once(&once, find_available, &available) / 2;
+}
+
+void mg_memory_give_back(void)
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }

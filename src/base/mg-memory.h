@@ -10,3 +10,6 @@ void *mg_alloc_large(size_t count, size_t item_size) G_GNUC_MALLOC;
 /* The bytes that one analysis may use: half of the memory that the process may have, or
  * MARGAY_MEMORY_MB. */
 uint64_t mg_memory_get_budget(void);
+
+/* Returns to the system what the allocator has kept of freed memory. For after large frees. */
+void mg_memory_give_back(void);

@@ -10,6 +10,7 @@ char *mg_store_dup_folder(void);
 void *mg_store_alloc(size_t count, size_t item_size) G_GNUC_MALLOC;
 /* Keeps the first `kept` bytes, but not that alignment. `memory` may be NULL. */
 void *mg_store_grow(void *memory, size_t kept, size_t count, size_t item_size);
+/* Also frees what g_malloc() gave. */
 void mg_store_free(void *memory);
 
 /* As mg_vector_reserve(), for a vector whose items are then released with mg_store_free(). */

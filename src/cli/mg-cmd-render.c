@@ -5,6 +5,7 @@
 #include "base/mg-text.h"
 #include "draw/mg-palette.h"
 #include "report/mg-compare-report.h"
+#include "report/mg-describe.h"
 #include "report/mg-findings-report.h"
 
 /* What the views share. */
@@ -62,6 +63,8 @@ static bool show_finding(MgRun *run, Trimmings *trimmings, GError **error)
 static bool prepare(MgRun *run, Trimmings *trimmings, GError **error)
 {
     const MgArguments *arguments = &run->arguments;
+    run->choices->model.fit =
+        mg_mode_get_fit(arguments->view == MG_VIEW_TREEMAP ? MG_MODE_SPACE : run->choices->mode);
     if (!mg_run_slice(run, error))
         return false;
     const MgMode mode = arguments->view == MG_VIEW_TREEMAP
@@ -73,6 +76,7 @@ static bool prepare(MgRun *run, Trimmings *trimmings, GError **error)
         return false;
     if (arguments->finding > 0)
         return show_finding(run, trimmings, error);
+    trimmings->caption = mg_describe_coarsening(run->quality);
     if (arguments->workspace->has_selection)
         trimmings->outline = mg_named_scope_resolve(&arguments->workspace->selection, run->trace);
     return true;

@@ -3,6 +3,7 @@
 #include "aggregate/mg-solver.h"
 #include "base/mg-i18n.h"
 #include "cli/mg-terminal.h"
+#include "report/mg-describe.h"
 
 #include <signal.h>
 
@@ -104,20 +105,25 @@ bool mg_run_slice(MgRun *run, GError **error)
             _("%s has no clock, so it cannot be cut to a range. Leave out --from and --to."),
             run->trace->name);
     run->model = mg_model_new(run->trace, options, run->progress, error);
-    if (run->model != NULL && options->n_slices != 0 && options->n_slices != run->model->n_slices &&
-        !run->arguments.is_quiet)
+    if (run->model != NULL && options->n_slices != 0 &&
+        options->n_slices != run->model->n_wanted_slices && !run->arguments.is_quiet)
         mg_terminal_say(mg_trace_is_table(run->trace)
                             ? _("%s: note: a model table keeps its own slices, here %u.")
                             : _("%s: note: the range is too short for more slices than %u."),
-                        run->trace->name, run->model->n_slices);
+                        run->trace->name, run->model->n_wanted_slices);
     return run->model != NULL;
 }
 
 bool mg_run_tabulate(MgRun *run, GError **error)
 {
-    if (run->quality == NULL && mg_run_slice(run, error))
-        run->quality = mg_quality_new(run->model, run->choices->mode, run->arguments.is_raw,
-                                      run->progress, error);
+    run->choices->model.fit = mg_mode_get_fit(run->choices->mode);
+    if (run->quality != NULL || !mg_run_slice(run, error))
+        return run->quality != NULL;
+    run->quality =
+        mg_quality_new(run->model, run->choices->mode, run->arguments.is_raw, run->progress, error);
+    g_autofree char *note = run->quality != NULL ? mg_describe_coarsening(run->quality) : NULL;
+    if (note != NULL && !run->arguments.is_quiet)
+        mg_terminal_say(_("%s: note: %s"), run->trace->name, note);
     return run->quality != NULL;
 }
 

@@ -98,19 +98,17 @@ void mg_time_axis_draw_model(MgDrawList *list, const MgTheme *theme, MgRect rect
     }
     if (mg_trace_is_profile(model->trace))
         return;
-    const uint32_t first = (uint32_t)model->bounds[0];
-    char *const *labels =
-        model->trace->table.labels != NULL ? model->trace->table.labels + first : NULL;
+    char *const *labels = model->trace->table.labels;
     double widest = mg_theme_guess_width(theme, "000");
     for (uint32_t slice = 0; labels != NULL && slice < model->n_slices; slice++)
-        widest = MAX(widest, mg_theme_guess_width(theme, labels[slice]));
+        widest = MAX(widest, mg_theme_guess_width(theme, labels[model->bounds[slice]]));
     const double slice_width = rect.width / model->n_slices;
     const uint32_t step =
         (uint32_t)mg_axis_choose_step(CLAMP((1.5 * widest + 8) / slice_width, 1, MG_MAX_SLICES));
     for (uint32_t slice = 0; slice < model->n_slices; slice += step) {
-        g_autofree char *number = g_strdup_printf("%u", first + slice);
+        g_autofree char *number = g_strdup_printf("%u", (uint32_t)model->bounds[slice]);
         draw_tick(list, theme, rect, rect.x + (slice + 0.5) * slice_width,
-                  labels != NULL ? labels[slice] : number);
+                  labels != NULL ? labels[model->bounds[slice]] : number);
     }
 }
 

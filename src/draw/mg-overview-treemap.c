@@ -1,11 +1,13 @@
 /* The spatial picture: a treemap, squarified as by Bruls, Huizing and van Wijk. A node that is one
  * part is one tile; any other is a frame around its children. Siblings too small to draw share a
- * hatched tile. */
+ * hatched tile. Outliers too small to notice get a ring, whatever the level. */
 #include "draw/mg-overview-private.h"
 
+#include "base/mg-i18n.h"
 #include "base/mg-text.h"
 #include "report/mg-describe.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* In square pixels. */
@@ -13,6 +15,8 @@
 #define FOLDED_TILE 250.0
 #define SHARES_HEIGHT 6
 #define MAX_LABELS 300
+#define RING_RADIUS 11
+#define RING_POINTS 24
 
 typedef struct {
     MgNodeId first;
@@ -93,22 +97,33 @@ static Tiles place_siblings(const MgModel *model, MgNodeId first, MgNodeId end, 
     return tiles;
 }
 
-uint32_t mg_treemap_find_leaf(const MgModel *model, const MgOverviewCell *cell, MgPoint point)
+/* Opens a cell all the way down to a leaf: `wanted`, or if that is MG_NONE, the one at `point`. */
+static Tile open_cell(const MgModel *model, const MgOverviewCell *cell, MgNodeId wanted,
+                      MgPoint point)
 {
-    MgRect rect = cell->rect;
+    Tile tile = {.rect = cell->rect};
     for (MgNodeId first = cell->area.node, end = cell->area.end;;) {
-        const Tiles tiles = place_siblings(model, first, end, rect, 0);
-        for (size_t i = 0; i < tiles.length; i++) {
-            if (i == 0 || mg_rect_contains(tiles.items[i].rect, point.x, point.y)) {
-                first = tiles.items[i].first;
-                rect = tiles.items[i].rect;
-            }
+        /* A crowd is gathered first, which saves sorting it. */
+        const bool is_roomy = tile.rect.width * tile.rect.height > 2 * FOLDED_TILE;
+        const Tiles tiles =
+            place_siblings(model, first, end, tile.rect, is_roomy ? SMALLEST_TILE : 0);
+        for (const Tile *next = tiles.items; next < tiles.items + tiles.length; next++) {
+            if (next == tiles.items ||
+                (wanted != MG_NONE ? next->first <= wanted && wanted < model->nodes[next->last].end
+                                   : mg_rect_contains(next->rect, point.x, point.y)))
+                tile = *next;
         }
         g_free(tiles.items);
-        if (mg_model_is_leaf(model, first))
-            return model->nodes[first].first_leaf;
-        end = model->nodes[first++].end;
+        if (tile.first == tile.last && mg_model_is_leaf(model, tile.first))
+            return tile;
+        first = tile.first + (tile.first == tile.last);
+        end = model->nodes[tile.last].end;
     }
+}
+
+uint32_t mg_treemap_find_leaf(const MgModel *model, const MgOverviewCell *cell, MgPoint point)
+{
+    return model->nodes[open_cell(model, cell, MG_NONE, point).first].first_leaf;
 }
 
 typedef struct {
@@ -215,6 +230,56 @@ static void draw_tile(Treemap *treemap, const MgOverviewCell *cell, MgShading fu
                           colour, model->kinds[cell->dominant.kind].name, cell->share);
 }
 
+/* Where a leaf would be if the cell that holds it were opened all the way. */
+static MgRect locate_leaf(const Treemap *treemap, MgNodeId node)
+{
+    const MgModel *model = treemap->model;
+    const MgOverviewCell *cell = treemap->overview->cells.items;
+    const MgOverviewCell *last = &mg_vector_last(&treemap->overview->cells);
+    while (cell < last && !(cell->area.node <= node && node < cell->area.end))
+        cell++;
+    return open_cell(model, cell, node, (MgPoint){0}).rect;
+}
+
+static void draw_ring(Treemap *treemap, MgArea outlier, bool is_named)
+{
+    const MgModel *model = treemap->model;
+    const MgTheme *theme = treemap->scene->theme;
+    const MgRect plot = treemap->overview->plot;
+    const MgLeafRun leaves = mg_area_get_leaves(model, outlier);
+    const double share =
+        mg_model_get_edge(model, leaves.end) - mg_model_get_edge(model, leaves.first);
+    if (share * plot.width * plot.height > FOLDED_TILE)
+        return;
+    const MgRect rect = locate_leaf(treemap, model->leaves[(leaves.first + leaves.end) / 2]);
+    const MgPoint centre = {rect.x + rect.width / 2, rect.y + rect.height / 2};
+    for (int stroke = 0; stroke < 2; stroke++) {
+        mg_draw_line(treemap->list, stroke == 0 ? theme->background : theme->text,
+                     stroke == 0 ? 5 : 2);
+        for (int i = 0; i <= RING_POINTS; i++)
+            mg_draw_point(treemap->list, centre.x + RING_RADIUS * cos(2 * G_PI * i / RING_POINTS),
+                          centre.y + RING_RADIUS * sin(2 * G_PI * i / RING_POINTS));
+    }
+    mg_mix_fill(&treemap->mix, model, outlier);
+    const uint32_t kind = treemap->mix.dominant.kind;
+    mg_draw_line(treemap->list, kind != MG_NONE ? treemap->scene->colours[kind] : theme->background,
+                 RING_RADIUS);
+    mg_draw_point(treemap->list, centre.x, centre.y);
+    if (!is_named)
+        return;
+    g_autofree char *who = mg_describe_resources(model, outlier);
+    /* TRANSLATORS: the names of resources that are unlike their siblings. */
+    g_autofree char *name = g_strdup_printf(_("Outlier: %s"), who);
+    MgRect tag = {centre.x + RING_RADIUS + 4, 0,
+                  MIN(mg_theme_guess_width(theme, name) + 12, plot.width / 2.5),
+                  mg_theme_get_line_height(theme) + 4};
+    tag.x =
+        tag.x + tag.width <= plot.x + plot.width ? tag.x : centre.x - RING_RADIUS - 4 - tag.width;
+    tag.y = CLAMP(centre.y - tag.height / 2, plot.y, plot.y + plot.height - tag.height);
+    mg_draw_box(treemap->list, tag, theme->text, MG_HATCH_NONE);
+    mg_draw_label(treemap->list, tag, theme->background, MG_TEXT_CENTRE, name);
+}
+
 void mg_overview_lay_out_treemap(MgOverview *overview, MgDrawList *list, const MgScene *scene)
 {
     Treemap treemap = {overview, list, scene, scene->quality->model};
@@ -223,5 +288,7 @@ void mg_overview_lay_out_treemap(MgOverview *overview, MgDrawList *list, const M
     const MgShading full = mg_overview_get_shading(overview);
     for (size_t i = 0; i < overview->cells.length; i++)
         draw_tile(&treemap, &overview->cells.items[i], full);
+    for (size_t i = 0; i < scene->quality->outliers.count; i++)
+        draw_ring(&treemap, scene->quality->outliers.areas[i], i == 0);
     mg_mix_clear(&treemap.mix);
 }

@@ -1,9 +1,11 @@
 #include "import/mg-import.h"
 
 #include "base/mg-i18n.h"
+#include "base/mg-memory.h"
 #include "import/mg-source.h"
 #include "import/mg-survey.h"
 #include "trace/mg-cache.h"
+#include "trace/mg-trace-file.h"
 
 /* A trace that reads faster than this is not worth a copy. */
 #define CACHE_AFTER_MS 500
@@ -138,13 +140,14 @@ static MgTrace *read_and_keep(const char *const *paths, const MgImportOptions *o
     const int64_t start = g_get_monotonic_time();
     bool stands_alone = false;
     MgTrace *trace = read_paths(paths, options, &stands_alone, progress, error);
+    mg_memory_give_back();
     if (key == NULL || !stands_alone || mg_trace_is_table(trace) ||
         (g_get_monotonic_time() - start) / G_TIME_SPAN_MILLISECOND < patience)
         return trace;
     /* The files may have grown meanwhile. */
     g_autofree char *key_now = dup_key(paths, options);
     if (g_strcmp0(key, key_now) == 0)
-        mg_cache_store(key, trace, progress);
+        mg_trace_file_store(key, trace, progress);
     return trace;
 }
 
@@ -152,7 +155,7 @@ MgTrace *mg_import(const char *const *paths, const MgImportOptions *options, MgP
                    GError **error)
 {
     g_autofree char *key = dup_key(paths, options);
-    g_autoptr(MgTrace) trace = key != NULL ? mg_cache_find(key, progress) : NULL;
+    g_autoptr(MgTrace) trace = key != NULL ? mg_trace_file_find(key, progress) : NULL;
     if (trace != NULL)
         trace->name = mg_import_dup_name(paths);
     else

@@ -20,3 +20,5 @@ char *mg_describe_scope(const MgModel *model, const MgScope *scope);
 char *mg_describe_merit(const MgMerit *merit);
 /* "and 12 more", after a list. */
 char *mg_describe_more(size_t n_more);
+/* What was given up to fit in memory, or NULL. */
+char *mg_describe_coarsening(const MgQuality *quality);

@@ -20,6 +20,8 @@ static void put_quality(MgWriter *writer, const MgQuality *quality)
     mg_report_model_facts(writer, quality->model);
     mg_writer_put(writer, (MgName){"raw", quality->is_raw ? N_("In bits") : NULL},
                   MG_TRUTH(quality->is_raw));
+    mg_writer_put(writer, (MgName){"wanted_slices"}, MG_INTEGER(quality->model->n_wanted_slices));
+    mg_writer_put(writer, (MgName){"merged_levels"}, MG_INTEGER(quality->n_merged_levels));
 }
 
 static bool is_slice_empty(const MgModel *model, uint32_t slice)

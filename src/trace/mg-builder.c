@@ -3,6 +3,7 @@
 #include "base/mg-i18n.h"
 #include "base/mg-store.h"
 #include "base/mg-text.h"
+#include "trace/mg-ledger.h"
 
 #define MAX_KINDS (1U << MG_KIND_BITS)
 #define MAX_STRINGS (1U << MG_STRING_BITS)
@@ -359,6 +360,8 @@ MgTrace *mg_builder_finish(MgBuilder *builder, const char *format, MgProgress *p
     settle_links(builder);
     settle_gaps(builder);
     mg_builder_settle_lanes(builder, progress);
+    mg_arena_clear(&builder->arena);
+    mg_ledger_write(trace, progress);
     if (!mg_builder_check(builder, error) || !mg_progress_check(progress, error))
         return NULL;
 

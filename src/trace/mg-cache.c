@@ -2,7 +2,6 @@
 
 #include "base/mg-i18n.h"
 #include "base/mg-store.h"
-#include "trace/mg-trace-file.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -77,17 +76,17 @@ static char *dup_path(const char *key)
     return g_strconcat(folder, "/", key, EXTENSION, NULL);
 }
 
-MgTrace *mg_cache_find(const char *key, MgProgress *progress)
+GMappedFile *mg_cache_find(const char *key, MgBundle bundle, MgProgress *progress)
 {
     g_autofree char *path = dup_path(key);
     const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0)
         return NULL;
     mg_progress_begin(progress, _("Checking the cached copy"));
-    MgTrace *trace = mg_trace_file_map(fd, progress);
+    GMappedFile *file = mg_bundle_map(bundle, fd, progress);
     futimens(fd, NULL);
     close(fd);
-    return trace;
+    return file;
 }
 
 typedef struct {
@@ -132,42 +131,48 @@ static GArray *list_entries(MgCacheUse *use)
             continue;
         const Entry entry = {g_steal_pointer(&path), (uint64_t)status.st_size, used};
         g_array_append_val(entries, entry);
-        use->n_entries++;
+        use->n_entries += !g_str_has_suffix(name, MG_INDEX_SUFFIX EXTENSION);
         use->bytes += entry.size;
     }
     g_array_sort(entries, compare_entries);
     return entries;
 }
 
-static bool make_room(const char *folder, uint64_t size)
+/* `n_spared` of the entries that were used last stay, whatever happens. */
+static bool make_room(const char *folder, uint64_t size, guint n_spared)
 {
     MgCacheUse use;
     g_autoptr(GArray) entries = list_entries(&use);
-    for (guint i = 0; i < entries->len && size <= use.limit && use.bytes + size > use.limit; i++) {
+    for (guint i = 0;
+         i + n_spared < entries->len && size <= use.limit && use.bytes + size > use.limit; i++) {
         g_unlink(g_array_index(entries, Entry, i).path);
         use.bytes -= g_array_index(entries, Entry, i).size;
     }
     /* A cache must not be what fills the disk. */
     struct statvfs disk;
-    return size <= use.limit && statvfs(folder, &disk) == 0 &&
+    return use.bytes + size <= use.limit && statvfs(folder, &disk) == 0 &&
            size <= (uint64_t)disk.f_bavail * disk.f_frsize / 2;
 }
 
 /* There is no fsync: a file that a power cut has spoiled fails its checksum. */
-void mg_cache_store(const char *key, const MgTrace *trace, MgProgress *progress)
+bool mg_cache_store(const char *key, MgBundle bundle, MgProgress *progress)
 {
     g_autofree char *folder = mg_store_dup_folder();
     g_autofree char *path = dup_path(key);
     g_autofree char *draft = g_strconcat(folder, "/", key, DRAFT_MARK "XXXXXX", NULL);
-    const bool has_room =
-        g_mkdir_with_parents(folder, 0700) == 0 && make_room(folder, mg_trace_file_measure(trace));
+    /* An index must not push out its own trace. */
+    const bool is_index = g_str_has_suffix(key, MG_INDEX_SUFFIX);
+    const bool has_room = g_mkdir_with_parents(folder, 0700) == 0 &&
+                          make_room(folder, mg_bundle_measure(bundle), is_index);
     const int fd = has_room ? g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0600) : -1;
     if (fd < 0)
-        return;
+        return false;
     mg_progress_begin(progress, _("Keeping a copy for next time"));
-    const bool is_written = mg_trace_file_write(trace, fd, progress);
-    if (close(fd) != 0 || !is_written || g_rename(draft, path) != 0)
-        g_unlink(draft);
+    const bool is_written = mg_bundle_write(bundle, fd, progress);
+    if (close(fd) == 0 && is_written && g_rename(draft, path) == 0)
+        return true;
+    g_unlink(draft);
+    return false;
 }
 
 MgCacheUse mg_cache_measure(void)

@@ -2,6 +2,8 @@
 
 #include "base/mg-i18n.h"
 #include "base/mg-parallel.h"
+#include "base/mg-store.h"
+#include "trace/mg-cache.h"
 
 #include <stdlib.h>
 
@@ -35,42 +37,110 @@ static void sort_lanes(MgIndex *index)
     }
 }
 
-static void split_by_depth(MgIndexedLane *indexed, const MgRecords *records)
+/* NULL where the records have none. */
+static const uint16_t *get_depths(const MgIndex *index, const MgIndexedLane *lane)
 {
-    const MgLane *lane = indexed->lane;
-    const uint32_t count = (uint32_t)(lane->end_row - lane->first_row);
-    const uint16_t *depths = records->depth != NULL ? records->depth + lane->first_row : NULL;
+    const uint16_t *column = index->trace->records[lane->type].depth;
+    return column != NULL ? column + lane->lane->first_row : NULL;
+}
+
+static uint32_t count_rows(const MgIndexedLane *lane)
+{
+    return (uint32_t)(lane->lane->end_row - lane->lane->first_row);
+}
+
+static void count_stripes(size_t number, uint32_t worker, void *data)
+{
+    MgIndex *index = data;
+    const uint16_t *depths = get_depths(index, &index->lanes[number]);
+    const uint32_t n_depths = depths != NULL ? count_rows(&index->lanes[number]) : 0;
     uint16_t deepest = 0;
-    for (uint32_t i = 0; depths != NULL && i < count; i++)
+    for (uint32_t i = 0; i < n_depths; i++)
         deepest = MAX(deepest, depths[i]);
-    indexed->n_stripes = deepest + 1U;
-    MgStripe *stripes = indexed->stripes = g_new0(MgStripe, indexed->n_stripes);
-    for (uint32_t i = 0; deepest > 0 && i < count; i++)
-        stripes[depths[i]].count++;
-    for (uint32_t depth = 0; depth <= deepest; depth++)
-        stripes[depth] = (MgStripe){records, lane->first_row, deepest > 0 ? 0 : count,
-                                    g_new(uint32_t, stripes[depth].count)};
-    for (uint32_t i = 0; deepest > 0 && i < count; i++)
-        stripes[depths[i]].offsets[stripes[depths[i]].count++] = i;
+    index->arrays.stripe_counts[number] = deepest + 1U;
+}
+
+static void deal_stripes(MgIndex *index)
+{
+    MgIndexArrays *arrays = &index->arrays;
+    arrays->n_stripes = 0;
+    for (size_t i = 0; i < arrays->n_lanes; i++)
+        arrays->n_stripes += arrays->stripe_counts[i];
+    MgStripe *next = index->stripes = g_new(MgStripe, arrays->n_stripes + 1);
+    for (size_t i = 0; i < arrays->n_lanes; i++) {
+        index->lanes[i].stripes = next;
+        next += index->lanes[i].n_stripes = arrays->stripe_counts[i];
+    }
+}
+
+static void count_records(size_t number, uint32_t worker, void *data)
+{
+    MgIndex *index = data;
+    const MgIndexedLane *lane = &index->lanes[number];
+    const uint16_t *depths = get_depths(index, lane);
+    uint32_t *counts = index->arrays.record_counts + (lane->stripes - index->stripes);
+    counts[0] = lane->n_stripes == 1 ? count_rows(lane) : 0;
+    for (uint32_t i = 0; lane->n_stripes > 1 && i < count_rows(lane); i++)
+        counts[depths[i]]++;
+}
+
+static void *take_room(void *array, size_t item_size, size_t *n_used, size_t count)
+{
+    *n_used += count;
+    return array != NULL && count > 0 ? (char *)array + (*n_used - count) * item_size : NULL;
+}
+
+/* Gives each stripe its share of the arrays. Before they exist, it only measures them. */
+static void deal_arrays(MgIndex *index)
+{
+    MgIndexArrays *arrays = &index->arrays;
+    arrays->n_offsets = arrays->n_oddities = arrays->n_summaries = 0;
+    const uint32_t *count = arrays->record_counts;
+    for (const MgIndexedLane *lane = index->lanes; lane < index->lanes + arrays->n_lanes; lane++) {
+        for (uint32_t depth = 0; depth < lane->n_stripes; depth++, count++) {
+            const uint32_t n_summaries = mg_stripe_count_summaries(*count);
+            const bool has_oddities = n_summaries > 0 && lane->type != MG_RECORD_VARIABLE;
+            lane->stripes[depth] = (MgStripe){
+                &index->trace->records[lane->type],
+                lane->lane->first_row,
+                *count,
+                take_room(arrays->offsets, sizeof(uint32_t), &arrays->n_offsets,
+                          lane->n_stripes > 1 ? *count : 0),
+                take_room(arrays->oddities, 1, &arrays->n_oddities, has_oddities ? *count : 0),
+                take_room(arrays->summaries, sizeof(MgSummary), &arrays->n_summaries, n_summaries)};
+        }
+    }
 }
 
 static void index_lane(size_t number, uint32_t worker, void *data)
 {
     Indexing *indexing = data;
-    const MgTrace *trace = indexing->index->trace;
     if (mg_progress_is_cancelled(indexing->progress))
         return;
     mg_progress_set(indexing->progress, (double)number / (double)count_lanes(indexing->index));
     if (indexing->scratches[worker] == NULL)
-        indexing->scratches[worker] = mg_stripe_scratch_new(trace);
+        indexing->scratches[worker] = mg_stripe_scratch_new(indexing->index->trace);
 
-    MgIndexedLane *lane = &indexing->index->lanes[number];
-    const MgRecords *records = &trace->records[lane->type];
-    split_by_depth(lane, records);
-    for (MgStripe *stripe = lane->stripes; stripe < lane->stripes + lane->n_stripes; stripe++) {
-        mg_stripe_summarise(stripe, indexing->scratches[worker]);
-        if (stripe->count > 0)
-            lane->end = MAX(lane->end, records->end[mg_stripe_get_row(stripe, stripe->count - 1)]);
+    const MgIndexedLane *lane = &indexing->index->lanes[number];
+    const uint16_t *depths = get_depths(indexing->index, lane);
+    MgStripe *stripes = lane->stripes;
+    for (uint32_t depth = 0; lane->n_stripes > 1 && depth < lane->n_stripes; depth++)
+        stripes[depth].count = 0;
+    for (uint32_t i = 0; lane->n_stripes > 1 && i < count_rows(lane); i++)
+        stripes[depths[i]].offsets[stripes[depths[i]].count++] = i;
+    for (uint32_t depth = 0; depth < lane->n_stripes; depth++)
+        mg_stripe_summarise(&stripes[depth], indexing->scratches[worker]);
+}
+
+static void find_ends(MgIndex *index)
+{
+    for (MgIndexedLane *lane = index->lanes; lane < index->lanes + count_lanes(index); lane++) {
+        for (const MgStripe *stripe = lane->stripes; stripe < lane->stripes + lane->n_stripes;
+             stripe++) {
+            if (stripe->count > 0)
+                lane->end = MAX(lane->end,
+                                stripe->records->end[mg_stripe_get_row(stripe, stripe->count - 1)]);
+        }
     }
 }
 
@@ -87,8 +157,8 @@ static void index_links(size_t end, uint32_t worker, void *data)
     MgIndex *index = data;
     const MgLinks *links = &index->trace->links;
     const uint32_t n_resources = index->trace->n_resources;
-    MgRow *starts = index->link_starts[end] = g_new0(MgRow, n_resources + 1);
-    MgRow *rows = index->links[end] = g_new0(MgRow, links->n_rows + 1);
+    MgRow *starts = index->arrays.link_starts[end] = g_new0(MgRow, n_resources + 1);
+    MgRow *rows = index->arrays.links[end] = mg_store_alloc(links->n_rows, sizeof(MgRow));
     for (MgRow row = 0; row < links->n_rows; row++)
         starts[mg_link_get_resource(links, row, end)]++;
     for (MgResourceId resource = 0; resource < n_resources; resource++)
@@ -107,32 +177,78 @@ static void index_links(size_t end, uint32_t worker, void *data)
     }
 }
 
-MgIndex *mg_index_new(MgTrace *trace, MgProgress *progress, GError **error)
+static void fill_arrays(MgIndex *index, MgProgress *progress)
 {
     mg_progress_begin(progress, _("Indexing the records"));
-    g_autoptr(MgIndex) index = g_atomic_rc_box_new0(MgIndex);
-    index->trace = mg_trace_ref(trace);
-    sort_lanes(index);
+    MgIndexArrays *arrays = &index->arrays;
+    *arrays = (MgIndexArrays){count_lanes(index), .n_resources = index->trace->n_resources,
+                              .n_links = index->trace->links.n_rows};
+    arrays->stripe_counts = g_new(uint32_t, arrays->n_lanes + 1);
+    mg_parallel_for(arrays->n_lanes, count_stripes, index);
+    deal_stripes(index);
+    arrays->record_counts = g_new0(uint32_t, arrays->n_stripes + 1);
+    mg_parallel_for(arrays->n_lanes, count_records, index);
+    deal_arrays(index);
+    arrays->offsets = mg_store_alloc(arrays->n_offsets, sizeof *arrays->offsets);
+    arrays->oddities = mg_store_alloc(arrays->n_oddities, sizeof *arrays->oddities);
+    arrays->summaries = mg_store_alloc(arrays->n_summaries, sizeof *arrays->summaries);
+    deal_arrays(index);
+
     Indexing indexing = {index, progress};
-    mg_parallel_for(count_lanes(index), index_lane, &indexing);
+    mg_parallel_for(arrays->n_lanes, index_lane, &indexing);
     for (size_t i = 0; i < MG_MAX_THREADS; i++)
         g_clear_pointer(&indexing.scratches[i], mg_stripe_scratch_free);
     mg_parallel_for(MG_N_LINK_ENDS, index_links, index);
-    return mg_progress_check(progress, error) ? g_steal_pointer(&index) : NULL;
+}
+
+static void list_sections(void *data, MgSections *sections)
+{
+    MgIndexArrays *arrays = data;
+    mg_sections_add(sections, arrays->stripe_counts, arrays->n_lanes);
+    mg_sections_add(sections, arrays->record_counts, arrays->n_stripes);
+    mg_sections_add(sections, arrays->offsets, arrays->n_offsets);
+    mg_sections_add(sections, arrays->oddities, arrays->n_oddities);
+    mg_sections_add(sections, arrays->summaries, arrays->n_summaries);
+    for (int end = 0; end < MG_N_LINK_ENDS; end++) {
+        mg_sections_add(sections, arrays->links[end], arrays->n_links);
+        mg_sections_add(sections, arrays->link_starts[end], arrays->n_resources + 1);
+    }
+}
+
+MgIndex *mg_index_new(MgTrace *trace, MgProgress *progress, GError **error)
+{
+    g_autoptr(MgIndex) index = g_atomic_rc_box_new0(MgIndex);
+    index->trace = mg_trace_ref(trace);
+    sort_lanes(index);
+    const MgBundle bundle = {&index->arrays, sizeof index->arrays, list_sections};
+    g_autofree char *key =
+        trace->cache_key != NULL ? g_strconcat(trace->cache_key, MG_INDEX_SUFFIX, NULL) : NULL;
+    index->file = key != NULL ? mg_cache_find(key, bundle, progress) : NULL;
+    if (index->file != NULL) {
+        deal_stripes(index);
+        deal_arrays(index);
+    } else {
+        fill_arrays(index, progress);
+    }
+    if (!mg_progress_check(progress, error))
+        return NULL;
+    find_ends(index);
+    if (key != NULL && index->file == NULL)
+        mg_cache_store(key, bundle, progress);
+    return g_steal_pointer(&index);
 }
 
 static void index_clear(void *data)
 {
     MgIndex *index = data;
-    for (size_t i = 0; i < count_lanes(index); i++) {
-        for (uint32_t depth = 0; depth < index->lanes[i].n_stripes; depth++)
-            mg_stripe_clear(&index->lanes[i].stripes[depth]);
-        g_free(index->lanes[i].stripes);
-    }
-    for (int end = 0; end < MG_N_LINK_ENDS; end++) {
-        g_free(index->links[end]);
-        g_free(index->link_starts[end]);
-    }
+    MgSections sections = {0};
+    if (index->file == NULL)
+        list_sections(&index->arrays, &sections);
+    for (size_t i = 0; i < sections.length; i++)
+        mg_store_free(*sections.items[i].data);
+    g_free(sections.items);
+    g_clear_pointer(&index->file, g_mapped_file_unref);
+    g_free(index->stripes);
     g_free(index->lanes);
     g_free(index->lane_starts);
     mg_trace_unref(index->trace);
@@ -159,10 +275,10 @@ const MgIndexedLane *mg_index_get_lane(const MgIndex *index, MgItem item)
 
 static MgRow find_link(const MgIndex *index, MgLinkEnd end, MgResourceId resource, MgTime time)
 {
-    MgRow low = index->link_starts[end][resource];
-    for (MgRow high = index->link_starts[end][resource + 1]; low < high;) {
+    MgRow low = index->arrays.link_starts[end][resource];
+    for (MgRow high = index->arrays.link_starts[end][resource + 1]; low < high;) {
         const MgRow middle = low + (high - low) / 2;
-        if (mg_link_get_time(&index->trace->links, index->links[end][middle], end) < time)
+        if (mg_link_get_time(&index->trace->links, index->arrays.links[end][middle], end) < time)
             low = middle + 1;
         else
             high = middle;
@@ -174,5 +290,6 @@ MgLinkRun mg_index_find_links(const MgIndex *index, MgLinkEnd end, MgResourceId 
                               MgTime from, MgTime to)
 {
     const MgRow first = find_link(index, end, resource, from);
-    return (MgLinkRun){index->links[end] + first, find_link(index, end, resource, to + 1) - first};
+    return (MgLinkRun){index->arrays.links[end] + first,
+                       find_link(index, end, resource, to + 1) - first};
 }

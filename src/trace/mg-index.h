@@ -20,14 +20,34 @@ typedef enum {
     MG_N_LINK_ENDS,
 } MgLinkEnd;
 
+/* What is slow to work out. It holds no pointers within, so that it can be cached. */
 typedef struct {
-    MgTrace *trace;
-    MgIndexedLane *lanes;         /* by resource, then type */
-    size_t *lane_starts;          /* per resource, and one more */
+    size_t n_lanes;
+    size_t n_stripes;
+    size_t n_offsets;
+    size_t n_oddities;
+    size_t n_summaries;
+    size_t n_resources;
+    size_t n_links;
+    uint32_t *stripe_counts; /* per lane */
+    uint32_t *record_counts; /* per stripe */
+    uint32_t *offsets;
+    uint8_t *oddities;
+    MgSummary *summaries;
     MgRow *links[MG_N_LINK_ENDS]; /* by that end's resource, then its time */
     MgRow *link_starts[MG_N_LINK_ENDS];
+} MgIndexArrays;
+
+typedef struct {
+    MgTrace *trace;
+    MgIndexedLane *lanes; /* by resource, then type */
+    size_t *lane_starts;  /* per resource, and one more */
+    MgStripe *stripes;
+    MgIndexArrays arrays;
+    GMappedFile *file; /* that the arrays lie in, or NULL where it owns them */
 } MgIndex;
 
+/* The index of a trace that is in the cache goes there too. */
 MgIndex *mg_index_new(MgTrace *trace, MgProgress *progress, GError **error);
 MgIndex *mg_index_ref(MgIndex *index);
 void mg_index_unref(MgIndex *index);

@@ -75,7 +75,6 @@ static void find_oddities(MgStripe *stripe, MgStripeScratch *scratch)
             seen += census->by_length[++census->usual_bits];
     }
 
-    stripe->oddities = g_new(uint8_t, stripe->count);
     for (uint32_t i = 0; i < stripe->count; i++) {
         const MgRow row = mg_stripe_get_row(stripe, i);
         const Census *census = get_census(scratch, records->kind[row]);
@@ -162,15 +161,21 @@ static int plan_tiers(uint32_t n_records, uint32_t *starts)
     }
 }
 
+uint32_t mg_stripe_count_summaries(uint32_t n_records)
+{
+    uint32_t starts[MAX_TIERS + 1];
+    return n_records > FIRST_FAN ? starts[plan_tiers(n_records, starts)] : 0;
+}
+
 void mg_stripe_summarise(MgStripe *stripe, MgStripeScratch *scratch)
 {
-    if (stripe->count <= FIRST_FAN)
+    if (stripe->summaries == NULL)
         return;
-    if (stripe->records->value == NULL)
+    if (stripe->oddities != NULL)
         find_oddities(stripe, scratch);
     uint32_t starts[MAX_TIERS + 1];
     const int n_tiers = plan_tiers(stripe->count, starts);
-    MgSummary *next = stripe->summaries = g_new0(MgSummary, starts[n_tiers]);
+    MgSummary *next = stripe->summaries;
     for (uint32_t first = 0; first < stripe->count; first += FIRST_FAN) {
         MgSummary records[FIRST_FAN] = {0};
         uint32_t count = 0;
@@ -183,13 +188,6 @@ void mg_stripe_summarise(MgStripe *stripe, MgStripeScratch *scratch)
         for (uint32_t first = starts[tier]; first < starts[tier + 1]; first += FAN)
             *next++ = add_up(stripe, stripe->summaries + first, MIN(FAN, starts[tier + 1] - first));
     }
-}
-
-void mg_stripe_clear(MgStripe *stripe)
-{
-    g_free(stripe->offsets);
-    g_free(stripe->oddities);
-    g_free(stripe->summaries);
 }
 
 uint32_t mg_stripe_find(const MgStripe *stripe, MgTime time)

@@ -25,9 +25,9 @@ typedef struct {
     const MgRecords *records;
     MgRow first_row; /* of the lane */
     uint32_t count;
-    uint32_t *offsets; /* from `first_row`; NULL where the stripe is the whole lane */
-    uint8_t *oddities; /* these two are NULL in a short stripe */
-    MgSummary *summaries;
+    uint32_t *offsets;    /* from `first_row`; NULL where the stripe is the whole lane */
+    uint8_t *oddities;    /* NULL in a short stripe, and for a variable */
+    MgSummary *summaries; /* NULL in a short stripe */
 } MgStripe;
 
 /* Working memory for one thread. */
@@ -36,9 +36,10 @@ typedef struct MgStripeScratch MgStripeScratch;
 MgStripeScratch *mg_stripe_scratch_new(const MgTrace *trace);
 void mg_stripe_scratch_free(MgStripeScratch *scratch);
 
-/* Fills the last two members. */
+/* 0 for a short stripe. */
+uint32_t mg_stripe_count_summaries(uint32_t n_records);
+/* Fills what the last two members point at. */
 void mg_stripe_summarise(MgStripe *stripe, MgStripeScratch *scratch);
-void mg_stripe_clear(MgStripe *stripe);
 
 static inline MgRow mg_stripe_get_row(const MgStripe *stripe, uint32_t position)
 {

@@ -1,143 +1,60 @@
 #include "trace/mg-trace-file.h"
 
-#include "base/mg-parallel.h"
+#include "trace/mg-cache.h"
 
-#include <errno.h>
-#include <stdatomic.h>
-#include <unistd.h>
-
-#define ALIGNMENT 64
-#define BLOCK_BYTES ((size_t)4 << 20)
-#define N_LANES 4
-#define MULTIPLIER UINT64_C(0x9E3779B97F4A7C15)
 /* The format's name, and each repair's id, message, count and place. */
 #define NOTES_TYPE "(aya(ayaytmay))"
 
 typedef struct {
-    MgTrace trace; /* its pointers tell only which columns there are */
+    MgTrace trace;
     char *notes;
     uint64_t notes_size;
-    uint64_t body_checksum;
-    uint64_t checksum; /* of all the above */
-} Header;
+} Head;
 
-typedef struct {
-    void **data;
-    size_t size;
-} Section;
-
-typedef MG_VECTOR(Section) Sections;
-
-#define ADD(sections, pointer, count)                                                              \
-    add_section(sections, (void **)&(pointer), (count) * sizeof *(pointer))
-
-static void add_section(Sections *sections, void **data, size_t size)
+static void add_strings(MgSections *sections, MgStrings *strings)
 {
-    if (*data != NULL)
-        mg_vector_push(sections, (Section){data, size});
-}
-
-static void add_strings(Sections *sections, MgStrings *strings)
-{
-    ADD(sections, strings->text.items, strings->text.length);
-    ADD(sections, strings->ends.items, strings->ends.length);
-    ADD(sections, strings->slots, strings->capacity);
+    mg_sections_add(sections, strings->text.items, strings->text.length);
+    mg_sections_add(sections, strings->ends.items, strings->ends.length);
+    mg_sections_add(sections, strings->slots, strings->capacity);
 }
 
 /* The end of an event is its start, and is not stored again. */
-static void add_records(Sections *sections, MgRecords *records, bool has_ends)
+static void add_records(MgSections *sections, MgRecords *records, bool has_ends)
 {
-    ADD(sections, records->lanes, records->n_lanes);
-    ADD(sections, records->start, records->n_rows);
+    mg_sections_add(sections, records->lanes, records->n_lanes);
+    mg_sections_add(sections, records->start, records->n_rows);
     if (has_ends)
-        ADD(sections, records->end, records->n_rows);
-    ADD(sections, records->kind, records->n_rows);
-    ADD(sections, records->depth, records->n_rows);
-    ADD(sections, records->value, records->n_rows);
-    ADD(sections, records->fields, records->n_rows);
+        mg_sections_add(sections, records->end, records->n_rows);
+    mg_sections_add(sections, records->kind, records->n_rows);
+    mg_sections_add(sections, records->depth, records->n_rows);
+    mg_sections_add(sections, records->value, records->n_rows);
+    mg_sections_add(sections, records->fields, records->n_rows);
+    mg_sections_add(sections, records->ledgers, records->n_ledger_words);
 }
 
-/* Every pointer that the header holds, in the order of the file. */
-static Sections list_sections(Header *header)
+static void list_sections(void *data, MgSections *sections)
 {
-    MgTrace *trace = &header->trace;
+    Head *head = data;
+    MgTrace *trace = &head->trace;
     MgLinks *links = &trace->links;
-    Sections sections = {0};
-    ADD(&sections, header->notes, header->notes_size);
-    add_strings(&sections, &trace->strings);
-    add_strings(&sections, &trace->kinds);
-    ADD(&sections, trace->kind_colours, mg_strings_count(&trace->kinds));
-    ADD(&sections, trace->resources, trace->n_resources);
+    mg_sections_add(sections, head->notes, head->notes_size);
+    add_strings(sections, &trace->strings);
+    add_strings(sections, &trace->kinds);
+    mg_sections_add(sections, trace->kind_colours, mg_strings_count(&trace->kinds));
+    mg_sections_add(sections, trace->resources, trace->n_resources);
     for (MgRecordType type = 0; type < MG_N_LANE_RECORDS; type++)
-        add_records(&sections, &trace->records[type], type != MG_RECORD_EVENT);
-    ADD(&sections, links->start, links->n_rows);
-    ADD(&sections, links->end, links->n_rows);
-    ADD(&sections, links->source, links->n_rows);
-    ADD(&sections, links->target, links->n_rows);
-    ADD(&sections, links->kind, links->n_rows);
-    ADD(&sections, links->track, links->n_rows);
-    ADD(&sections, links->fields, links->n_rows);
-    ADD(&sections, trace->field_keys, trace->n_fields);
-    ADD(&sections, trace->field_values, trace->n_fields);
-    ADD(&sections, trace->frames, trace->n_frames);
-    ADD(&sections, trace->gaps, trace->n_gaps);
-    return sections;
-}
-
-static size_t pad(size_t size)
-{
-    return (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-}
-
-/* Several sums at once, since one is as slow as its multiplications. */
-static uint64_t hash_block(MgSpan block, uint64_t seed)
-{
-    uint64_t lanes[N_LANES + 2] = {0};
-    for (; block.length >= N_LANES * sizeof *lanes;
-         block = mg_span_skip(block, N_LANES * sizeof *lanes)) {
-        for (size_t lane = 0; lane < N_LANES; lane++) {
-            uint64_t word;
-            memcpy(&word, block.data + lane * sizeof word, sizeof word);
-            lanes[lane] = (lanes[lane] ^ word) * MULTIPLIER;
-            lanes[lane] ^= lanes[lane] >> 32;
-        }
-    }
-    lanes[N_LANES] = mg_hash_bytes(block);
-    lanes[N_LANES + 1] = seed;
-    return mg_hash_bytes((MgSpan){(const char *)lanes, sizeof lanes});
-}
-
-typedef struct {
-    MG_VECTOR(MgSpan) blocks;
-    MgProgress *progress;
-    atomic_uint_fast64_t sum;
-} Hashing;
-
-static void add_block(size_t index, uint32_t worker, void *data)
-{
-    Hashing *hashing = data;
-    if (!mg_progress_is_cancelled(hashing->progress))
-        hashing->sum += hash_block(hashing->blocks.items[index], index);
-    mg_progress_set(hashing->progress, (double)index / (double)hashing->blocks.length);
-}
-
-static uint64_t hash_sections(const Sections *sections, MgProgress *progress)
-{
-    Hashing hashing = {.progress = progress};
-    for (size_t i = 0; i < sections->length; i++) {
-        const Section *section = &sections->items[i];
-        for (size_t at = 0; at < section->size; at += BLOCK_BYTES)
-            mg_vector_push(&hashing.blocks, (MgSpan){(const char *)*section->data + at,
-                                                     MIN(section->size - at, BLOCK_BYTES)});
-    }
-    mg_parallel_for(hashing.blocks.length, add_block, &hashing);
-    g_free(hashing.blocks.items);
-    return hashing.sum;
-}
-
-static uint64_t hash_header(const Header *header)
-{
-    return hash_block((MgSpan){(const char *)header, offsetof(Header, checksum)}, sizeof *header);
+        add_records(sections, &trace->records[type], type != MG_RECORD_EVENT);
+    mg_sections_add(sections, links->start, links->n_rows);
+    mg_sections_add(sections, links->end, links->n_rows);
+    mg_sections_add(sections, links->source, links->n_rows);
+    mg_sections_add(sections, links->target, links->n_rows);
+    mg_sections_add(sections, links->kind, links->n_rows);
+    mg_sections_add(sections, links->track, links->n_rows);
+    mg_sections_add(sections, links->fields, links->n_rows);
+    mg_sections_add(sections, trace->field_keys, trace->n_fields);
+    mg_sections_add(sections, trace->field_values, trace->n_fields);
+    mg_sections_add(sections, trace->frames, trace->n_frames);
+    mg_sections_add(sections, trace->gaps, trace->n_gaps);
 }
 
 static GVariant *notes_new(const MgTrace *trace)
@@ -153,10 +70,10 @@ static GVariant *notes_new(const MgTrace *trace)
     return g_variant_ref_sink(g_variant_new("(^aya(ayaytmay))", trace->format, &repairs));
 }
 
-static void read_notes(MgTrace *trace, const Header *header)
+static void read_notes(MgTrace *trace, const Head *head)
 {
     g_autoptr(GVariant) notes = g_variant_ref_sink(g_variant_new_from_data(
-        G_VARIANT_TYPE(NOTES_TYPE), header->notes, header->notes_size, FALSE, NULL, NULL));
+        G_VARIANT_TYPE(NOTES_TYPE), head->notes, head->notes_size, FALSE, NULL, NULL));
     g_autoptr(GVariantIter) repairs = NULL;
     const char *id = NULL;
     const char *message = NULL;
@@ -173,92 +90,27 @@ static void read_notes(MgTrace *trace, const Header *header)
     }
 }
 
-static void header_init(Header *header, const MgTrace *trace, GVariant *notes)
-{
-    memset(header, 0, sizeof *header);
-    memcpy(&header->trace, trace, sizeof *trace);
-    header->notes = (char *)g_variant_get_data(notes);
-    header->notes_size = g_variant_get_size(notes);
-}
-
-static uint64_t measure(const Sections *sections)
-{
-    uint64_t size = pad(sizeof(Header));
-    for (size_t i = 0; i < sections->length; i++)
-        size += pad(sections->items[i].size);
-    return size;
-}
-
-uint64_t mg_trace_file_measure(const MgTrace *trace)
+void mg_trace_file_store(const char *key, MgTrace *trace, MgProgress *progress)
 {
     g_autoptr(GVariant) notes = notes_new(trace);
-    Header header;
-    header_init(&header, trace, notes);
-    const Sections sections = list_sections(&header);
-    const uint64_t size = measure(&sections);
-    g_free(sections.items);
-    return size;
+    Head head = {.notes = (char *)g_variant_get_data(notes),
+                 .notes_size = g_variant_get_size(notes)};
+    memcpy(&head.trace, trace, sizeof *trace);
+    if (mg_cache_store(key, (MgBundle){&head, sizeof head, list_sections}, progress))
+        trace->cache_key = g_strdup(key);
 }
 
-static bool write_at(int fd, MgSpan bytes, uint64_t offset, uint64_t total, MgProgress *progress)
+MgTrace *mg_trace_file_find(const char *key, MgProgress *progress)
 {
-    while (bytes.length > 0 && !mg_progress_is_cancelled(progress)) {
-        const ssize_t written =
-            pwrite(fd, bytes.data, MIN(bytes.length, BLOCK_BYTES), (off_t)offset);
-        if (written <= 0 && errno != EINTR)
-            break;
-        bytes = mg_span_skip(bytes, (size_t)MAX(written, 0));
-        offset += (uint64_t)MAX(written, 0);
-        mg_progress_set(progress, (double)offset / (double)total);
-    }
-    return bytes.length == 0;
-}
-
-bool mg_trace_file_write(const MgTrace *trace, int fd, MgProgress *progress)
-{
-    g_autoptr(GVariant) notes = notes_new(trace);
-    Header header;
-    header_init(&header, trace, notes);
-    const Sections sections = list_sections(&header);
-    const uint64_t total = measure(&sections);
-    header.body_checksum = hash_sections(&sections, NULL);
-    header.checksum = hash_header(&header);
-    bool is_written =
-        write_at(fd, (MgSpan){(const char *)&header, sizeof header}, 0, total, progress);
-    uint64_t offset = pad(sizeof header);
-    for (size_t i = 0; i < sections.length && is_written; i++) {
-        const Section *section = &sections.items[i];
-        is_written = write_at(fd, (MgSpan){*section->data, section->size}, offset, total, progress);
-        offset += pad(section->size);
-    }
-    g_free(sections.items);
-    return is_written && ftruncate(fd, (off_t)total) == 0;
-}
-
-MgTrace *mg_trace_file_map(int fd, MgProgress *progress)
-{
-    g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(fd, FALSE, NULL);
-    Header header;
-    if (file == NULL || g_mapped_file_get_length(file) < sizeof header)
+    Head head;
+    GMappedFile *file = mg_cache_find(key, (MgBundle){&head, sizeof head, list_sections}, progress);
+    if (file == NULL)
         return NULL;
-    memcpy(&header, g_mapped_file_get_contents(file), sizeof header);
-    if (header.checksum != hash_header(&header))
-        return NULL;
-    const Sections sections = list_sections(&header);
-    bool is_whole = measure(&sections) == g_mapped_file_get_length(file);
-    char *next = g_mapped_file_get_contents(file) + pad(sizeof header);
-    for (size_t i = 0; i < sections.length && is_whole; i++) {
-        *sections.items[i].data = next;
-        next += pad(sections.items[i].size);
-    }
-    is_whole = is_whole && hash_sections(&sections, progress) == header.body_checksum;
-    g_free(sections.items);
-    if (!is_whole)
-        return NULL;
-    MgTrace *trace = g_atomic_rc_box_dup(sizeof *trace, &header.trace);
+    MgTrace *trace = g_atomic_rc_box_dup(sizeof *trace, &head.trace);
     trace->name = NULL;
     trace->records[MG_RECORD_EVENT].end = trace->records[MG_RECORD_EVENT].start;
-    read_notes(trace, &header);
-    trace->file = g_steal_pointer(&file);
+    read_notes(trace, &head);
+    trace->file = file;
+    trace->cache_key = g_strdup(key);
     return trace;
 }

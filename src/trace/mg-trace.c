@@ -13,6 +13,7 @@ static void records_clear(MgRecords *records)
     mg_store_free(records->depth);
     mg_store_free(records->value);
     mg_store_free(records->fields);
+    mg_store_free(records->ledgers);
 }
 
 static void links_clear(MgLinks *links)
@@ -30,6 +31,7 @@ static void trace_clear(void *data)
 {
     MgTrace *trace = data;
     g_free(trace->name);
+    g_free(trace->cache_key);
     mg_repairs_clear(&trace->repairs);
     if (trace->file != NULL) {
         g_mapped_file_unref(trace->file);

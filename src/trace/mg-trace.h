@@ -61,6 +61,8 @@ typedef struct {
     uint16_t *depth;    /* states; an outer state precedes those inside it */
     double *value;      /* variables */
     MgFieldsId *fields; /* NULL when no row has any */
+    size_t n_ledger_words;
+    uint64_t *ledgers; /* states and events; see mg-ledger.h */
 } MgRecords;
 
 typedef struct {
@@ -149,6 +151,7 @@ typedef struct {
     bool may_be_milliseconds;
     bool needs_binaries; /* were looked for, so it depends on more than its own files */
     GMappedFile *file;   /* that the strings and columns lie in, or NULL where it owns them */
+    char *cache_key;     /* NULL unless the cache has a copy */
 
     MgStrings strings;
     MgStrings kinds;

@@ -8,7 +8,9 @@ MgAnalysis *mg_analysis_new(const MgChoices *choices, const MgAnalysis *earlier)
         return analysis;
     analysis->trace = mg_trace_ref(earlier->trace);
     analysis->index = mg_index_ref(earlier->index);
-    if (!mg_choices_agree(choices, earlier->choices, MG_SET_NAME_PATTERN))
+    if (!mg_choices_agree(choices, earlier->choices, MG_SET_NAME_PATTERN) ||
+        (choices->mode != earlier->choices->mode &&
+         !mg_model_suits(earlier->model, mg_mode_get_fit(choices->mode))))
         return analysis;
     analysis->whole = mg_model_ref(earlier->whole);
     if (!mg_scope_equal(&choices->model.scope, &earlier->choices->model.scope))
@@ -37,6 +39,7 @@ static bool load(MgAnalysis *analysis, MgProgress *progress, GError **error)
 static bool slice(MgAnalysis *analysis, MgProgress *progress, GError **error)
 {
     MgModelOptions *options = &analysis->choices->model;
+    options->fit = mg_mode_get_fit(analysis->choices->mode);
     options->drops_empty = !mg_scope_equal(&options->scope, &(MgScope){0});
     if (analysis->whole == NULL) {
         MgModelOptions unscoped = *options;

@@ -8,6 +8,7 @@ MgSpaceView *mg_space_view_new(const MgAnalysis *analysis, const MgScope *range,
     MgChoices *choices = view->choices = mg_choices_dup(analysis->choices);
     choices->model.scope.from = range->from;
     choices->model.scope.to = range->to;
+    choices->model.fit = MG_FIT_SERIES;
     choices->p = p;
     if (earlier != NULL && earlier->trace == view->trace &&
         mg_choices_agree(choices, earlier->choices, MG_SET_NAME_PATTERN) &&

@@ -1,6 +1,8 @@
 /* Times the engine on 720 resources × 100 slices × 6 kinds, beside a plain scalar version of the
  * same recurrence. Prints one "name milliseconds" line a figure. With a file as its argument, it
  * writes the model there instead, so that another tool can be timed on it. */
+#include "aggregate/mg-levels.h"
+#include "base/mg-memory.h"
 #include "base/mg-parallel.h"
 #include "report/mg-model-report.h"
 #include "support/mg-test-support.h"
@@ -8,13 +10,21 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
 enum {
     N_LEAVES = 720,
     FAN_OUT = 4,
     N_SLICES = 100,
     N_KINDS = 6,
     SQUARE = N_SLICES * N_SLICES,
-    N_ROUNDS = 9
+    N_ROUNDS = 9,
+    DRAG_STEPS = 120,
+    KERNEL_ROUNDS = 20000,
+    PEAK_ROUNDS = 50000000,
+    N_CHAINS = 12,
 };
 
 /* Three phases, a slow spell on a few hosts, and noise in every cell. */
@@ -99,6 +109,68 @@ static void time_engine(MgModel *model, const char *variant)
     print_median("solve", variant, solves);
 }
 
+/* From p = 1 to 0 and back, never at the same p twice, after the solves of a first picture. */
+static void time_drag(MgModel *model)
+{
+    g_autoptr(MgSolver) solver = mg_test_solver_new(model, MG_MODE_SPACETIME, false);
+    g_autoptr(MgLevels) levels = mg_levels_new(solver, false, NULL);
+    mg_solver_remember(solver, NULL);
+    int64_t total = 0;
+    int64_t worst = 0;
+    for (int step = 0; step < DRAG_STEPS; step++) {
+        const int64_t start = g_get_monotonic_time();
+        mg_partition_unref(mg_solver_solve(solver, fabs(1 - (2 * step + 0.5) / DRAG_STEPS), NULL));
+        total += g_get_monotonic_time() - start;
+        worst = MAX(worst, g_get_monotonic_time() - start);
+    }
+    printf("drag %.3f\ndrag-worst %.3f\n", (double)total / 1000 / DRAG_STEPS, (double)worst / 1000);
+}
+
+static void time_sweep(MgModel *model, size_t n_levels)
+{
+    g_autoptr(MgSolver) solver = mg_test_solver_new(model, MG_MODE_SPACETIME, false);
+    const int64_t start = g_get_monotonic_time();
+    g_autoptr(MgLevels) levels = mg_levels_new(solver, false, NULL);
+    mg_levels_complete(levels, solver, n_levels, NULL, NULL);
+    printf("sweep-%zu %.3f\n", n_levels,
+           (double)(g_get_monotonic_time() - start) / 1000 / (double)n_levels);
+}
+
+/* Additions with their maxima, in billions a second, of the recurrence on tables that are cached.
+ */
+static void time_kernel(void)
+{
+    const MgTriangle triangle = mg_triangle_for(N_SLICES);
+    double *uncut = mg_alloc_large(2 * triangle.size, sizeof(double));
+    memset(uncut, 0, 2 * triangle.size * sizeof(double));
+    const MgKernels *kernels = mg_kernels_get();
+    const int64_t start = g_get_monotonic_time();
+    for (uint32_t i = 0; i < KERNEL_ROUNDS * triangle.n_panels; i++)
+        kernels->cut(&triangle, uncut, i % triangle.n_panels, uncut + triangle.size);
+    const double steps = (pow(N_SLICES, 3) - N_SLICES) / 6 * KERNEL_ROUNDS;
+    printf("kernel %.3f\n", steps / (double)(g_get_monotonic_time() - start) / 1000);
+    free(uncut);
+}
+
+#ifdef __x86_64__
+/* The same in registers alone, in enough chains to hide the latency. */
+__attribute__((target("avx2"))) static void time_peak(void)
+{
+    __m256d best[N_CHAINS] = {0};
+    __m256d piece = _mm256_set1_pd(1);
+    const int64_t start = g_get_monotonic_time();
+    for (int round = 0; round < PEAK_ROUNDS; round++) {
+        _Pragma("GCC unroll 12") for (int chain = 0; chain < N_CHAINS; chain++)
+        {
+            __asm__ volatile("" : "+x"(piece), "+x"(best[chain])); /* so that nothing is hoisted */
+            best[chain] = _mm256_max_pd(best[chain], piece + piece);
+        }
+    }
+    printf("peak %.3f\n",
+           4.0 * N_CHAINS * PEAK_ROUNDS / (double)(g_get_monotonic_time() - start) / 1000);
+}
+#endif
+
 static void time_baseline(MgModel *model)
 {
     g_autoptr(MgSolver) solver = mg_test_solver_new(model, MG_MODE_SPACETIME, false);
@@ -137,6 +209,14 @@ int main(int argc, char **argv)
         return write_model(model, argv[1]) ? 0 : 1;
     time_baseline(model);
     time_engine(model, "");
+    time_drag(model);
+    time_sweep(model, 100);
+    time_sweep(model, 2000);
+    time_kernel();
+#ifdef __x86_64__
+    if (mg_kernels_get() != &mg_kernels_portable)
+        time_peak();
+#endif
     mg_parallel_set_threads(1);
     time_engine(model, "-one-core");
     g_setenv("MARGAY_SIMD", "portable", TRUE);

@@ -91,3 +91,31 @@ def write_long_run(path: pathlib.Path, n_steps: int, n_ranks: int = 256) -> None
         for step in range(n_steps):
             text = chance.choice(steps[20 * step // n_steps == 10])
             out.write(text.replace("@", f"{step // 1000}.{step % 1000:03}"))
+
+
+ODD_HOST = 777
+
+
+def write_wide_run(path: pathlib.Path, n_ranks: int, n_steps: int) -> None:
+    """Ranks, 10 a host, 100 hosts a rack and 10 racks a room, that compute and wait. Those of
+    ODD_HOST compute for three times as long."""
+    chance = random.Random(3)
+    with path.open("w") as out:
+        out.write(PAJE_HEADER + "0 room 0 Room\n0 rack room Rack\n0 host rack Host\n")
+        out.write("0 rank host Rank\n1 S rank State\n")
+        out.writelines(f"2 0 room-{i} room 0 room-{i}\n" for i in range(n_ranks // 10000))
+        for name, parent, size, share in [
+            ("rack", "room", 1000, 10),
+            ("host", "rack", 10, 100),
+            ("rank", "host", 1, 10),
+        ]:
+            out.writelines(
+                f"2 0 {name}-{i} {name} {parent}-{i // share} {name}-{i}\n"
+                for i in range(n_ranks // size)
+            )
+        for step in range(n_steps):
+            for rank in range(n_ranks):
+                turn = chance.randrange(240, 260) * (3 if rank // 10 == ODD_HOST else 1)
+                ends = f"S rank-{rank}"
+                out.write(f"3 {step}.000 {ends} computing\n4 {step}.{turn} {ends}\n")
+                out.write(f"3 {step}.{turn} {ends} waiting\n4 {step}.999 {ends}\n")

@@ -120,23 +120,29 @@ static void test_parallel_loop_visits_each_once(void)
         g_assert_cmpint(visits[i], ==, G_N_ELEMENTS(visits) - i);
 }
 
-static bool fill_with_count(size_t slot, void *data)
+static bool take_count(size_t slot, void *data)
 {
     int *batches = data;
-    batches[slot] = batches[MG_PIPELINE_DEPTH]++;
-    return batches[slot] < 999;
+    batches[slot] = batches[MG_PIPELINE_SLOTS]++;
+    return batches[slot] < 1000;
+}
+
+static void negate(size_t slot, void *batches)
+{
+    g_thread_yield();
+    ((int *)batches)[slot] *= -1;
 }
 
 static void test_pipeline_keeps_order(void)
 {
-    for (uint32_t threads = 1; threads <= 2; threads++) {
+    for (uint32_t threads = 1; threads <= 16; threads *= 2) {
         mg_parallel_set_threads(threads);
-        int batches[MG_PIPELINE_DEPTH + 1] = {0};
-        MgPipeline *pipeline = mg_pipeline_new(fill_with_count, batches);
+        int batches[MG_PIPELINE_SLOTS + 1] = {0};
+        MgPipeline *pipeline = mg_pipeline_new((MgStages){take_count, negate}, batches);
         int expected = 0;
         for (size_t slot = 0; mg_pipeline_next(pipeline, &slot); expected++) {
             g_thread_yield();
-            g_assert_cmpint(batches[slot], ==, expected);
+            g_assert_cmpint(batches[slot], ==, -expected);
         }
         g_assert_cmpint(expected, ==, 1000);
         mg_pipeline_free(pipeline);

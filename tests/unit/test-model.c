@@ -1,4 +1,5 @@
 #include "support/mg-test-support.h"
+#include "trace/mg-ledger.h"
 
 enum {
     N_KINDS = 3,
@@ -77,6 +78,57 @@ static void test_state_time_equals_a_count_of_nanoseconds(void)
                 g_assert_cmpfloat(get_cell(model, 0, kind, slice), ==, expected);
             }
         }
+    }
+}
+
+static void assert_same_cells(const MgModel *a, const MgModel *b)
+{
+    g_assert_cmpuint(a->n_nodes, ==, b->n_nodes);
+    g_assert_cmpuint(a->n_kinds, ==, b->n_kinds);
+    for (MgNodeId node = 0; node < a->n_nodes; node++) {
+        for (const MgModelKind *kind = a->kinds; kind < a->kinds + a->n_kinds; kind++) {
+            for (uint32_t slice = 0; slice < a->n_slices; slice++)
+                g_assert_cmpfloat(get_cell(a, node, kind->name, slice), ==,
+                                  get_cell(b, node, kind->name, slice));
+        }
+    }
+}
+
+/* States that overlap without nesting, with many at one instant and some very long. */
+static MgTrace *make_tangle(GRand *rand)
+{
+    MgBuilder *builder = mg_builder_new("tangle");
+    for (int i = 0; i < 5000; i++) {
+        const MgTime start = g_rand_int_range(rand, 0, 3000);
+        const MgKindId kind = mg_builder_intern_kind(builder, (MgSpan){"abc" + i % 3, 1});
+        mg_builder_add_state(builder, add_lane(builder, MG_RECORD_STATE, MG_ROOT, ""), start,
+                             start + g_rand_int_range(rand, 0, i % 500 == 0 ? 900 : 4), kind,
+                             MG_NO_FIELDS);
+        mg_builder_add_event(builder, add_lane(builder, MG_RECORD_EVENT, MG_ROOT, ""), start, kind,
+                             MG_NO_FIELDS);
+    }
+    return mg_test_finish(builder);
+}
+
+static void test_ledger_equals_a_scan(void)
+{
+    g_autoptr(GRand) rand = g_rand_new_with_seed(13);
+    for (int round = 0; round < 120; round++) {
+        g_autoptr(MgTrace) trace =
+            round % 2 == 0 ? make_tangle(rand) : mg_test_busy_trace(rand, 20000, 2, 1 + round % 5);
+        const MgTime from =
+            round % 4 < 2 ? 0 : (MgTime)(g_rand_double(rand) * (double)trace->duration / 2);
+        const MgModelOptions options = {MG_MEASURE_STATE + round % 3,
+                                        (uint32_t)g_rand_int_range(rand, 1, 30),
+                                        {from, round % 5 == 0 ? 0 : from + trace->duration / 3},
+                                        .n_depths = round % 7 == 0 ? 2 : 0};
+        MgRecords *records = &trace->records[mg_measure_get_record_type(options.measure)];
+        g_assert_cmpuint(mg_ledger_get(records, records->lanes).n_entries, >, 4);
+        g_autoptr(MgModel) leapt = mg_model_new(trace, &options, NULL, NULL);
+        uint64_t *ledgers = g_steal_pointer(&records->ledgers);
+        g_autoptr(MgModel) scanned = mg_model_new(trace, &options, NULL, NULL);
+        records->ledgers = ledgers;
+        assert_same_cells(leapt, scanned);
     }
 }
 
@@ -165,5 +217,6 @@ int main(int argc, char **argv)
     g_test_add_func("/model/other-measures", test_other_measures);
     g_test_add_func("/model/hierarchy-and-tracks", test_hierarchy_and_tracks);
     g_test_add_func("/model/many-resources-get-fewer-slices", test_many_resources_get_fewer_slices);
+    g_test_add_func("/model/ledger-equals-a-scan", test_ledger_equals_a_scan);
     return g_test_run();
 }

@@ -153,6 +153,38 @@ static void test_cancelled_solver_works_again(void)
     mg_test_assert_same_parts(before, after);
 }
 
+static double get_noisy_phases(uint32_t leaf, uint32_t kind, uint32_t slice)
+{
+    const uint32_t cell[] = {leaf, kind, slice};
+    const double noise =
+        (double)(mg_hash_bytes((MgSpan){(const char *)cell, sizeof cell}) % 100) / 100;
+    return (kind == (leaf / 8 == 3 && slice / 9 == 4 ? 2 : slice / 50) ? 4 : 1) * (0.5 + noise);
+}
+
+static void test_remembering_changes_nothing(void)
+{
+    g_autoptr(GRand) rand = g_rand_new_with_seed(6);
+    for (uint32_t round = 0; round <= 3 * MG_TEST_N_TEXTURES; round++) {
+        g_autoptr(MgModel) model =
+            round == 0 ? mg_test_regular_model(48, 4, 90, 3, get_noisy_phases)
+                       : mg_test_random_model(rand, 14, 70 + round, 2, round % MG_TEST_N_TEXTURES);
+        g_setenv("MARGAY_SIMD", round % 3 == 2 ? "portable" : "best", TRUE);
+        g_autoptr(MgSolver) forgetful = mg_test_solver_new(model, MG_MODE_SPACETIME, false);
+        g_autoptr(MgSolver) solver = mg_solver_new(mg_solver_get_quality(forgetful));
+        mg_solver_remember(solver, NULL);
+        double p = 0.5;
+        for (int step = 0; step < 100; step++) {
+            p = step % 25 == 0 ? g_rand_double(rand)
+                               : fabs(p + g_rand_double_range(rand, -0.01, 0.01));
+            g_autoptr(MgPartition) expected = mg_solver_solve(forgetful, MIN(p, 1), NULL);
+            g_autoptr(MgPartition) partition = mg_solver_solve(solver, MIN(p, 1), NULL);
+            mg_test_assert_same_parts(expected, partition);
+        }
+        g_assert_cmpuint(mg_solver_count_full_solves(solver), <, round == 0 ? 50 : 100);
+    }
+    g_unsetenv("MARGAY_SIMD");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -163,5 +195,6 @@ int main(int argc, char **argv)
     g_test_add_func("/solver/same-on-any-machine", test_same_on_any_machine);
     g_test_add_func("/solver/logarithm", test_logarithm);
     g_test_add_func("/solver/cancelled-solver-works-again", test_cancelled_solver_works_again);
+    g_test_add_func("/solver/remembering-changes-nothing", test_remembering_changes_nothing);
     return g_test_run();
 }
