@@ -45,6 +45,8 @@ add_project_arguments(
 gio = dependency('gio-unix-2.0', version: '>= 2.74')
 babeltrace = dependency('babeltrace2', version: '>= 2.0')
 lttng = dependency('lttng-ctl', version: '>= 2.13', required: get_option('lttng'))
+otf2 = dependency('otf2', version: '>= 3.0', required: get_option('otf2'))
+mpi = dependency('mpi', language: 'c', include_type: 'system', required: get_option('mpi'))
 maths = cc.find_library('m', required: false)
 have_avx2 = host_machine.cpu_family() == 'x86_64' and cc.has_argument('-mavx2')
 
@@ -56,6 +58,7 @@ config.set_quoted('MG_LOCALE_DIR', get_option('prefix') / get_option('localedir'
 config.set_quoted('GETTEXT_PACKAGE', meson.project_name())
 config.set10('MG_HAVE_AVX2', have_avx2)
 config.set10('MG_HAVE_LTTNG', lttng.found())
+config.set10('MG_HAVE_OTF2', otf2.found())
 config.set10('MG_HAVE_CTF2', babeltrace.version().version_compare('>= 2.1'))
 configure_file(output: 'config.h', configuration: config)
 includes = include_directories('.', 'src')
@@ -64,8 +67,12 @@ subdir('src')
 subdir('data')
 subdir('po')
 
-# Declared here so that both programs sit at the top of the build folder.
-margay_cli = executable('margay-cli', cli_sources, dependencies: margay_core, install: true)
+# Declared here so that the programs sit at the top of the build folder.
+margay_cli = executable('margay-cli', 'src/cli/main.c', dependencies: commands, install: true)
+margay_mpi = []
+if mpi.found()
+  margay_mpi = executable('margay-mpi', 'src/cli/main-mpi.c', dependencies: [commands, mpi], install: true)
+endif
 margay = executable(
   'margay',
   app_sources,

@@ -42,7 +42,7 @@ core_dependencies = [
   dependency('liblzma'),
   dependency('libseccomp'),
   lttng,
-  dependency('otf2', version: '>= 3.0'),
+  otf2,
   # For its demangler.
   cc.find_library('stdc++'),
   dependency('libzstd'),
@@ -71,4 +71,8 @@ margay_core = declare_dependency(
   dependencies: core_dependencies,
   include_directories: includes,
   link_with: core_library,
+)
+commands = declare_dependency(
+  dependencies: margay_core,
+  link_with: static_library('commands', cli_sources, dependencies: margay_core),
 )

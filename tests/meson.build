@@ -51,14 +51,14 @@ if python.found()
   foreach name : ['paje', 'table', 'input', 'json', 'text_formats', 'ctf', 'otf2', 'timelines',
                   'commands', 'shaping', 'findings', 'workspace', 'traces', 'project', 'window',
                   'exploring', 'comparing', 'comparing_window', 'requests', 'patterns',
-                  'requests_window', 'cache', 'phases', 'recording', 'phases_window']
+                  'requests_window', 'cache', 'scale', 'mpi', 'phases', 'recording', 'phases_window']
     test(
       name,
       python,
       args: ['-B', '-m', 'pytest', '-p', 'no:terminal', '-p', 'no:cacheprovider',
              files('scenarios/test_' + name + '.py')],
       env: test_environment + {'MARGAY_BUILD': meson.project_build_root()},
-      depends: [margay, margay_cli, write_otf2, drag_source, traced],
+      depends: [margay, margay_cli, margay_mpi, write_otf2, drag_source, traced],
       protocol: 'tap',
       # Real input and live sessions need a machine that answers in time.
       is_parallel: name not in ['exploring', 'recording'] and not name.endswith('window'),

@@ -22,6 +22,7 @@ aggregate_sources = files(
   'mg-solver.c',
   'mg-sources.c',
   'mg-stats.c',
+  'mg-team-model.c',
   'mg-tree-behaviour.c',
   'mg-tree.c',
 )

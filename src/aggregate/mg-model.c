@@ -287,8 +287,8 @@ static bool shape_tree(MgTree *tree, const MgModelOptions *options, const MgSeri
     return mg_progress_check(progress, error);
 }
 
-static bool fill(MgModel *model, const MgModelOptions *options, uint32_t most_slices,
-                 MgProgress *progress, GError **error)
+static bool fill(MgModel *model, const MgModelOptions *options, MgSlicing slicing,
+                 uint32_t most_slices, MgProgress *progress, GError **error)
 {
     const MgTrace *trace = model->trace;
     g_auto(MgSources) sources = {0};
@@ -309,7 +309,11 @@ static bool fill(MgModel *model, const MgModelOptions *options, uint32_t most_sl
     if (most_slices < model->n_slices)
         cut_slices(model, model->bounds[0], model->bounds[model->n_slices], most_slices);
 
-    MgSeriesSet *sets = mg_series_cut(model, &sources, progress, error);
+    MgSeriesSet *sets = slicing.slice != NULL
+                            ? slicing.slice(model, &sources, slicing.data, progress, error)
+                            : mg_series_slice(model, &sources, progress, error);
+    if (sets != NULL)
+        mg_series_list_kinds(model, sets);
     const bool is_filled = sets != NULL && shape_tree(&tree, options, sets, progress, error) &&
                            mg_series_add_up(model, sets, error);
     mg_series_free(model, sets);
@@ -318,18 +322,18 @@ static bool fill(MgModel *model, const MgModelOptions *options, uint32_t most_sl
 
 /* How many series there are shows only in the cutting, so a model that is too large is made again
  * with half the slices. */
-static MgModel *make_within(MgTrace *trace, const MgModelOptions *options, uint32_t most_slices,
-                            MgProgress *progress, GError **error)
+static MgModel *make_within(MgTrace *trace, const MgModelOptions *options, MgSlicing slicing,
+                            uint32_t most_slices, MgProgress *progress, GError **error)
 {
     mg_progress_begin(progress, _("Cutting the trace into slices"));
     g_autoptr(MgModel) model = g_atomic_rc_box_new0(MgModel);
     model->trace = mg_trace_ref(trace);
-    model->n_depths = options->n_depths > 0 ? options->n_depths : UINT32_MAX;
+    model->n_depths = mg_model_options_get_depths(options);
     mg_kind_map_init(&model->kind_map, trace, options->groups, options->kinds,
                      options->hidden_kinds);
     GError *failure = NULL;
     if (settle_measure(model, options->measure, &failure) &&
-        fill(model, options, most_slices, progress, &failure)) {
+        fill(model, options, slicing, most_slices, progress, &failure)) {
         share_out_room(model);
         return g_steal_pointer(&model);
     }
@@ -340,11 +344,17 @@ static MgModel *make_within(MgTrace *trace, const MgModelOptions *options, uint3
     }
     g_error_free(failure);
     g_clear_pointer(&model, mg_model_unref);
-    return make_within(trace, options, fewer, progress, error);
+    return make_within(trace, options, slicing, fewer, progress, error);
 }
 
 MgModel *mg_model_new(MgTrace *trace, const MgModelOptions *options, MgProgress *progress,
                       GError **error)
 {
-    return make_within(trace, options, MG_MAX_SLICES, progress, error);
+    return mg_model_new_with(trace, options, (MgSlicing){0}, progress, error);
+}
+
+MgModel *mg_model_new_with(MgTrace *trace, const MgModelOptions *options, MgSlicing slicing,
+                           MgProgress *progress, GError **error)
+{
+    return make_within(trace, options, slicing, MG_MAX_SLICES, progress, error);
 }

@@ -48,6 +48,11 @@ typedef struct {
     MgFit fit;
 } MgModelOptions;
 
+static inline uint32_t mg_model_options_get_depths(const MgModelOptions *options)
+{
+    return options->n_depths > 0 ? options->n_depths : UINT32_MAX;
+}
+
 typedef uint32_t MgNodeId;
 
 /* Nodes are in preorder: the root is 0, a first child follows its parent, and the next sibling is

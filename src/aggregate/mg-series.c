@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 typedef struct {
-    MgModel *model;
+    const MgModel *model;
     const MgSources *sources;
     MgProgress *progress;
     size_t max_series;
@@ -139,8 +139,8 @@ static void rekey(MgSeriesSet *set, const MgModel *model, const uint32_t *kind_o
     set->keys.length = n_kept;
 }
 
-MgSeriesSet *mg_series_cut(MgModel *model, const MgSources *sources, MgProgress *progress,
-                           GError **error)
+MgSeriesSet *mg_series_slice(const MgModel *model, const MgSources *sources, MgProgress *progress,
+                             GError **error)
 {
     const uint32_t n_resources = model->trace->n_resources;
     Cutting cutting = {model, sources, progress, get_max_series(model),
@@ -152,10 +152,14 @@ MgSeriesSet *mg_series_cut(MgModel *model, const MgSources *sources, MgProgress 
         mg_series_free(model, cutting.sets);
         return NULL;
     }
-    g_autofree uint32_t *kind_of_key = list_kinds(model, cutting.sets);
-    for (MgResourceId resource = 0; resource < n_resources; resource++)
-        rekey(&cutting.sets[resource], model, kind_of_key);
     return cutting.sets;
+}
+
+void mg_series_list_kinds(MgModel *model, MgSeriesSet *sets)
+{
+    g_autofree uint32_t *kind_of_key = list_kinds(model, sets);
+    for (MgResourceId resource = 0; resource < model->trace->n_resources; resource++)
+        rekey(&sets[resource], model, kind_of_key);
 }
 
 static const MgSeriesSet *get_own_series(const MgModel *model, const MgSeriesSet *sets, MgNodeId id)

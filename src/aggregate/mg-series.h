@@ -4,10 +4,22 @@
 #include "aggregate/mg-slicer.h"
 #include "aggregate/mg-sources.h"
 
-/* Once the model has its slices: cuts each resource into series, and lists the kinds. The result
- * is by resource; its keys are the model's kinds, and hidden ones are gone from it. */
-MgSeriesSet *mg_series_cut(MgModel *model, const MgSources *sources, MgProgress *progress,
-                           GError **error);
+/* Once the model has its slices: cuts each resource into series. The result is by resource. */
+MgSeriesSet *mg_series_slice(const MgModel *model, const MgSources *sources, MgProgress *progress,
+                             GError **error);
+
+/* What stands in for the above, where the records are elsewhere. */
+typedef struct {
+    MgSeriesSet *(*slice)(const MgModel *model, const MgSources *sources, const void *data,
+                          MgProgress *progress, GError **error);
+    const void *data;
+} MgSlicing;
+
+MgModel *mg_model_new_with(MgTrace *trace, const MgModelOptions *options, MgSlicing slicing,
+                           MgProgress *progress, GError **error);
+
+/* Lists the model's kinds. They become the keys of `sets`, and hidden ones leave it. */
+void mg_series_list_kinds(MgModel *model, MgSeriesSet *sets);
 /* Once it has its nodes too. */
 bool mg_series_add_up(MgModel *model, const MgSeriesSet *sets, GError **error);
 void mg_series_free(const MgModel *model, MgSeriesSet *sets);

@@ -10,7 +10,7 @@ typedef struct {
 
 typedef MG_VECTOR(Track) Tracks;
 
-static int compare_tracks(const void *first, const void *second)
+static int compare_tracks(const void *first, const void *second, void *strings)
 {
     const Track *a = first;
     const Track *b = second;
@@ -18,12 +18,12 @@ static int compare_tracks(const void *first, const void *second)
         return a->role < b->role ? -1 : 1;
     if (a->n_rows != b->n_rows)
         return a->n_rows > b->n_rows ? -1 : 1;
-    return (a->name > b->name) - (a->name < b->name);
+    return strcmp(mg_strings_get(strings, a->name), mg_strings_get(strings, b->name));
 }
 
 /* The track with the most records tells the most. Ranking over the whole trace, rather than
  * resource by resource, keeps like resources on like tracks. */
-static Tracks rank_tracks(const MgRecords *records)
+static Tracks rank_tracks(const MgTrace *trace, const MgRecords *records)
 {
     Tracks tracks = {g_new0(Track, records->n_lanes + 1), 0, records->n_lanes + 1};
     g_auto(MgIntMap) index = {0};
@@ -34,13 +34,13 @@ static Tracks rank_tracks(const MgRecords *records)
         }
         tracks.items[mg_int_map_get(&index, lane->track)].n_rows += lane->end_row - lane->first_row;
     }
-    qsort(tracks.items, tracks.length, sizeof(Track), compare_tracks);
+    qsort_r(tracks.items, tracks.length, sizeof(Track), compare_tracks, (void *)&trace->strings);
     return tracks;
 }
 
 GStrv mg_sources_dup_tracks(const MgTrace *trace, MgMeasure measure)
 {
-    const Tracks tracks = rank_tracks(&trace->records[mg_measure_get_record_type(measure)]);
+    const Tracks tracks = rank_tracks(trace, &trace->records[mg_measure_get_record_type(measure)]);
     GStrv names = g_new0(char *, tracks.length + 1);
     for (size_t i = 0; i < tracks.length; i++)
         names[i] = g_strdup(mg_strings_get(&trace->strings, tracks.items[i].name));
@@ -50,7 +50,7 @@ GStrv mg_sources_dup_tracks(const MgTrace *trace, MgMeasure measure)
 
 static void keep_best_tracks(const MgTrace *trace, const MgRecords *states, MgResourceId *owners)
 {
-    const Tracks tracks = rank_tracks(states);
+    const Tracks tracks = rank_tracks(trace, states);
     g_auto(MgIntMap) ranks = {0};
     for (size_t i = 0; i < tracks.length; i++)
         mg_int_map_set(&ranks, tracks.items[i].name, (uint32_t)i);
@@ -95,15 +95,20 @@ void mg_sources_init(MgSources *sources, const MgTrace *trace, MgMeasure measure
     mg_scope_filter(&scope, trace, options->resources, options->hidden_resources);
     for (size_t i = 0; i < count && scope.resources != NULL; i++)
         owners[i] = owners[i] != MG_NONE && mg_scope_has(&scope, owners[i]) ? owners[i] : MG_NONE;
+    mg_sources_sort(sources, owners, count, trace->n_resources);
+}
 
-    /* A counting sort, which fills each resource's run from its end. */
-    sources->starts = g_new0(size_t, trace->n_resources + 1);
+/* A counting sort, which fills each resource's run from its end. */
+void mg_sources_sort(MgSources *sources, const MgResourceId *owners, size_t count,
+                     uint32_t n_resources)
+{
+    sources->starts = g_new0(size_t, n_resources + 1);
     sources->items = g_new(size_t, count);
     for (size_t i = 0; i < count; i++) {
         if (owners[i] != MG_NONE)
             sources->starts[owners[i]]++;
     }
-    for (uint32_t resource = 0; resource < trace->n_resources; resource++)
+    for (uint32_t resource = 0; resource < n_resources; resource++)
         sources->starts[resource + 1] += sources->starts[resource];
     for (size_t i = count; i-- > 0;) {
         if (owners[i] != MG_NONE)

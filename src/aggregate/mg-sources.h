@@ -12,6 +12,9 @@ typedef struct {
  * counts twice. The options choose the track and the resources. */
 void mg_sources_init(MgSources *sources, const MgTrace *trace, MgMeasure measure,
                      const MgModelOptions *options);
+/* From the resource of each item, or MG_NONE for one that is left out. */
+void mg_sources_sort(MgSources *sources, const MgResourceId *owners, size_t count,
+                     uint32_t n_resources);
 void mg_sources_clear(MgSources *sources);
 
 /* The names of the tracks that `measure` can use; for states, the preferred one first. */

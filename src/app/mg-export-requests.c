@@ -54,7 +54,7 @@ MgRequestExport *mg_request_export_new(const MgDocument *document, const char *s
 static bool write_table(const MgRequestExport *export, const MgRequestList *list, const char *path,
                         GError **error)
 {
-    g_autoptr(MgOutput) output = mg_output_new(path, error);
+    g_autoptr(MgOutput) output = mg_output_new_for_table(path, error);
     if (output == NULL)
         return false;
     g_autoptr(MgWriter) writer = mg_writer_new(output, MG_WRITE_CSV, 0);

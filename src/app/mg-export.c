@@ -242,7 +242,7 @@ static bool write_table(const MgExport *export, MgProgress *progress, GError **e
         export->table == FINDINGS ? mg_findings_new(model, progress, error) : NULL;
     if ((is_stats && stats == NULL) || (export->table == FINDINGS && findings == NULL))
         return false;
-    g_autoptr(MgOutput) output = mg_output_new(export->path, error);
+    g_autoptr(MgOutput) output = mg_output_new_for_table(export->path, error);
     if (output == NULL)
         return false;
     g_autoptr(MgWriter) writer = mg_writer_new(output, MG_WRITE_CSV, 0);

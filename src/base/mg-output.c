@@ -2,6 +2,8 @@
 
 #include "base/mg-i18n.h"
 
+#include <archive.h>
+#include <archive_entry.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -13,8 +15,9 @@ struct MgOutput {
     char *target;    /* with links resolved, so that a link stays a link */
     char *temporary; /* NULL when writing in place */
     int fd;
-    GString *text; /* in place of a file, or NULL */
-    int failure;   /* the first errno */
+    struct archive *compressor; /* or NULL */
+    GString *text;              /* in place of a file, or NULL */
+    int failure;                /* the first errno */
 };
 
 static bool report_failure(const MgOutput *output, GError **error)
@@ -39,6 +42,32 @@ static int open_file(MgOutput *output, const char *path)
                           exists ? (int)(status.st_mode & 0777) : 0666);
 }
 
+static void note_failure(MgOutput *output, bool has_succeeded)
+{
+    if (!has_succeeded && output->failure == 0)
+        output->failure =
+            archive_errno(output->compressor) > 0 ? archive_errno(output->compressor) : EIO;
+}
+
+static void begin_compressing(MgOutput *output, const char *path)
+{
+    const char *filter = g_str_has_suffix(path, ".zst")  ? "zstd"
+                         : g_str_has_suffix(path, ".gz") ? "gzip"
+                         : g_str_has_suffix(path, ".xz") ? "xz"
+                                                         : NULL;
+    if (filter == NULL)
+        return;
+    struct archive *compressor = output->compressor = archive_write_new();
+    struct archive_entry *entry = archive_entry_new();
+    archive_entry_set_filetype(entry, AE_IFREG);
+    note_failure(output, archive_write_set_format_raw(compressor) == ARCHIVE_OK &&
+                             archive_write_add_filter_by_name(compressor, filter) == ARCHIVE_OK &&
+                             archive_write_set_bytes_in_last_block(compressor, 1) == ARCHIVE_OK &&
+                             archive_write_open_fd(compressor, output->fd) == ARCHIVE_OK &&
+                             archive_write_header(compressor, entry) == ARCHIVE_OK);
+    archive_entry_free(entry);
+}
+
 MgOutput *mg_output_new(const char *path, GError **error)
 {
     g_autoptr(MgOutput) output = g_new0(MgOutput, 1);
@@ -54,6 +83,14 @@ MgOutput *mg_output_new(const char *path, GError **error)
     return g_steal_pointer(&output);
 }
 
+MgOutput *mg_output_new_for_table(const char *path, GError **error)
+{
+    MgOutput *output = mg_output_new(path, error);
+    if (output != NULL && path != NULL)
+        begin_compressing(output, path);
+    return output;
+}
+
 MgOutput *mg_output_new_for_text(GString *text)
 {
     return g_memdup2(&(MgOutput){.fd = -1, .text = text}, sizeof(MgOutput));
@@ -61,6 +98,7 @@ MgOutput *mg_output_new_for_text(GString *text)
 
 void mg_output_free(MgOutput *output)
 {
+    g_clear_pointer(&output->compressor, archive_write_free);
     if (output->fd >= 0)
         close(output->fd);
     if (output->temporary != NULL)
@@ -75,7 +113,11 @@ bool mg_output_write(MgOutput *output, MgSpan bytes)
 {
     if (output->text != NULL)
         g_string_append_len(output->text, bytes.data, (gssize)bytes.length);
-    while (output->text == NULL && bytes.length > 0 && output->failure == 0) {
+    else if (output->compressor != NULL)
+        note_failure(output, archive_write_data(output->compressor, bytes.data, bytes.length) ==
+                                 (la_ssize_t)bytes.length);
+    while (output->text == NULL && output->compressor == NULL && bytes.length > 0 &&
+           output->failure == 0) {
         const ssize_t written = write(output->fd, bytes.data, bytes.length);
         if (written >= 0)
             bytes = mg_span_skip(bytes, (size_t)written);
@@ -87,6 +129,8 @@ bool mg_output_write(MgOutput *output, MgSpan bytes)
 
 bool mg_output_commit(MgOutput *output, GError **error)
 {
+    if (output->compressor != NULL)
+        note_failure(output, archive_write_close(output->compressor) == ARCHIVE_OK);
     if (output->failure == 0 && output->temporary != NULL &&
         (fsync(output->fd) != 0 || g_rename(output->temporary, output->target) != 0))
         output->failure = errno;

@@ -8,6 +8,8 @@ typedef struct MgOutput MgOutput;
 
 /* NULL or "-" is standard output. */
 MgOutput *mg_output_new(const char *path, GError **error);
+/* The same, but compressed if the name ends in .zst, .gz or .xz. */
+MgOutput *mg_output_new_for_table(const char *path, GError **error);
 /* Appends to `text`, which it borrows. */
 MgOutput *mg_output_new_for_text(GString *text);
 /* Without a commit, this leaves an existing file as it was. */

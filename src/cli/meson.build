@@ -1,5 +1,4 @@
 cli_sources = files(
-  'main.c',
   'mg-arguments-tracing.c',
   'mg-arguments.c',
   'mg-cmd-adapt.c',
@@ -23,6 +22,7 @@ cli_sources = files(
   'mg-cmd-stats.c',
   'mg-cmd-train.c',
   'mg-options.c',
+  'mg-program.c',
   'mg-run-compare.c',
   'mg-run.c',
   'mg-terminal.c',

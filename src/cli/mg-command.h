@@ -164,6 +164,10 @@ static inline bool mg_arguments_want_table(const MgArguments *arguments, MgStats
            (!arguments->has_table && arguments->write_format != MG_WRITE_CSV);
 }
 
+/* In place of loading. Takes the reference. */
+void mg_run_take_trace(MgRun *run, MgTrace *trace);
+bool mg_run_check_range(const MgRun *run, GError **error);
+
 /* Each step does those before it, unless they are done. */
 bool mg_run_load(MgRun *run, GError **error);
 /* The same, without a workspace's zoom, which is the overview's alone. */

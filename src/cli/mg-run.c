@@ -30,14 +30,10 @@ static void tidy(const MgRun *run)
             run->trace->name);
 }
 
-static bool load_one(MgRun *run, GError **error)
+void mg_run_take_trace(MgRun *run, MgTrace *trace)
 {
     const MgArguments *arguments = &run->arguments;
-    const char *const *paths = (const char *const *)run->choices->paths;
-    run->trace = mg_import(paths, &run->choices->import, run->progress, error);
-    if (run->trace == NULL)
-        return false;
-
+    run->trace = trace;
     /* A range that is typed is taken as it is, to be refused if it is wrong. */
     MgScope *scope = &run->choices->model.scope;
     const MgScope zoom = mg_named_scope_resolve(&arguments->workspace->zoom, run->trace);
@@ -52,7 +48,15 @@ static bool load_one(MgRun *run, GError **error)
                         run->trace->name);
     if (arguments->should_tidy)
         tidy(run);
-    return true;
+}
+
+static bool load_one(MgRun *run, GError **error)
+{
+    MgTrace *trace = mg_import((const char *const *)run->choices->paths, &run->choices->import,
+                               run->progress, error);
+    if (trace != NULL)
+        mg_run_take_trace(run, trace);
+    return trace != NULL;
 }
 
 static void use_choices(MgRun *run, const MgChoices *choices)
@@ -94,16 +98,19 @@ bool mg_run_load_range(MgRun *run, GError **error)
     return true;
 }
 
+bool mg_run_check_range(const MgRun *run, GError **error)
+{
+    return !mg_trace_is_table(run->trace) || !run->arguments.has_range ||
+           mg_fail(error, MG_ERROR_INPUT,
+                   _("%s has no clock, so it cannot be cut to a range. Leave out --from and --to."),
+                   run->trace->name);
+}
+
 bool mg_run_slice(MgRun *run, GError **error)
 {
     const MgModelOptions *options = &run->choices->model;
-    if (run->model != NULL || !mg_run_load(run, error))
+    if (run->model != NULL || !mg_run_load(run, error) || !mg_run_check_range(run, error))
         return run->model != NULL;
-    if (mg_trace_is_table(run->trace) && run->arguments.has_range)
-        return mg_fail(
-            error, MG_ERROR_INPUT,
-            _("%s has no clock, so it cannot be cut to a range. Leave out --from and --to."),
-            run->trace->name);
     run->model = mg_model_new(run->trace, options, run->progress, error);
     if (run->model != NULL && options->n_slices != 0 &&
         options->n_slices != run->model->n_wanted_slices && !run->arguments.is_quiet)
@@ -175,7 +182,7 @@ bool mg_run_begin_report(MgRun *run, const char *path, GError **error)
     signal(SIGINT, SIG_DFL); /* a long report must stop at once */
     if (!mg_progress_check(run->progress, error))
         return false;
-    run->output = mg_output_new(path, error);
+    run->output = mg_output_new_for_table(path, error);
     if (run->output != NULL)
         run->writer = mg_writer_new(run->output, run->arguments.write_format,
                                     run->arguments.shows_all_rows ? 0 : TEXT_ROWS);

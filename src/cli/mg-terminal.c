@@ -2,6 +2,7 @@
 
 #include "base/mg-text.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -14,6 +15,7 @@ static GCond stopped;
 static GThread *ticker;
 static bool should_stop;
 static bool is_line_dirty;
+static bool is_muted;
 
 static void erase_progress(void)
 {
@@ -31,7 +33,8 @@ void mg_terminal_say(const char *format, ...)
     g_autofree char *printable = mg_text_dup_printable(text);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     erase_progress();
-    fprintf(stderr, "%s\n", printable);
+    if (!is_muted)
+        fprintf(stderr, "%s\n", printable);
 }
 
 static void *tick(void *progress)
@@ -59,6 +62,16 @@ void mg_terminal_watch(MgProgress *progress)
     g_clear_pointer(&ticker, g_thread_join);
 
     should_stop = false;
-    if (progress != NULL && isatty(STDERR_FILENO))
+    if (progress != NULL && !is_muted && isatty(STDERR_FILENO))
         ticker = g_thread_new("progress", tick, progress);
+}
+
+void mg_terminal_mute(void)
+{
+    const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (nowhere < 0)
+        return;
+    dup2(nowhere, STDOUT_FILENO);
+    is_muted = true;
+    close(nowhere);
 }

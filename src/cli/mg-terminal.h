@@ -8,3 +8,5 @@ void mg_terminal_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* Shows `progress` once the work has taken a moment, until the next call. NULL shows nothing. */
 void mg_terminal_watch(MgProgress *progress);
+/* From now on nothing is said, and standard output goes nowhere. */
+void mg_terminal_mute(void);

@@ -10,6 +10,7 @@ MgTasks *mg_tasks_new(MgBuilder *builder, MgSpan host_name)
     tasks->host = host_name.length > 0
                       ? mg_builder_ensure_resource(builder, MG_ROOT, host_name, mg_span("host"))
                       : MG_ROOT;
+    mg_builder_sort_children(builder, MG_ROOT);
     mg_builder_sort_children(builder, tasks->host);
     return tasks;
 }

@@ -22,10 +22,7 @@ import_sources = files(
   'mg-json-scan.c',
   'mg-json-threads.c',
   'mg-lines.c',
-  'mg-otf2-definitions.c',
-  'mg-otf2-events.c',
-  'mg-otf2-files.c',
-  'mg-otf2-reader.c',
+  'mg-otf2-format.c',
   'mg-paje-header.c',
   'mg-paje-lines.c',
   'mg-paje-reader.c',
@@ -34,6 +31,7 @@ import_sources = files(
   'mg-pj-dump-reader.c',
   'mg-reader.c',
   'mg-scratch.c',
+  'mg-sharing.c',
   'mg-slice-order.c',
   'mg-source.c',
   'mg-spelling.c',
@@ -43,3 +41,12 @@ import_sources = files(
   'mg-table-reader.c',
   'mg-tracepoint.c',
 )
+
+if otf2.found()
+  import_sources += files(
+    'mg-otf2-definitions.c',
+    'mg-otf2-events.c',
+    'mg-otf2-files.c',
+    'mg-otf2-reader.c',
+  )
+endif

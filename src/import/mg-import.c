@@ -2,8 +2,8 @@
 
 #include "base/mg-i18n.h"
 #include "base/mg-memory.h"
+#include "import/mg-sharing.h"
 #include "import/mg-source.h"
-#include "import/mg-survey.h"
 #include "trace/mg-cache.h"
 #include "trace/mg-trace-file.h"
 
@@ -58,6 +58,8 @@ static bool read_item(MgImportJob job, MgItem *item, bool has_company, GError **
         g_autofree char *name = g_path_get_basename(item->name);
         job.root = mg_builder_add_resource(job.builder, MG_ROOT, mg_span(name), mg_span("file"));
     }
+    if (item->is_left_to_others)
+        return true;
     mg_builder_begin_input(job.builder, reader->has_no_clock ? 0 : item->offset,
                            reader->allows_disorder);
     mg_progress_begin(job.progress, _("Reading the trace"));
@@ -105,6 +107,7 @@ static MgTrace *read_paths(const char *const *paths, const MgImportOptions *opti
             return NULL;
     }
 
+    mg_share_items(&survey, options->team);
     g_autoptr(GHashTable) tasks_by_host =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)mg_tasks_free);
     for (size_t i = 0; i < survey.items.length; i++) {
@@ -113,6 +116,8 @@ static MgTrace *read_paths(const char *const *paths, const MgImportOptions *opti
             return NULL;
     }
     g_hash_table_foreach(tasks_by_host, finish_tasks, NULL);
+    if (!mg_share_span(builder, options->team, error))
+        return NULL;
 
     g_autofree char *format = join_formats(&survey);
     MgTrace *trace = mg_builder_finish(builder, format, progress, error);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/mg-progress.h"
+#include "base/mg-team.h"
 #include "trace/mg-trace.h"
 
 /* A zeroed struct holds the defaults. It borrows what it points at. */
@@ -14,6 +15,7 @@ typedef struct {
     bool uses_cache;
     const char *symbols;   /* a folder of binaries, or NULL */
     const MgTime *offsets; /* one a path, added to its times; or NULL */
+    const MgTeam *team;    /* to read only a share of the inputs, on the time of all; or NULL */
 } MgImportOptions;
 
 /* Each of `paths`, which ends in NULL, is a file, a folder, an archive, or "-". */

@@ -1,6 +1,6 @@
 /* OTF2, through libotf2. Locations are read one after another, so only one file is open at a time.
  */
-#include "import/mg-reader.h"
+#include "import/mg-otf2-reader.h"
 
 #include "base/mg-i18n.h"
 #include "import/mg-otf2-events.h"
@@ -129,6 +129,7 @@ static void read_location(Reader *reader, const MgOtf2Definition *definition)
 static bool read_archive(Reader *reader, GError **error)
 {
     const MgImportJob *job = reader->job;
+    const MgTeam *team = job->options->team;
     g_autofree char *definitions_path = g_strconcat(reader->stem, ".def", NULL);
     const MgOtf2File file = mg_otf2_check_file(definitions_path);
     g_auto(MgOtf2Definitions) definitions = {job->builder, job->root, file.size};
@@ -138,14 +139,18 @@ static bool read_archive(Reader *reader, GError **error)
             error, MG_ERROR_INPUT,
             _("%s: the “.def” file beside it is missing or damaged. Copy the whole archive again."),
             job->name);
-    mg_builder_repair(job->builder, &no_clock, definitions.ticks_per_second == 0, MG_NOWHERE);
+    mg_builder_repair(job->builder, &no_clock,
+                      definitions.ticks_per_second == 0 && mg_team_takes(team, 0), MG_NOWHERE);
     definitions.ticks_per_second =
         definitions.ticks_per_second > 0 ? definitions.ticks_per_second : 1000000000;
 
     const MgOtf2Definition *locations = definitions.lists[MG_OTF2_LOCATION].items;
     const size_t count = definitions.lists[MG_OTF2_LOCATION].length;
-    for (size_t i = 0; i < count; i++)
-        OTF2_Reader_SelectLocation(reader->archive, locations[i].id);
+    for (size_t i = 0; i < count; i++) {
+        mg_otf2_get_resource(&definitions, MG_OTF2_LOCATION, locations[i].id);
+        if (mg_team_takes(team, i))
+            OTF2_Reader_SelectLocation(reader->archive, locations[i].id);
+    }
     open_files(reader->archive);
     g_autoptr(MgLinkMatcher) messages = mg_link_matcher_new(job->builder);
     reader->location = (MgOtf2Location){&definitions, messages};
@@ -153,16 +158,19 @@ static bool read_archive(Reader *reader, GError **error)
                        mg_builder_check(job->builder, NULL);
          i++) {
         mg_progress_set(job->progress, (double)i / (double)count);
-        read_location(reader, &locations[i]);
+        if (mg_team_takes(team, i))
+            read_location(reader, &locations[i]);
     }
     g_free(reader->location.open_contexts.items);
     g_free(reader->location.path.items);
     reader->location = (MgOtf2Location){0};
-    mg_link_matcher_finish(messages);
+    /* In a share, most messages have their other end elsewhere. */
+    if (team == NULL)
+        mg_link_matcher_finish(messages);
     return mg_progress_check(job->progress, error);
 }
 
-static bool read_otf2(const MgImportJob *job, MgInput *unused, GError **error)
+bool mg_otf2_read(const MgImportJob *job, GError **error)
 {
     OTF2_Error_RegisterCallback(keep_quiet, NULL);
     OTF2_Reader *archive =
@@ -180,11 +188,3 @@ static bool read_otf2(const MgImportJob *job, MgInput *unused, GError **error)
     g_free(reader.stem);
     return is_read;
 }
-
-static bool recognise_otf2(MgSpan head)
-{
-    return head.length > 6 && head.data[0] == 3 &&
-           mg_span_starts_with(mg_span_skip(head, 2), "OTF2");
-}
-
-const MgReader mg_otf2_reader = {"otf2", recognise_otf2, read_otf2, .opens_own_files = true};

@@ -11,6 +11,7 @@ typedef struct {
     GStrv folders;                /* of CTF */
     MgInput *input;               /* kept open if it cannot be opened twice */
     MgTime offset;
+    bool is_left_to_others; /* of a team */
 } MgItem;
 
 typedef struct {

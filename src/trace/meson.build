@@ -12,6 +12,7 @@ trace_sources = files(
   'mg-link-matcher.c',
   'mg-listing.c',
   'mg-nesting.c',
+  'mg-outline.c',
   'mg-packed-steps.c',
   'mg-path.c',
   'mg-repairs.c',

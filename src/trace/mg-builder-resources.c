@@ -68,6 +68,7 @@ bool mg_builder_move_resource(MgBuilder *builder, MgResourceId resource, MgResou
 void mg_builder_sort_children(MgBuilder *builder, MgResourceId resource)
 {
     mg_int_map_set(&builder->sorted_parents, resource, true);
+    builder->trace->has_sorted_root |= resource == MG_ROOT;
 }
 
 static int compare_by_name(const void *a, const void *b, void *data)

@@ -116,6 +116,12 @@ void mg_builder_cover(MgBuilder *builder, MgTime time)
     admit(builder, time);
 }
 
+void mg_builder_get_span(const MgBuilder *builder, MgTime *first, MgTime *last)
+{
+    *first = builder->first_time;
+    *last = builder->last_time;
+}
+
 void mg_builder_end_resource(MgBuilder *builder, MgResourceId resource, MgTime time)
 {
     builder->resource_ends.items[resource] = admit(builder, time);

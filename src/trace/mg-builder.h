@@ -47,6 +47,9 @@ void mg_builder_note_timed_weights(MgBuilder *builder);
 /* Makes the trace span `time`, for what has a time but leaves no record. */
 void mg_builder_cover(MgBuilder *builder, MgTime time);
 
+/* So far. With no time yet, `first` is after `last`. */
+void mg_builder_get_span(const MgBuilder *builder, MgTime *first, MgTime *last);
+
 /* Names may be in any encoding: they are kept as UTF-8. */
 MgStringId mg_builder_intern(MgBuilder *builder, MgSpan text);
 MgKindId mg_builder_intern_kind(MgBuilder *builder, MgSpan name);

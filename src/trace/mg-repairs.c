@@ -3,7 +3,7 @@
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
 
-const MgRepairSort *mg_repair_sort_intern(const char *id, const char *message)
+static const MgRepairSort *intern_sort(const char *id, const char *message)
 {
     static GMutex lock;
     static GData *sorts;
@@ -17,6 +17,34 @@ const MgRepairSort *mg_repair_sort_intern(const char *id, const char *message)
     }
     g_mutex_unlock(&lock);
     return sort;
+}
+
+GVariant *mg_repairs_pack(const MgRepairs *repairs)
+{
+    GVariantBuilder packed = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE(MG_REPAIRS_TYPE));
+    for (size_t i = 0; i < repairs->length; i++) {
+        const MgRepair *repair = &repairs->items[i];
+        g_variant_builder_add(
+            &packed, "(^ay^aytm@ay)", repair->sort->id, repair->sort->message, repair->count,
+            repair->first_place != NULL ? g_variant_new_bytestring(repair->first_place) : NULL);
+    }
+    return g_variant_builder_end(&packed);
+}
+
+MgRepairs mg_repairs_unpack(GVariant *packed)
+{
+    MgRepairs repairs = {0};
+    for (size_t i = 0; i < g_variant_n_children(packed); i++) {
+        const char *id = NULL;
+        const char *message = NULL;
+        guint64 count = 0;
+        g_autoptr(GVariant) place = NULL;
+        g_variant_get_child(packed, i, "(^&ay^&aytm@ay)", &id, &message, &count, &place);
+        mg_vector_push(&repairs,
+                       (MgRepair){intern_sort(id, message), count,
+                                  place != NULL ? g_variant_dup_bytestring(place, NULL) : NULL});
+    }
+    return repairs;
 }
 
 void mg_repairs_clear(MgRepairs *repairs)

@@ -29,8 +29,13 @@ typedef struct {
 
 typedef MG_VECTOR(MgRepair) MgRepairs;
 
-/* For one that was stored. It lasts, but is not the reader's own constant: compare ids. */
-const MgRepairSort *mg_repair_sort_intern(const char *id, const char *message);
+/* Each repair's id, message, count and place. */
+#define MG_REPAIRS_TYPE "a(ayaytmay)"
+
+/* Floating. */
+GVariant *mg_repairs_pack(const MgRepairs *repairs);
+/* Their sorts last, but are not the readers' own constants: compare ids. */
+MgRepairs mg_repairs_unpack(GVariant *packed);
 
 void mg_repairs_clear(MgRepairs *repairs);
 void mg_repairs_add(MgRepairs *repairs, const MgRepairSort *sort, uint64_t count, MgPlace place);

@@ -2,12 +2,9 @@
 
 #include "trace/mg-cache.h"
 
-/* The format's name, and each repair's id, message, count and place. */
-#define NOTES_TYPE "(aya(ayaytmay))"
-
 typedef struct {
     MgTrace trace;
-    char *notes;
+    char *notes; /* the format's name and the repairs */
     uint64_t notes_size;
 } Head;
 
@@ -59,35 +56,20 @@ static void list_sections(void *data, MgSections *sections)
 
 static GVariant *notes_new(const MgTrace *trace)
 {
-    GVariantBuilder repairs;
-    g_variant_builder_init(&repairs, G_VARIANT_TYPE("a(ayaytmay)"));
-    for (size_t i = 0; i < trace->repairs.length; i++) {
-        const MgRepair *repair = &trace->repairs.items[i];
-        g_variant_builder_add(
-            &repairs, "(^ay^aytm@ay)", repair->sort->id, repair->sort->message, repair->count,
-            repair->first_place != NULL ? g_variant_new_bytestring(repair->first_place) : NULL);
-    }
-    return g_variant_ref_sink(g_variant_new("(^aya(ayaytmay))", trace->format, &repairs));
+    return g_variant_ref_sink(
+        g_variant_new("(s@" MG_REPAIRS_TYPE ")", trace->format, mg_repairs_pack(&trace->repairs)));
 }
 
 static void read_notes(MgTrace *trace, const Head *head)
 {
-    g_autoptr(GVariant) notes = g_variant_ref_sink(g_variant_new_from_data(
-        G_VARIANT_TYPE(NOTES_TYPE), head->notes, head->notes_size, FALSE, NULL, NULL));
-    g_autoptr(GVariantIter) repairs = NULL;
-    const char *id = NULL;
-    const char *message = NULL;
-    guint64 count = 0;
-    GVariant *place = NULL;
-    g_variant_get(notes, "(^&aya(ayaytmay))", &id, &repairs);
-    trace->format = g_intern_string(id);
-    trace->repairs = (MgRepairs){0};
-    while (g_variant_iter_next(repairs, "(^&ay^&aytm@ay)", &id, &message, &count, &place)) {
-        mg_vector_push(&trace->repairs,
-                       (MgRepair){mg_repair_sort_intern(id, message), count,
-                                  place != NULL ? g_variant_dup_bytestring(place, NULL) : NULL});
-        g_clear_pointer(&place, g_variant_unref);
-    }
+    g_autoptr(GVariant) notes = g_variant_ref_sink(
+        g_variant_new_from_data(G_VARIANT_TYPE("(s" MG_REPAIRS_TYPE ")"), head->notes,
+                                head->notes_size, FALSE, NULL, NULL));
+    const char *format = NULL;
+    g_autoptr(GVariant) repairs = NULL;
+    g_variant_get(notes, "(&s@" MG_REPAIRS_TYPE ")", &format, &repairs);
+    trace->format = g_intern_string(format);
+    trace->repairs = mg_repairs_unpack(repairs);
 }
 
 void mg_trace_file_store(const char *key, MgTrace *trace, MgProgress *progress)

@@ -158,6 +158,7 @@ typedef struct {
     MgColour *kind_colours;
     uint32_t n_resources;
     MgResource *resources;
+    bool has_sorted_root; /* its children go by name, not by their order in the inputs */
 
     MgRecords records[MG_N_LANE_RECORDS];
     MgLinks links;

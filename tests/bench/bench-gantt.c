@@ -1,8 +1,10 @@
-/* bench-gantt STATES RESOURCES DEPTH: times a frame of the Gantt chart at 1600 × 900, from listing
- * its rows to its last pixel, at every zoom from the whole trace down to a few states. */
+/* bench-gantt STATES RESOURCES DEPTH, or TRACE: times a frame of the Gantt chart at 1600 × 900,
+ * from listing its rows to its last pixel, at every zoom from the whole trace down to a few states.
+ */
 #include "draw/mg-gantt.h"
 #include "draw/mg-paint.h"
 #include "draw/mg-palette.h"
+#include "import/mg-import.h"
 #include "support/mg-test-support.h"
 
 #include <stdio.h>
@@ -31,13 +33,21 @@ static double time_frame(MgGantt *gantt, MgDrawList *list, MgGanttScene scene, c
     return (double)(g_get_monotonic_time() - start) / 1000;
 }
 
-int main(int argc, char **argv)
+static MgTrace *make_trace(int argc, char **argv)
 {
+    if (argc == 2)
+        return mg_import((const char *[]){argv[1], NULL}, &(MgImportOptions){.uses_cache = true},
+                         NULL, NULL);
     g_assert(argc == 4);
     g_autoptr(GRand) rand = g_rand_new_with_seed(4);
-    g_autoptr(MgTrace) trace = mg_test_busy_trace(rand, g_ascii_strtoull(argv[1], NULL, 10),
-                                                  (uint32_t)g_ascii_strtoull(argv[2], NULL, 10),
-                                                  (uint32_t)g_ascii_strtoull(argv[3], NULL, 10));
+    return mg_test_busy_trace(rand, g_ascii_strtoull(argv[1], NULL, 10),
+                              (uint32_t)g_ascii_strtoull(argv[2], NULL, 10),
+                              (uint32_t)g_ascii_strtoull(argv[3], NULL, 10));
+}
+
+int main(int argc, char **argv)
+{
+    g_autoptr(MgTrace) trace = make_trace(argc, argv);
     const int64_t start = g_get_monotonic_time();
     g_autoptr(MgIndex) index = mg_index_new(trace, NULL, NULL);
     printf("index %.3f\n", (double)(g_get_monotonic_time() - start) / 1000);

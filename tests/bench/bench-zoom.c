@@ -38,6 +38,7 @@ static double time_zoom(const MgAnalysis *whole, MgScope scope)
 int main(int argc, char **argv)
 {
     mg_import_serve_if_child(argc, argv);
+    const int64_t start = g_get_monotonic_time();
     g_autoptr(MgChoices) choices = mg_choices_new((const char *[]){argc > 1 ? argv[1] : "-", NULL});
     g_autoptr(MgAnalysis) whole = mg_analysis_new(choices, NULL);
     g_autoptr(GError) error = NULL;
@@ -45,6 +46,7 @@ int main(int argc, char **argv)
         g_printerr("%s\n", error->message);
         return 1;
     }
+    printf("open %.3f\n", (double)(g_get_monotonic_time() - start) / 1000);
     const MgTime duration = whole->trace->duration;
     time_zoom(whole, (MgScope){0, duration / 2}); /* loads the font */
     double total = 0;

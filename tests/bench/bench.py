@@ -3,7 +3,6 @@
 import gzip
 import os
 import pathlib
-import shutil
 import statistics
 import subprocess
 import sys
@@ -11,7 +10,8 @@ import tempfile
 
 import generate
 import needles
-from measure import Word, race, read_figures, run_once, show
+import scale
+from measure import Word, race, read_figures, show
 
 SAMPLE = pathlib.Path(__file__).resolve().parents[2] / "data/samples/cg-64-perturbed.paje.zst"
 WEB = SAMPLE.with_name("web-3tier-smp.tar.xz")
@@ -101,6 +101,14 @@ def engine(build: pathlib.Path, folder: pathlib.Path) -> None:
             figures["plain"],
             None if variant else 3,
         )
+    show("A solve during a drag", figures["drag"], "a whole solve", figures["solve"])
+    show("  the slowest", figures["drag-worst"], "a whole solve", figures["solve"])
+    for count in (100, 2000):
+        work = f"Each of {count} levels of a sweep"
+        show(work, figures[f"sweep-{count}"], "plain recurrence", figures["plain"], 5)
+    if "peak" in figures:
+        steps = (1000 / figures["kernel"], 1000 / figures["peak"])
+        show("An add and a max, in the kernel", steps[0], "in registers alone", steps[1], unit="ps")
     show(
         "Its quality tables",
         figures["tables"],
@@ -246,22 +254,6 @@ def probes(build: pathlib.Path, folder: pathlib.Path) -> None:
         show(f"A call with {work}", cost, "one without hooks", plain, unit="ns")
 
 
-def cache(build: pathlib.Path, folder: pathlib.Path) -> None:
-    def draw(trace: pathlib.Path, *options: Word) -> list[Word]:
-        settings = ["env", "MARGAY_CACHE_MB=10000", "prlimit", f"--data={10**9}"]
-        return [*settings, build / "margay-cli", "render", trace, "-o", folder / "o.png", *options]
-
-    if shutil.disk_usage(folder).free < 25e9:
-        sys.exit("This section needs 25 GB of free disk.")
-    subprocess.run(["tar", "-xf", SAMPLE.with_name("web-phases.tar.xz"), "-C", folder], check=True)
-    generate.write_long_run(folder / "long.paje", 170_000)
-    for trace, target in [(folder / "web-phases", 10), (folder / "long.paje", 20)]:
-        first = run_once(draw(trace))
-        (again,) = race(draw(trace), rounds=3)
-        work = f"Picture of {trace.name}, cached"
-        show(work, again.milliseconds, "the first time", first.milliseconds, target)
-
-
 def findings(build: pathlib.Path, folder: pathlib.Path) -> None:
     needles.run(build / "margay-cli", SAMPLE)
 
@@ -285,12 +277,15 @@ if __name__ == "__main__":
             requests,
             phases,
             probes,
-            cache,
+            scale.large,
+            scale.cache,
+            scale.wide,
+            scale.tenfold,
             findings,
         )
     }
     for name in sys.argv[2:] or sections:
         with tempfile.TemporaryDirectory() as scratch:
-            # Only the section on the cache may profit from it.
+            # Only the sections on the cache turn it on.
             os.environ.update(XDG_CACHE_HOME=f"{scratch}/cache", MARGAY_CACHE_MB="0")
             sections[name](pathlib.Path(sys.argv[1]), pathlib.Path(scratch))

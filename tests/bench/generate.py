@@ -119,3 +119,14 @@ def write_wide_run(path: pathlib.Path, n_ranks: int, n_steps: int) -> None:
                 ends = f"S rank-{rank}"
                 out.write(f"3 {step}.000 {ends} computing\n4 {step}.{turn} {ends}\n")
                 out.write(f"3 {step}.{turn} {ends} waiting\n4 {step}.999 {ends}\n")
+
+
+def write_stacks(path: pathlib.Path, n_events: int) -> None:
+    """System calls with their user stacks, as `perf script` prints them."""
+    chance = random.Random(4)
+    with path.open("w") as out:
+        for event in range(n_events):
+            out.write(f"server 7/7 [000] {event * 1e-4:.6f}: syscalls:sys_enter_read: fd: 3\n")
+            names = [f"step_{depth}_{chance.randrange(3)}" for depth in range(4)] + ["main"]
+            out.writelines(f"\t4010a0 {name}+0x10 (/srv/server)\n" for name in names)
+            out.write("\n")

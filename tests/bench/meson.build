@@ -1,3 +1,3 @@
-foreach name : ['engine', 'frame', 'gantt', 'zoom', 'brush', 'requests', 'phases']
+foreach name : ['engine', 'frame', 'gantt', 'zoom', 'space', 'brush', 'requests', 'phases']
   executable('bench-' + name, 'bench-' + name + '.c', dependencies: support)
 endforeach

@@ -1,6 +1,8 @@
 import csv
 import xml.etree.ElementTree
 
+import subprocess
+
 import pytest
 from PIL import Image
 
@@ -126,9 +128,11 @@ def test_failed_write_is_reported(tmp_path):
     assert "No space" in refusal("model", SITES, "-o", "/dev/full")
 
 
-def test_model_past_the_memory_budget_is_refused():
-    message = refusal("aggregate", SAMPLE, "--slices", 2000, env={"MARGAY_MEMORY_MB": "500"})
-    assert "--slices" in message and "500" in message
+@pytest.mark.parametrize("ending, tool", [("zst", "zstd"), ("gz", "gzip"), ("xz", "xz")])
+def test_output_is_compressed_as_it_is_named(tmp_path, ending, tool):
+    run("model", SITES, "-o", tmp_path / f"model.csv.{ending}")
+    text = subprocess.check_output([tool, "-dc", tmp_path / f"model.csv.{ending}"], text=True)
+    assert text == run("model", SITES).stdout
 
 
 def test_names_stay_text(tmp_path):

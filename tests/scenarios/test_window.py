@@ -193,10 +193,12 @@ def test_loading_can_be_cancelled(launch, tmp_path):
 def test_refused_model_keeps_the_picture(launch):
     window = launch("--sample", env={"MARGAY_MEMORY_MB": "200"})
     wait_for_parts(window, 297)
-    window.activate("slices", 3000)
+    window.activate("slices", 10000)
     window.find("Choose fewer slices", "label")
     assert window.find("Slices", "spin button").get_value() == 100
     assert count_parts(window) == 297
+    window.activate("slices", 1000)
+    window.find("slices instead of 1000", "label")
 
 
 def test_starpu_offers_milliseconds(launch):
