@@ -67,28 +67,43 @@ subdir('src')
 subdir('data')
 subdir('po')
 
+race_notes = []
+if get_option('b_sanitize').contains('thread')
+  wraps = []
+  foreach name : ['mutex_lock', 'mutex_unlock', 'cond_wait', 'once_impl', 'thread_pool_new',
+                  'thread_pool_push', 'task_new', 'task_run_in_thread', 'atomic_rc_box_release_full']
+    wraps += '-Wl,--wrap=g_' + name
+  endforeach
+  race_notes = declare_dependency(sources: 'tests/support/tsan-glib.c', link_args: wraps)
+endif
+
 # Declared here so that the programs sit at the top of the build folder.
 margay_cli = executable('margay-cli', 'src/cli/main.c', dependencies: commands, install: true)
 margay_mpi = []
 if mpi.found()
   margay_mpi = executable('margay-mpi', 'src/cli/main-mpi.c', dependencies: [commands, mpi], install: true)
 endif
-margay = executable(
-  'margay',
-  app_sources,
-  resources,
-  c_args: [
-    '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
-    '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
-    '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2',
-    '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
-  ],
-  dependencies: [
-    margay_core,
-    dependency('gtk4', version: '>= 4.8'),
-    dependency('libadwaita-1', version: '>= 1.2'),
-  ],
-  install: true,
-)
+if get_option('gui')
+  margay = executable(
+    'margay',
+    app_sources,
+    resources,
+    c_args: [
+      '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
+      '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
+      '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2',
+      '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
+    ],
+    dependencies: [
+      margay_core,
+      race_notes,
+      dependency('gtk4', version: '>= 4.8'),
+      dependency('libadwaita-1', version: '>= 1.2'),
+    ],
+    install: true,
+  )
+endif
 
-subdir('tests')
+if get_option('tests')
+  subdir('tests')
+endif

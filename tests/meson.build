@@ -51,7 +51,7 @@ if python.found()
   foreach name : ['paje', 'table', 'input', 'json', 'text_formats', 'ctf', 'otf2', 'timelines',
                   'commands', 'shaping', 'findings', 'workspace', 'traces', 'project', 'window',
                   'exploring', 'comparing', 'comparing_window', 'requests', 'patterns',
-                  'requests_window', 'cache', 'scale', 'mpi', 'phases', 'recording', 'phases_window']
+                  'requests_window', 'cache', 'scale', 'mpi', 'phases', 'recording', 'phases_window', 'random_window']
     test(
       name,
       python,

@@ -30,7 +30,7 @@ static const struct {
     {"app.new-window", {"<Control>n"}},
     {"app.preferences", {"<Control>comma"}},
     {"app.quit", {"<Control>q"}},
-    {"window.close", {"<Control>w"}},
+    {"win.close", {"<Control>w"}},
     {"win.open", {"<Control>o"}},
     {"win.open-folder", {"<Control><Shift>o"}},
     {"win.reload", {"<Control>r"}},

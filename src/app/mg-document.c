@@ -4,7 +4,6 @@
 #include "base/mg-memory.h"
 #include "report/mg-describe.h"
 
-#include <gio/gio.h>
 #include <math.h>
 
 #define MAX_ZOOMS 200
@@ -141,21 +140,20 @@ typedef struct {
     bool is_reload;
 } Loading;
 
-static void free_analysis(GTask *task, void *source, void *analysis, GCancellable *cancellable)
+static bool free_analysis(void *data, MgProgress *progress, GError **error)
 {
-    mg_analysis_free(analysis);
+    mg_analysis_free(*(MgAnalysis **)data);
     mg_memory_give_back();
-    g_task_return_boolean(task, TRUE);
+    return true;
 }
 
 /* Waiting for its solver and giving back its memory would hold up a frame. */
 static void discard_analysis(MgAnalysis *analysis)
 {
+    static const MgJobType type = {free_analysis, g_free};
     if (analysis->explorer != NULL)
         mg_explorer_stop(analysis->explorer);
-    g_autoptr(GTask) task = g_task_new(NULL, NULL, NULL, NULL);
-    g_task_set_task_data(task, analysis, NULL);
-    g_task_run_in_thread(task, free_analysis);
+    mg_job_drop(mg_job_start(&type, g_memdup2(&analysis, sizeof analysis), NULL));
 }
 
 static void loading_free(void *data)
@@ -456,7 +454,7 @@ static void mg_document_finalize(GObject *object)
     mg_requesting_clear(&self->requesting);
     mg_phasing_clear(&self->phasing);
     mg_link_clear(&self->link);
-    g_clear_pointer(&self->analysis, mg_analysis_free);
+    g_clear_pointer(&self->analysis, discard_analysis);
     set_wanted(self, NULL);
     mg_palette_clear(&self->palette);
     mg_exploration_clear(&self->exploration);

@@ -50,6 +50,11 @@ static void cancel(GSimpleAction *action, GVariant *unused, void *window)
     mg_document_cancel(MG_WINDOW(window)->document);
 }
 
+static void close_window(GSimpleAction *action, GVariant *unused, void *window)
+{
+    gtk_window_close(window);
+}
+
 static void set_setting(GSimpleAction *action, GVariant *value, void *window)
 {
     MgSetting setting = 0;
@@ -76,6 +81,7 @@ static const GActionEntry general_actions[] = {
     {"record", record},
     {"reload", reload},
     {"cancel", cancel},
+    {"close", close_window},
 };
 
 /* The settings that menus show as a choice, with what they are when not set. */

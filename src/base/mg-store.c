@@ -3,17 +3,19 @@
 #include "base/mg-memory.h"
 
 #include <fcntl.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 /* Smaller blocks are not counted, and never go to a file. */
 #define LEAST_COUNTED ((size_t)1 << 20)
+#define LEAST_MAPPED_FOR_CACHE ((size_t)256 << 20)
 
 typedef struct {
     size_t size;
     bool is_mapped;
+    bool has_place;
+    MgStorePlace place;
 } Block;
 
 static GMutex lock;
@@ -27,7 +29,7 @@ char *mg_store_dup_folder(void)
 
 static void remember(void *memory, Block block)
 {
-    if (block.size < LEAST_COUNTED)
+    if (block.size < LEAST_COUNTED && !block.is_mapped)
         return;
     g_mutex_lock(&lock);
     blocks = blocks != NULL ? blocks : g_hash_table_new_full(NULL, NULL, NULL, g_free);
@@ -57,17 +59,31 @@ static bool fits_in_memory(size_t size)
 }
 
 /* The disk's room is claimed now: a full disk must show here, and not later as a SIGBUS. */
-static void *map_file(size_t size)
+static int open_file(size_t size)
 {
     g_autofree char *folder = mg_store_dup_folder();
     g_mkdir_with_parents(folder, 0700);
     const int fd = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
-    void *memory = fd >= 0 && posix_fallocate(fd, 0, (off_t)size) == 0
-                       ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0)
-                       : MAP_FAILED;
+    if (fd < 0 || posix_fallocate(fd, 0, (off_t)size) == 0)
+        return fd;
+    close(fd);
+    return -1;
+}
+
+static void *map(int fd, size_t offset, size_t size)
+{
+    void *memory = fd >= 0 ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, (off_t)offset)
+                           : MAP_FAILED;
+    return memory != MAP_FAILED ? memory : NULL;
+}
+
+static void *map_file(size_t size)
+{
+    const int fd = open_file(size);
+    void *memory = map(fd, 0, size);
     if (fd >= 0)
         close(fd);
-    return memory != MAP_FAILED ? memory : NULL;
+    return memory;
 }
 
 static size_t multiply(size_t count, size_t item_size)
@@ -85,12 +101,52 @@ void *mg_store_alloc(size_t count, size_t item_size)
     return memory;
 }
 
+static size_t round_to_lead(size_t size)
+{
+    return (MAX(size, 1) + MG_STORE_LEAD_BYTES - 1) / MG_STORE_LEAD_BYTES * MG_STORE_LEAD_BYTES;
+}
+
+void mg_store_alloc_together(const size_t *sizes, size_t count, bool is_for_cache, void **memories)
+{
+    size_t total = MG_STORE_LEAD_BYTES;
+    for (size_t i = 0; i < count; i++)
+        total += round_to_lead(sizes[i]);
+    const bool wants_file =
+        !fits_in_memory(total) || (is_for_cache && total >= LEAST_MAPPED_FOR_CACHE);
+    const int fd = wants_file ? open_file(total) : -1;
+    size_t offset = MG_STORE_LEAD_BYTES;
+    for (size_t i = 0; i < count; offset += round_to_lead(sizes[i++])) {
+        const Block block = {round_to_lead(sizes[i]),
+                             true,
+                             true,
+                             {fd >= 0 ? fcntl(fd, F_DUPFD_CLOEXEC, 0) : -1, offset}};
+        memories[i] = map(block.place.fd, offset, block.size);
+        if (memories[i] != NULL)
+            remember(memories[i], block);
+        else
+            memories[i] = mg_store_alloc(sizes[i], 1);
+        if (block.place.fd >= 0 && mg_store_locate(memories[i]).fd < 0)
+            close(block.place.fd);
+    }
+    if (fd >= 0)
+        close(fd);
+}
+
+MgStorePlace mg_store_locate(const void *memory)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    const Block *known = blocks != NULL ? g_hash_table_lookup(blocks, memory) : NULL;
+    return known != NULL && known->has_place ? known->place : (MgStorePlace){-1};
+}
+
 static void release(void *memory, Block block)
 {
     if (block.is_mapped)
         munmap(memory, block.size);
     else
         free(memory);
+    if (block.has_place)
+        close(block.place.fd);
 }
 
 void *mg_store_grow(void *memory, size_t kept, size_t count, size_t item_size)

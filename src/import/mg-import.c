@@ -119,6 +119,8 @@ static MgTrace *read_paths(const char *const *paths, const MgImportOptions *opti
     if (!mg_share_span(builder, options->team, error))
         return NULL;
 
+    if (options->uses_cache)
+        mg_builder_expect_cache(builder);
     g_autofree char *format = join_formats(&survey);
     MgTrace *trace = mg_builder_finish(builder, format, progress, error);
     *stands_alone = trace != NULL && !trace->needs_binaries && !survey.reaches_out;

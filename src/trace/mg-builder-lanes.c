@@ -268,15 +268,24 @@ static void plan_records(Settling *settling, MgRecordType type)
         mg_vector_push(&settling->tasks, (Task){source, records, lane, {0}});
         rows += source->n_rows;
     }
-    records->start = mg_store_alloc(rows, sizeof(MgTime));
-    records->end = type == MG_RECORD_EVENT ? records->start : mg_store_alloc(rows, sizeof(MgTime));
-    records->kind = mg_store_alloc(rows, sizeof(MgKindId));
-    if (type == MG_RECORD_STATE)
-        records->depth = mg_store_alloc(rows, sizeof(uint16_t));
-    if (type == MG_RECORD_VARIABLE)
-        records->value = mg_store_alloc(rows, sizeof(double));
-    if (builder->has_fields[type])
-        records->fields = mg_store_alloc(rows, sizeof(MgFieldsId));
+    const size_t widths[] = {sizeof(MgTime),
+                             type != MG_RECORD_EVENT ? sizeof(MgTime) : 0,
+                             sizeof(MgKindId),
+                             type == MG_RECORD_STATE ? sizeof(uint16_t) : 0,
+                             type == MG_RECORD_VARIABLE ? sizeof(double) : 0,
+                             builder->has_fields[type] ? sizeof(MgFieldsId) : 0};
+    size_t sizes[G_N_ELEMENTS(widths)];
+    void *columns[G_N_ELEMENTS(widths)];
+    for (size_t i = 0; i < G_N_ELEMENTS(widths); i++)
+        sizes[i] = widths[i] * rows;
+    mg_store_alloc_together(sizes, G_N_ELEMENTS(sizes), builder->is_for_cache, columns);
+    for (size_t i = 0; i < G_N_ELEMENTS(widths); i++) {
+        if (widths[i] == 0)
+            g_clear_pointer(&columns[i], mg_store_free);
+    }
+    *records = (MgRecords){
+        records->n_lanes, records->lanes, 0,          columns[0], columns[type != MG_RECORD_EVENT],
+        columns[2],       columns[3],     columns[4], columns[5]};
 }
 
 static void move_rows(void *column, size_t item_size, const MgLane *lane, MgRow to)

@@ -32,6 +32,7 @@ struct MgBuilder {
     GError *failure;
     MgTime offset;
     bool allows_disorder;
+    bool is_for_cache;
     MgTime first_time;
     MgTime last_time;
 

@@ -85,6 +85,11 @@ void mg_builder_count_records(MgBuilder *builder, uint64_t count)
     builder->trace->n_records_read += count;
 }
 
+void mg_builder_expect_cache(MgBuilder *builder)
+{
+    builder->is_for_cache = true;
+}
+
 void mg_builder_suspect_milliseconds(MgBuilder *builder)
 {
     builder->trace->may_be_milliseconds = true;

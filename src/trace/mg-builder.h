@@ -42,6 +42,8 @@ void mg_builder_note_binaries(MgBuilder *builder);
 /* For the input that follows: what to add to its times, and whether its format lets records come in
  * any order, so that sorting them is no repair. */
 void mg_builder_begin_input(MgBuilder *builder, MgTime offset, bool allows_disorder);
+/* The trace will go to the cache, so large columns are best written there in the first place. */
+void mg_builder_expect_cache(MgBuilder *builder);
 void mg_builder_suspect_milliseconds(MgBuilder *builder);
 void mg_builder_note_timed_weights(MgBuilder *builder);
 /* Makes the trace span `time`, for what has a time but leaves no record. */

@@ -1,10 +1,12 @@
 #include "trace/mg-bundle.h"
 
 #include "base/mg-parallel.h"
+#include "base/mg-store.h"
 #include "base/mg-strings.h"
 
 #include <errno.h>
 #include <stdatomic.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define ALIGNMENT 64
@@ -12,11 +14,15 @@
 #define N_LANES 8
 #define MULTIPLIER UINT64_C(0x9E3779B97F4A7C15)
 
-/* The file begins with these, then the head, then each array. */
+#define MAX_SECTIONS 64
+
+/* The file begins with this, then the head. */
 typedef struct {
-    uint64_t of_arrays;
-    uint64_t of_head;
-} Checksums;
+    uint64_t checksum; /* of the rest of this, and of the head */
+    uint64_t checksum_of_arrays;
+    uint64_t size;
+    uint64_t offsets[MAX_SECTIONS];
+} Contents;
 
 void mg_sections_add_bytes(MgSections *sections, void **data, size_t size)
 {
@@ -82,19 +88,62 @@ static uint64_t hash_sections(const MgSections *sections, MgProgress *progress)
     return hashing.sum;
 }
 
-static uint64_t hash_head(MgBundle bundle, uint64_t checksum_of_arrays)
+static uint64_t hash_head(MgBundle bundle, const Contents *contents)
 {
-    return hash_block((MgSpan){bundle.head, bundle.head_size}, checksum_of_arrays);
+    const MgSpan rest =
+        mg_span_skip((MgSpan){(const char *)contents, sizeof *contents}, sizeof contents->checksum);
+    return hash_block((MgSpan){bundle.head, bundle.head_size}, hash_block(rest, 0));
+}
+
+static bool is_same_file(int a, int b)
+{
+    struct stat first;
+    struct stat second;
+    return fstat(a, &first) == 0 && fstat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+int mg_bundle_find_file(MgBundle bundle)
+{
+    g_auto(MgSections) sections = {0};
+    bundle.list(bundle.head, &sections);
+    int fd = -1;
+    for (size_t i = 0, largest = 0; i < sections.length; i++) {
+        const MgStorePlace place = mg_store_locate(*sections.items[i].data);
+        if (place.fd >= 0 && sections.items[i].size > largest) {
+            largest = sections.items[i].size;
+            fd = place.fd;
+        }
+    }
+    return fd;
+}
+
+/* Arrays that already lie in the file stay there, and the others follow its end. Returns where. */
+static uint64_t lay_out(MgBundle bundle, const MgSections *sections, int fd, Contents *contents)
+{
+    g_assert(sections->length <= MAX_SECTIONS &&
+             sizeof *contents + bundle.head_size <= MG_STORE_LEAD_BYTES);
+    struct stat status = {0};
+    if (fd >= 0)
+        fstat(fd, &status);
+    const uint64_t start = MAX((uint64_t)status.st_size, pad(sizeof *contents + bundle.head_size));
+    contents->size = start;
+    for (size_t i = 0; i < sections->length; i++) {
+        const MgStorePlace place = mg_store_locate(*sections->items[i].data);
+        const bool is_there = fd >= 0 && place.fd >= 0 && is_same_file(fd, place.fd);
+        contents->offsets[i] = is_there ? place.offset : contents->size;
+        contents->size += is_there ? 0 : pad(sections->items[i].size);
+    }
+    return start;
 }
 
 uint64_t mg_bundle_measure(MgBundle bundle)
 {
     g_auto(MgSections) sections = {0};
     bundle.list(bundle.head, &sections);
-    uint64_t size = pad(sizeof(Checksums) + bundle.head_size);
-    for (size_t i = 0; i < sections.length; i++)
-        size += pad(sections.items[i].size);
-    return size;
+    Contents contents = {0};
+    lay_out(bundle, &sections, mg_bundle_find_file(bundle), &contents);
+    return contents.size;
 }
 
 static bool write_at(int fd, MgSpan bytes, uint64_t offset, uint64_t total, MgProgress *progress)
@@ -115,40 +164,39 @@ bool mg_bundle_write(MgBundle bundle, int fd, MgProgress *progress)
 {
     g_auto(MgSections) sections = {0};
     bundle.list(bundle.head, &sections);
-    const uint64_t total = mg_bundle_measure(bundle);
-    Checksums sums = {hash_sections(&sections, progress)};
-    sums.of_head = hash_head(bundle, sums.of_arrays);
-    bool is_written =
-        write_at(fd, (MgSpan){(const char *)&sums, sizeof sums}, 0, total, progress) &&
-        write_at(fd, (MgSpan){bundle.head, bundle.head_size}, sizeof sums, total, progress);
-    uint64_t offset = pad(sizeof sums + bundle.head_size);
+    Contents contents = {.checksum_of_arrays = hash_sections(&sections, progress)};
+    const uint64_t start = lay_out(bundle, &sections, fd, &contents);
+    contents.checksum = hash_head(bundle, &contents);
+    bool is_written = write_at(fd, (MgSpan){(const char *)&contents, sizeof contents}, 0,
+                               contents.size, progress) &&
+                      write_at(fd, (MgSpan){bundle.head, bundle.head_size}, sizeof contents,
+                               contents.size, progress);
     for (size_t i = 0; i < sections.length && is_written; i++) {
-        const MgSection *section = &sections.items[i];
-        is_written = write_at(fd, (MgSpan){*section->data, section->size}, offset, total, progress);
-        offset += pad(section->size);
+        const MgSpan bytes = {*sections.items[i].data, sections.items[i].size};
+        is_written = contents.offsets[i] < start ||
+                     write_at(fd, bytes, contents.offsets[i], contents.size, progress);
     }
-    return is_written && ftruncate(fd, (off_t)total) == 0;
+    return is_written && ftruncate(fd, (off_t)contents.size) == 0;
 }
 
 GMappedFile *mg_bundle_map(MgBundle bundle, int fd, MgProgress *progress)
 {
     g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(fd, FALSE, NULL);
-    Checksums sums;
-    if (file == NULL || g_mapped_file_get_length(file) < sizeof sums + bundle.head_size)
+    Contents contents;
+    if (file == NULL || g_mapped_file_get_length(file) < sizeof contents + bundle.head_size)
         return NULL;
     char *bytes = g_mapped_file_get_contents(file);
-    memcpy(&sums, bytes, sizeof sums);
-    memcpy(bundle.head, bytes + sizeof sums, bundle.head_size);
-    if (sums.of_head != hash_head(bundle, sums.of_arrays) ||
-        mg_bundle_measure(bundle) != g_mapped_file_get_length(file))
+    memcpy(&contents, bytes, sizeof contents);
+    memcpy(bundle.head, bytes + sizeof contents, bundle.head_size);
+    if (contents.checksum != hash_head(bundle, &contents) ||
+        contents.size != g_mapped_file_get_length(file))
         return NULL;
 
     g_auto(MgSections) sections = {0};
     bundle.list(bundle.head, &sections);
-    bytes += pad(sizeof sums + bundle.head_size);
-    for (size_t i = 0; i < sections.length; i++) {
-        *sections.items[i].data = bytes;
-        bytes += pad(sections.items[i].size);
-    }
-    return hash_sections(&sections, progress) == sums.of_arrays ? g_steal_pointer(&file) : NULL;
+    for (size_t i = 0; i < sections.length; i++)
+        *sections.items[i].data = bytes + contents.offsets[i];
+    return hash_sections(&sections, progress) == contents.checksum_of_arrays
+               ? g_steal_pointer(&file)
+               : NULL;
 }

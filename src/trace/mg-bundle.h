@@ -1,5 +1,5 @@
-/* A struct and the arrays that it points at, as a file that is mapped instead of read. Every byte
- * is under a checksum. The layout is the build's own, so only the same build may map it. */
+/* A struct and the arrays that it points at, as a file that is mapped instead of read. All that
+ * is used is under a checksum. The layout is the build's own, so only the same build may map it. */
 #pragma once
 
 #include "base/mg-progress.h"
@@ -25,6 +25,9 @@ void mg_sections_add_bytes(MgSections *sections, void **data, size_t size);
 #define mg_sections_add(sections, pointer, count)                                                  \
     mg_sections_add_bytes(sections, (void **)&(pointer), (count) * sizeof *(pointer))
 
+/* The nameless file in which its largest arrays already lie (mg-store.h), or -1. Writing the bundle
+ * there copies only the rest. */
+int mg_bundle_find_file(MgBundle bundle);
 uint64_t mg_bundle_measure(MgBundle bundle);
 bool mg_bundle_write(MgBundle bundle, int fd, MgProgress *progress);
 /* Fills the head with pointers into the file. NULL, and the head is spoilt, if that is damaged. */

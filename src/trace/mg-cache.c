@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #define EXTENSION ".trace"
-#define DRAFT_MARK EXTENSION ".draft-"
+#define DRAFT_MARK ".draft-"
 #define USUAL_LIMIT_MB 10000
 #define MAX_FILES 100000
 #define MAX_DEPTH 20
@@ -154,25 +154,42 @@ static bool make_room(const char *folder, uint64_t size, guint n_spared)
            size <= (uint64_t)disk.f_bavail * disk.f_frsize / 2;
 }
 
-/* There is no fsync: a file that a power cut has spoiled fails its checksum. */
-bool mg_cache_store(const char *key, MgBundle bundle, MgProgress *progress)
+static bool write_in_place(MgBundle bundle, int fd, const char *path, MgProgress *progress)
 {
-    g_autofree char *folder = mg_store_dup_folder();
-    g_autofree char *path = dup_path(key);
-    g_autofree char *draft = g_strconcat(folder, "/", key, DRAFT_MARK "XXXXXX", NULL);
-    /* An index must not push out its own trace. */
-    const bool is_index = g_str_has_suffix(key, MG_INDEX_SUFFIX);
-    const bool has_room = g_mkdir_with_parents(folder, 0700) == 0 &&
-                          make_room(folder, mg_bundle_measure(bundle), is_index);
-    const int fd = has_room ? g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0600) : -1;
+    g_autofree char *handle = g_strdup_printf("/proc/self/fd/%d", fd);
+    if (!mg_bundle_write(bundle, fd, progress))
+        return false;
+    g_unlink(path); /* a damaged one */
+    return linkat(AT_FDCWD, handle, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
+}
+
+static bool write_copy(MgBundle bundle, const char *path, MgProgress *progress)
+{
+    g_autofree char *draft = g_strconcat(path, DRAFT_MARK "XXXXXX", NULL);
+    const int fd = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0600);
     if (fd < 0)
         return false;
-    mg_progress_begin(progress, _("Keeping a copy for next time"));
     const bool is_written = mg_bundle_write(bundle, fd, progress);
     if (close(fd) == 0 && is_written && g_rename(draft, path) == 0)
         return true;
     g_unlink(draft);
     return false;
+}
+
+/* There is no fsync: a file that a power cut has spoiled fails its checksum. */
+bool mg_cache_store(const char *key, MgBundle bundle, MgProgress *progress)
+{
+    g_autofree char *folder = mg_store_dup_folder();
+    g_autofree char *path = dup_path(key);
+    /* An index must not push out its own trace. */
+    const bool is_index = g_str_has_suffix(key, MG_INDEX_SUFFIX);
+    if (g_mkdir_with_parents(folder, 0700) != 0 ||
+        !make_room(folder, mg_bundle_measure(bundle), is_index))
+        return false;
+    mg_progress_begin(progress, _("Keeping a copy for next time"));
+    const int fd = mg_bundle_find_file(bundle);
+    return fd >= 0 ? write_in_place(bundle, fd, path, progress)
+                   : write_copy(bundle, path, progress);
 }
 
 MgCacheUse mg_cache_measure(void)

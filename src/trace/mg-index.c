@@ -189,9 +189,13 @@ static void fill_arrays(MgIndex *index, MgProgress *progress)
     arrays->record_counts = g_new0(uint32_t, arrays->n_stripes + 1);
     mg_parallel_for(arrays->n_lanes, count_records, index);
     deal_arrays(index);
-    arrays->offsets = mg_store_alloc(arrays->n_offsets, sizeof *arrays->offsets);
-    arrays->oddities = mg_store_alloc(arrays->n_oddities, sizeof *arrays->oddities);
-    arrays->summaries = mg_store_alloc(arrays->n_summaries, sizeof *arrays->summaries);
+    const size_t sizes[] = {arrays->n_offsets * sizeof *arrays->offsets, arrays->n_oddities,
+                            arrays->n_summaries * sizeof *arrays->summaries};
+    void *memories[G_N_ELEMENTS(sizes)];
+    mg_store_alloc_together(sizes, G_N_ELEMENTS(sizes), index->trace->cache_key != NULL, memories);
+    arrays->offsets = memories[0];
+    arrays->oddities = memories[1];
+    arrays->summaries = memories[2];
     deal_arrays(index);
 
     Indexing indexing = {index, progress};

@@ -194,6 +194,13 @@ def stalls(build: pathlib.Path, folder: pathlib.Path) -> None:
         show("  the slowest", figures["worst"], "50 ms", 50, 1)
 
 
+def reopening(build: pathlib.Path, folder: pathlib.Path) -> None:
+    os.environ["MARGAY_BUILD"] = str(build)
+    script = pathlib.Path(__file__).with_name("reopening.py")
+    after = read_figures("/usr/bin/python3", "-B", script, SAMPLE, WEB)
+    show("Memory after closing 50 traces", after["50"], "after 10", after["10"], 0.9, "MB")
+
+
 def requests(build: pathlib.Path, folder: pathlib.Path) -> None:
     def measure(*traces: pathlib.Path) -> list[dict[str, float]]:
         program = build / "tests/bench/bench-requests"
@@ -274,6 +281,7 @@ if __name__ == "__main__":
             zoom,
             brush,
             stalls,
+            reopening,
             requests,
             phases,
             probes,

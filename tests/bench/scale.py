@@ -4,6 +4,7 @@ import json
 import os
 import pathlib
 import shutil
+import statistics
 import subprocess
 import sys
 from typing import Any
@@ -21,12 +22,19 @@ def read_findings(*command: Word) -> Any:
     return json.loads(subprocess.check_output([*command, "--json", "-q"]))["findings"]
 
 
+def clear_cache() -> None:
+    shutil.rmtree(os.environ["XDG_CACHE_HOME"], ignore_errors=True)
+
+
 def reopen(name: str, command: list[Word], target: float) -> float:
     """Returns the milliseconds of the first time."""
-    first = run_once(command)
+    firsts = []
+    for _ in range(3):
+        clear_cache()
+        firsts.append(run_once(command).milliseconds)
     (again,) = race(command, rounds=3)
-    show(name, again.milliseconds, "the first time", first.milliseconds, target)
-    return first.milliseconds
+    show(name, again.milliseconds, "the first time", statistics.median(firsts), target)
+    return statistics.median(firsts)
 
 
 def large(build: pathlib.Path, folder: pathlib.Path) -> None:
@@ -36,16 +44,18 @@ def large(build: pathlib.Path, folder: pathlib.Path) -> None:
     cli, trace, small = build / "margay-cli", folder / "long.paje", folder / "short.paje"
     generate.write_long_run(trace, LONG_STEPS)
     generate.write_long_run(small, LONG_STEPS // 100)
+    generate.write_long_run(folder / "tenth.paje", LONG_STEPS // 10)
     os.sync()
     size = f"{trace.stat().st_size / 1e9:.1f} GB"
     draw: list[Word] = [*CAPPED, cli, "render", trace, "-o", folder / "out.png"]
     first = reopen(f"Picture of {size}, cached", draw, 20)
-    (peer,) = race(["pj_dump", "-q", small])
-    show("  the first time, in 1 GB", first, "100 × pj_dump of 1/100", 100 * peer.milliseconds, 15)
+    # It keeps every state in memory, so it gets a tenth.
+    (peer,) = race(["pj_dump", "-q", folder / "tenth.paje"], rounds=3)
+    show("  the first time, in 1 GB", first, "10 × pj_dump of a tenth", 10 * peer.milliseconds, 15)
     best = read_findings(*CAPPED, cli, "findings", trace)[0]
     assert best["resources"] == ["/host-2"], best
     print("  first finding:", best["summary"])
-    subprocess.run([cli, "cache", "--clear", "-q"], check=True, stdout=subprocess.DEVNULL)
+    clear_cache()
 
     zoom = build / "tests/bench/bench-zoom"
     opened, again, few = (read_figures(*CAPPED, zoom, each) for each in (trace, trace, small))

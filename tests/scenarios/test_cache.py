@@ -157,3 +157,31 @@ def test_a_trace_beyond_the_budget_reads_the_same(cache, sample):
             assert str(cache) in mappings.read()
         assert first + process.stdout.read() == subprocess.check_output(command)
     assert list_inodes(cache) == []
+
+
+def test_columns_on_disk_become_the_entry(cache):
+    sample = ROOT / "data/samples/cg-64-perturbed.paje.zst"
+    expected = run("dump", sample, "--no-cache").stdout
+    assert run("dump", sample, env={"MARGAY_MEMORY_MB": "1"}).stdout == expected
+    inodes = list_inodes(cache)
+    assert len(inodes) == 1
+    assert run("dump", sample).stdout == expected and list_inodes(cache) == inodes
+
+
+def test_the_index_is_kept_beside_its_trace(cache, tmp_path):
+    def draw():
+        run(
+            "render",
+            ROOT / "data/samples/server-v1.tar.xz",
+            "--view",
+            "gantt",
+            "-o",
+            tmp_path / "a.png",
+        )
+        return (tmp_path / "a.png").read_bytes(), sorted(list_inodes(cache))
+
+    picture, inodes = draw()
+    assert draw() == (picture, inodes) and len(inodes) == 2 and report("cache")["entries"] == 1
+    (index,) = cache.glob("*-index.trace")
+    index.write_bytes(index.read_bytes()[:-9000] + bytes(9000 * [7]))
+    assert draw()[0] == picture

@@ -1,0 +1,64 @@
+"""Opens, cancels, drags and closes at random. A crash, a warning or a sanitizer's report fails."""
+
+import os
+import random
+import time
+
+from desktop import xdotool
+from margay import DATA, ROOT, SAMPLE, SITES
+from windows import launch, private_desktop, wait_for_parts  # noqa: F401
+
+TRACES = [
+    SAMPLE,
+    SITES,
+    DATA / "paje/lu-32-flat.paje.gz",
+    DATA / "strace/echo.strace.xz",
+    ROOT / "data/samples/server-v1.tar.xz",
+    ROOT / "data/samples/web-3tier-smp.tar.xz",
+    ROOT / "README.md",
+]
+
+
+def drag(chance, y):
+    xdotool("mousemove", chance.randrange(450, 1000), y, "mousedown", 1)
+    for _ in range(4):
+        xdotool("mousemove", chance.randrange(450, 1000), y + chance.randrange(8))
+    xdotool("mouseup", 1)
+
+
+def test_random_use(launch):  # noqa: F811
+    chance = random.Random(os.environ.get("MARGAY_SEED", "1"))
+    window = launch("--sample", env={"MARGAY_CACHE_AFTER_MS": "0", "MARGAY_THREADS": "4"})
+    n_windows = 1
+
+    def open_and_close_another():
+        nonlocal n_windows
+        n_windows += 1
+        path = f"/window/{n_windows}"
+        window.activate("new-window", path="")
+        window.activate("open-file", str(chance.choice(TRACES)), path=path)
+        time.sleep(chance.random() / 2)
+        window.activate("close", path=path)
+
+    moves = [
+        lambda: window.activate("open-file", str(chance.choice(TRACES))),
+        lambda: window.activate(chance.choice(["cancel", "reload", "zoom", "zoom-back", "finer"])),
+        lambda: window.activate("page", chance.choice(["compare", "requests", "phases"])),
+        lambda: window.activate("page", "overview"),
+        lambda: window.activate("page", "overview"),
+        lambda: window.activate("tab", chance.choice(["gantt", "statistics", "events", "treemap"])),
+        lambda: window.activate("slices", chance.randrange(20, 120)),
+        lambda: window.activate("finding", 1),
+        lambda: window.activate("search", chance.choice(["e", ""])),
+        lambda: drag(chance, 795),
+        lambda: drag(chance, 795),
+        lambda: drag(chance, 300),
+        open_and_close_another,
+    ]
+    for _ in range(int(os.environ.get("MARGAY_STEPS", 60))):
+        chance.choice(moves)()
+        time.sleep(chance.random() ** 3 * 0.6)
+        window.alive()
+    window.activate("open-sample")
+    window.activate("page", "overview")
+    wait_for_parts(window, 297)
