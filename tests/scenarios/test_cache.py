@@ -172,7 +172,7 @@ def test_the_index_is_kept_beside_its_trace(cache, tmp_path):
     def draw():
         run(
             "render",
-            ROOT / "data/samples/server-v1.tar.xz",
+            ROOT / "data/samples/clang-words-regex.json.xz",
             "--view",
             "gantt",
             "-o",
