@@ -81,6 +81,7 @@ endif
 margay_cli = executable('margay-cli', 'src/cli/main.c', dependencies: commands, install: true)
 margay_mpi = []
 if mpi.found()
+  install_man('data/man/margay-mpi.1')
   margay_mpi = executable('margay-mpi', 'src/cli/main-mpi.c', dependencies: [commands, mpi], install: true)
 endif
 if get_option('gui')
@@ -103,6 +104,20 @@ if get_option('gui')
     install: true,
   )
 endif
+
+if meson.can_run_host_binaries()
+  custom_target(
+    input: ['build-aux/make-manual.py', 'data/man/margay-cli.1.in'],
+    output: 'margay-cli.1',
+    command: [find_program('python3'), '@INPUT@', margay_cli],
+    capture: true,
+    install: true,
+    install_dir: get_option('mandir') / 'man1',
+  )
+endif
+documents = get_option('datadir') / 'doc' / meson.project_name()
+install_data('README.md', 'LICENSE', install_dir: documents)
+install_subdir('docs', install_dir: documents)
 
 if get_option('tests')
   subdir('tests')

@@ -9,9 +9,13 @@ support = declare_dependency(
   include_directories: include_directories('.'),
 )
 
-write_otf2 = executable('write-otf2', 'support/write-otf2.c', dependencies: margay_core)
-
-drag_source = executable('drag-source', 'support/drag-source.c', dependencies: dependency('gtk4'))
+programs = [margay_cli, margay_mpi]
+if otf2.found()
+  programs += executable('write-otf2', 'support/write-otf2.c', dependencies: margay_core)
+endif
+if get_option('gui')
+  programs += [margay, executable('drag-source', 'support/drag-source.c', dependencies: dependency('gtk4'))]
+endif
 
 # Programs to record. A sanitizer would object to the tracers' preloaded libraries.
 traced = []
@@ -46,22 +50,28 @@ endforeach
 # The system's Python comes first: it is the one that Debian's modules are installed for.
 python = find_program('/usr/bin/python3', 'python3', required: false)
 # `.ci/run` has no time to run these under the sanitizers too.
-long_when_sanitized = ['window', 'exploring', 'comparing_window', 'requests_window', 'findings']
+long_when_sanitized = ['window', 'exploring', 'comparing_window', 'requests_window', 'findings',
+                       'desktop_window', 'installing', 'manual']
 if python.found()
   foreach name : ['paje', 'table', 'input', 'json', 'text_formats', 'ctf', 'otf2', 'timelines',
                   'commands', 'shaping', 'findings', 'workspace', 'traces', 'project', 'window',
                   'exploring', 'comparing', 'comparing_window', 'requests', 'patterns',
-                  'requests_window', 'cache', 'scale', 'mpi', 'phases', 'recording', 'phases_window', 'random_window']
+                  'requests_window', 'cache', 'scale', 'mpi', 'phases', 'recording', 'phases_window', 'random_window',
+                  'desktop_window', 'data', 'installing', 'manual']
+    has_window = name == 'exploring' or name.endswith('window')
+    if (has_window or name in ['data', 'installing']) and not get_option('gui')
+      continue
+    endif
     test(
       name,
       python,
       args: ['-B', '-m', 'pytest', '-p', 'no:terminal', '-p', 'no:cacheprovider',
              files('scenarios/test_' + name + '.py')],
       env: test_environment + {'MARGAY_BUILD': meson.project_build_root()},
-      depends: [margay, margay_cli, margay_mpi, write_otf2, drag_source, traced],
+      depends: programs + traced,
       protocol: 'tap',
       # Real input and live sessions need a machine that answers in time.
-      is_parallel: name not in ['exploring', 'recording'] and not name.endswith('window'),
+      is_parallel: name != 'recording' and not has_window,
       suite: name in long_when_sanitized ? 'long' : [],
       timeout: 900,
     )

@@ -11,6 +11,7 @@
 #include <stdlib.h>
 
 #define MAX_BATCH 8
+#define USUAL_SLOTS 256
 
 static void plan_tables(MgSolver *solver)
 {
@@ -178,7 +179,13 @@ uint32_t mg_solver_choose(const MgSolver *solver, uint32_t unit, uint32_t first_
 {
     const MgTriangle *triangle = &solver->quality->triangle;
     const MgScoring scoring = get_scoring(solver, unit);
-    g_autofree double *scratch = g_new(double, (size_t)(triangle->n_slots + 1) * MG_CHOICE_SCRATCH);
+    /* The allocator's lock would have the threads wait for each other. */
+    double small[USUAL_SLOTS * MG_CHOICE_SCRATCH];
+    g_autofree double *large =
+        triangle->n_slots < USUAL_SLOTS
+            ? NULL
+            : g_new(double, (size_t)(triangle->n_slots + 1) * MG_CHOICE_SCRATCH);
+    double *scratch = large != NULL ? large : small;
     return solver->quality->kernels->choose(triangle, &scoring, first_slice, last_slice, scratch,
                                             pieces);
 }

@@ -1,6 +1,9 @@
 #include "app/mg-preferences.h"
+#include "app/mg-shortcuts.h"
+#include "app/mg-user-settings.h"
 #include "app/mg-window.h"
 #include "base/mg-i18n.h"
+#include "base/mg-memory.h"
 #include "workspace/mg-workspace.h"
 
 #include <stdio.h>
@@ -22,37 +25,6 @@ static const GOptionEntry options[] = {
     {NULL},
 };
 
-/* Keys without a modifier are in window.ui, where an entry gets them first. */
-static const struct {
-    const char *action;
-    const char *keys[2];
-} shortcuts[] = {
-    {"app.new-window", {"<Control>n"}},
-    {"app.preferences", {"<Control>comma"}},
-    {"app.quit", {"<Control>q"}},
-    {"win.close", {"<Control>w"}},
-    {"win.open", {"<Control>o"}},
-    {"win.open-folder", {"<Control><Shift>o"}},
-    {"win.reload", {"<Control>r"}},
-    {"win.export", {"<Control>e"}},
-    {"win.save", {"<Control>s"}},
-    {"win.save-as", {"<Control><Shift>s"}},
-    {"win.find", {"<Control>f"}},
-    {"win.next-hit", {"<Control>g"}},
-    {"win.previous-hit", {"<Control><Shift>g"}},
-    {"win.zoom-back", {"<Alt>Left"}},
-    {"win.zoom-forward", {"<Alt>Right"}},
-    {"win.page::overview", {"<Alt>1"}},
-    {"win.page::compare", {"<Alt>2"}},
-    {"win.page::requests", {"<Alt>3"}},
-    {"win.page::phases", {"<Alt>4"}},
-    {"win.record", {"<Control><Shift>r"}},
-    {"win.flame", {"F6"}},
-    {"win.details", {"F7"}},
-    {"win.inspector", {"F8"}},
-    {"win.sidebar", {"F9"}},
-};
-
 static void open_window(GSimpleAction *action, GVariant *unused, void *application)
 {
     gtk_window_present(GTK_WINDOW(mg_window_new(application)));
@@ -64,7 +36,8 @@ static void show_about(GSimpleAction *action, GVariant *unused, void *applicatio
         gtk_application_get_active_window(application), "application-name",
         g_get_application_name(), "application-icon", MG_APPLICATION_ID, "version", MG_VERSION,
         "developer-name", _("The Margay developers"), "license-type", GTK_LICENSE_MIT_X11,
-        "comments",
+        /* TRANSLATORS: who made the translation, and how. */
+        "translator-credits", _("translator-credits"), "comments",
         _("Shows a large trace at any level of detail. The aggregation is that of Lamarche-Perrin, "
           "Dosimont, Schnorr, Huard, Demazeau and Vincent."),
         NULL);
@@ -73,6 +46,11 @@ static void show_about(GSimpleAction *action, GVariant *unused, void *applicatio
 static void show_preferences(GSimpleAction *action, GVariant *unused, void *application)
 {
     mg_preferences_present(gtk_application_get_active_window(application));
+}
+
+static void show_shortcuts(GSimpleAction *action, GVariant *unused, void *application)
+{
+    mg_shortcuts_present(gtk_application_get_active_window(application));
 }
 
 static void quit(GSimpleAction *action, GVariant *unused, void *application)
@@ -89,11 +67,12 @@ static void start_up(GtkApplication *application)
     static const GActionEntry actions[] = {{"new-window", open_window},
                                            {"about", show_about},
                                            {"preferences", show_preferences},
+                                           {"shortcuts", show_shortcuts},
                                            {"quit", quit}};
     g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions),
                                     application);
-    for (size_t i = 0; i < G_N_ELEMENTS(shortcuts); i++)
-        gtk_application_set_accels_for_action(application, shortcuts[i].action, shortcuts[i].keys);
+    mg_shortcuts_install(application);
+    mg_user_settings_follow_style();
     gtk_window_set_default_icon_name(MG_APPLICATION_ID);
 }
 
@@ -203,6 +182,7 @@ int main(int argc, char **argv)
 {
     mg_i18n_init();
     mg_import_serve_if_child(argc, argv);
+    mg_memory_share_heaps();
     g_set_application_name(_("Margay"));
     g_autoptr(AdwApplication) application =
         adw_application_new(MG_APPLICATION_ID, G_APPLICATION_HANDLES_COMMAND_LINE);

@@ -1,11 +1,13 @@
 #include "app/mg-canvas.h"
 
+#include "base/mg-text.h"
 #include "draw/mg-paint.h"
 
 #include <math.h>
 
 /* Labels are a little smaller than the desktop's text. */
 #define FONT_SCALE 0.82
+#define DESCRIPTION_CHARACTERS 1000
 
 struct _MgCanvas {
     GtkWidget parent_instance;
@@ -26,8 +28,10 @@ static guint painted_signal;
 
 const MgTheme *mg_canvas_get_theme(MgCanvas *self)
 {
-    self->theme = adw_style_manager_get_dark(adw_style_manager_get_default()) ? mg_dark_theme
-                                                                              : mg_light_theme;
+    AdwStyleManager *style = adw_style_manager_get_default();
+    self->theme = adw_style_manager_get_dark(style) ? mg_dark_theme : mg_light_theme;
+    if (adw_style_manager_get_high_contrast(style))
+        mg_theme_raise_contrast(&self->theme);
     const PangoFontDescription *font =
         pango_context_get_font_description(gtk_widget_get_pango_context(GTK_WIDGET(self)));
     const double size = pango_units_to_double(pango_font_description_get_size(font));
@@ -134,6 +138,13 @@ void mg_canvas_invalidate(MgCanvas *self)
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
+void mg_canvas_describe(MgCanvas *self, const char *text)
+{
+    g_autofree char *printable = mg_text_dup_shortened(text, DESCRIPTION_CHARACTERS);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                   printable, -1);
+}
+
 void mg_canvas_set_overlay(MgCanvas *self, MgOverlayFunc overlay)
 {
     self->overlay = overlay;
@@ -169,6 +180,6 @@ static void mg_canvas_class_init(MgCanvasClass *klass)
 
 static void mg_canvas_init(MgCanvas *self)
 {
-    g_signal_connect_object(adw_style_manager_get_default(), "notify::dark",
+    g_signal_connect_object(adw_style_manager_get_default(), "notify",
                             G_CALLBACK(mg_canvas_invalidate), self, G_CONNECT_SWAPPED);
 }

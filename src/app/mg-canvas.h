@@ -36,3 +36,5 @@ static inline GdkRGBA mg_colour_to_rgba(MgColour colour)
 
 /* The theme as the desktop has it now. It is valid until the next call. */
 const MgTheme *mg_canvas_get_theme(MgCanvas *self);
+/* What a screen reader says of the picture, after its name. */
+void mg_canvas_describe(MgCanvas *self, const char *text);

@@ -322,8 +322,7 @@ static void follow(MgPane *pane, MgDocument *document, uint32_t changes)
                                 state->chosen != MG_ROOT_PATH ? state->chosen : state->zoom,
                                 document->analysis->choices->compare.cost)
             : g_strdup("");
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self->canvas),
-                                   GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, summary, -1);
+    mg_canvas_describe(self->canvas, summary);
     repaint(self);
 }
 

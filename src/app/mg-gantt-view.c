@@ -3,6 +3,7 @@
 #include "app/mg-parts.h"
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
+#include "report/mg-describe.h"
 #include "report/mg-item-report.h"
 
 #include <math.h>
@@ -297,8 +298,7 @@ static void show_item(MgGanttView *self, MgDocument *document)
         list_rows(self, document);
     }
     g_autofree char *summary = mg_item_dup_summary(index->trace, document->item);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self->canvas),
-                                   GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, summary, -1);
+    mg_canvas_describe(self->canvas, summary);
     self->should_show_item = true;
 }
 
@@ -308,6 +308,8 @@ static void follow(MgPane *pane, MgDocument *document, uint32_t changes)
     if ((changes & (MG_CHANGE_SCOPE | MG_CHANGE_ROWS | MG_CHANGE_PARTNER)) != 0) {
         self->pointed = (MgItem){0};
         list_rows(self, document);
+        g_autofree char *scope = mg_describe_scope(document->analysis->whole, &document->scope);
+        mg_canvas_describe(self->canvas, scope);
     }
     if ((changes & MG_CHANGE_ITEM) != 0 && document->item.type != MG_ITEM_NONE)
         show_item(self, document);

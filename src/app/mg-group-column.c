@@ -167,8 +167,7 @@ static void follow(MgPane *pane, MgDocument *document, uint32_t changes)
     g_autofree char *text =
         g_strdup_printf(ngettext("%s execution", "%s executions", n_members), count);
     mg_label_set_from_trace(self->count, grouping != NULL ? text : "");
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self->canvas),
-                                   GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text, -1);
+    mg_canvas_describe(self->canvas, text);
     gtk_widget_set_sensitive(GTK_WIDGET(self->filter), grouping != NULL);
     show_filter(self);
     mg_canvas_invalidate(self->canvas);

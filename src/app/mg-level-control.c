@@ -70,6 +70,7 @@ static void follow(MgPane *pane, MgDocument *document, uint32_t changes)
     g_autofree char *summary = mg_describe_merit(&exploration->partition->merit);
     gtk_accessible_update_property(GTK_ACCESSIBLE(self->slider), GTK_ACCESSIBLE_PROPERTY_VALUE_TEXT,
                                    summary, -1);
+    mg_canvas_describe(self->curves, summary);
     mg_canvas_invalidate(self->curves);
 }
 

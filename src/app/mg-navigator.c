@@ -3,6 +3,7 @@
 #include "app/mg-parts.h"
 #include "base/mg-text.h"
 #include "draw/mg-strip.h"
+#include "report/mg-describe.h"
 
 #define MARGIN 12
 
@@ -156,6 +157,8 @@ static void follow(MgPane *pane, MgDocument *document, uint32_t changes)
         gtk_widget_set_sensitive(gtk_widget_get_parent(GTK_WIDGET(self->from)),
                                  !mg_trace_is_profile(analysis->trace));
         show_bounds(self);
+        g_autofree char *zoom = mg_describe_scope(analysis->whole, &analysis->choices->model.scope);
+        mg_canvas_describe(self->strip, zoom);
     }
 }
 

@@ -87,4 +87,7 @@ static void mg_outliers_view_init(MgOutliersView *self)
     mg_table_view_set_type(self->table, &type, self, _("Outliers"));
     for (int column = 0; column < N_COLUMNS; column++)
         mg_table_view_set_heading(self->table, column, _(titles[column]), 0);
+    mg_table_view_explain(
+        self->table, KIND,
+        _("Outliers that differ from their phases in the same way share a number"));
 }

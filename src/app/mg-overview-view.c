@@ -8,6 +8,7 @@
 
 #include <math.h>
 
+#define N_TOLD 3
 #define MARGIN 12
 #define TOOLTIP_KINDS 8
 #define ZOOM_PER_NOTCH 1.3
@@ -55,6 +56,30 @@ static bool is_laid_out(MgOverviewView *self)
     return mg_pane_is_live(self) && self->overview.cells.length > 0;
 }
 
+/* With nothing pointed at: the level, and the largest aggregates. */
+static void describe_picture(const MgOverviewView *self)
+{
+    const MgOverviewCell *cells = self->overview.cells.items;
+    g_autofree char *merit = mg_describe_merit(&self->scene.partition->merit);
+    g_autoptr(GString) text = g_string_new(merit);
+    const MgOverviewCell *told[N_TOLD] = {NULL};
+    for (const MgOverviewCell *cell = cells; cell < cells + self->overview.cells.length; cell++) {
+        const MgOverviewCell *next = cell;
+        for (size_t i = 0; i < N_TOLD && next != NULL; i++) {
+            if (told[i] != NULL && told[i]->total >= next->total)
+                continue;
+            const MgOverviewCell *smaller = told[i];
+            told[i] = next;
+            next = smaller;
+        }
+    }
+    for (size_t i = 0; i < N_TOLD && told[i] != NULL; i++) {
+        g_autofree char *area = mg_describe_area(self->scene.quality->model, told[i]->area);
+        g_string_append_printf(text, ". %s", area);
+    }
+    mg_canvas_describe(self->canvas, text->str);
+}
+
 static void announce(MgOverviewView *self)
 {
     if (!is_laid_out(self))
@@ -62,9 +87,10 @@ static void announce(MgOverviewView *self)
     const MgOverviewCell *cell = get_pointed_cell(self);
     g_autofree char *summary =
         cell != NULL ? mg_describe_area(self->scene.quality->model, cell->area) : NULL;
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self->canvas),
-                                   GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-                                   summary != NULL ? summary : "", -1);
+    if (summary != NULL)
+        mg_canvas_describe(self->canvas, summary);
+    else
+        describe_picture(self);
     if (cell != NULL || self->pointer.x < 0)
         mg_document_set_pointed(mg_pane_get_document(self), summary);
 }
@@ -76,6 +102,8 @@ static void follow_painting(MgOverviewView *self)
                          self->overview.keys);
     if (self->pointer.x >= 0)
         announce(self);
+    else if (is_laid_out(self))
+        describe_picture(self);
 }
 
 static void lay_out(MgDrawList *list, const MgTheme *theme, MgRect bounds, void *data)

@@ -119,4 +119,6 @@ static void mg_paths_view_init(MgPathsView *self)
     static const int widths[N_COLUMNS] = {0, 66, 66, 74, 60, 60, 0};
     static const MgTableType type = {N_COLUMNS, widths, dup_text, activate};
     mg_table_view_set_type(self->table, &type, self, _("Paths"));
+    mg_table_view_explain(self->table, CERTAINTY,
+                          _("Whether the change is larger than chance would make it"));
 }

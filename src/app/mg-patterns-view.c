@@ -132,4 +132,6 @@ static void mg_patterns_view_init(MgPatternsView *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     set_up_tables(self);
+    mg_table_view_explain(self->clusters, DEGREE,
+                          _("The share of the calls that lie in patterns. Low is unusual"));
 }

@@ -73,6 +73,10 @@ static void follow(MgPane *pane, MgDocument *document, uint32_t changes)
 {
     if ((changes & MG_CHANGE_CHOSEN_PHASE) != 0)
         mg_canvas_invalidate(MG_PHASE_MAP_VIEW(pane)->canvas);
+    if ((changes & MG_CHANGE_PHASES) != 0 && document->phasing.phases != NULL) {
+        g_autofree char *summary = mg_describe_phases(document->phasing.phases);
+        mg_canvas_describe(MG_PHASE_MAP_VIEW(pane)->canvas, summary);
+    }
 }
 
 static void mg_phase_map_view_class_init(MgPhaseMapViewClass *klass)

@@ -1,17 +1,40 @@
 #include "app/mg-preferences.h"
 
 #include "app/mg-job.h"
+#include "app/mg-user-settings.h"
 #include "base/mg-i18n.h"
 #include "trace/mg-cache.h"
 
 struct _MgPreferences {
     AdwPreferencesWindow parent_instance;
+    AdwComboRow *style;
+    GtkSwitch *safe_colours;
+    GtkSwitch *use_cache;
     AdwActionRow *cache;
     GtkWidget *clear_button;
     MgJob *job;
 };
 
 G_DEFINE_FINAL_TYPE(MgPreferences, mg_preferences, ADW_TYPE_PREFERENCES_WINDOW)
+
+/* In the order of the row's list. */
+static const char *const styles[] = {"system", "light", "dark"};
+
+static gboolean read_style(GValue *position, GVariant *name, void *unused)
+{
+    for (guint i = 0; i < G_N_ELEMENTS(styles); i++) {
+        if (strcmp(styles[i], g_variant_get_string(name, NULL)) == 0)
+            g_value_set_uint(position, i);
+    }
+    return TRUE;
+}
+
+static GVariant *write_style(const GValue *position, const GVariantType *type, void *unused)
+{
+    return g_value_get_uint(position) < G_N_ELEMENTS(styles)
+               ? g_variant_new_string(styles[g_value_get_uint(position)])
+               : NULL;
+}
 
 static void show_cache(const MgPreferences *self)
 {
@@ -61,6 +84,9 @@ static void mg_preferences_class_init(MgPreferencesClass *klass)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = mg_preferences_dispose;
     gtk_widget_class_set_template_from_resource(widget_class, MG_RESOURCE_PREFIX "/preferences.ui");
+    gtk_widget_class_bind_template_child(widget_class, MgPreferences, style);
+    gtk_widget_class_bind_template_child(widget_class, MgPreferences, safe_colours);
+    gtk_widget_class_bind_template_child(widget_class, MgPreferences, use_cache);
     gtk_widget_class_bind_template_child(widget_class, MgPreferences, cache);
     gtk_widget_class_bind_template_child(widget_class, MgPreferences, clear_button);
     gtk_widget_class_bind_template_callback(widget_class, clear_cache);
@@ -69,5 +95,11 @@ static void mg_preferences_class_init(MgPreferencesClass *klass)
 static void mg_preferences_init(MgPreferences *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    GSettings *settings = mg_user_settings_get();
+    g_settings_bind_with_mapping(settings, "style", self->style, "selected",
+                                 G_SETTINGS_BIND_DEFAULT, read_style, write_style, NULL, NULL);
+    g_settings_bind(settings, "safe-colours", self->safe_colours, "active",
+                    G_SETTINGS_BIND_DEFAULT);
+    g_settings_bind(settings, "use-cache", self->use_cache, "active", G_SETTINGS_BIND_DEFAULT);
     show_cache(self);
 }

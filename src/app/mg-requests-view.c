@@ -89,4 +89,7 @@ static void mg_requests_view_init(MgRequestsView *self)
     static const int widths[N_COLUMNS] = {44, 68, 76, 56, 0, 116};
     static const MgTableType type = {N_COLUMNS, widths, dup_text, activate, sort};
     mg_table_view_set_type(self->table, &type, self, _("Requests"));
+    mg_table_view_explain(
+        self->table, MG_REQUESTS_BY_SCORE + 1,
+        _("How far a request is from the usual of its cluster. From 2, it is anomalous"));
 }

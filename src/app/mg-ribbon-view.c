@@ -101,8 +101,7 @@ static void follow(MgPane *pane, MgDocument *document, uint32_t changes)
     MgCanvas *canvas = MG_RIBBON_VIEW(pane)->canvas;
     if ((changes & MG_CHANGE_PHASES) != 0 && document->phasing.phases != NULL) {
         g_autofree char *summary = mg_describe_phases(document->phasing.phases);
-        gtk_accessible_update_property(GTK_ACCESSIBLE(canvas), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-                                       summary, -1);
+        mg_canvas_describe(canvas, summary);
     }
     if ((changes & (MG_CHANGE_CHOSEN_PHASE | MG_CHANGE_PREDICTION | MG_CHANGE_MODEL)) != 0)
         mg_canvas_invalidate(canvas);

@@ -122,8 +122,7 @@ static void follow(MgPane *pane, MgDocument *document, uint32_t changes)
     const MgRequestList *list = mg_pane_get_requests(self);
     if ((changes & MG_CHANGE_REQUESTS) != 0 && list != NULL) {
         g_autofree char *summary = mg_describe_requests(list->requests);
-        gtk_accessible_update_property(GTK_ACCESSIBLE(self->canvas),
-                                       GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, summary, -1);
+        mg_canvas_describe(self->canvas, summary);
     }
     if ((changes & MG_CHANGE_LISTED_REQUESTS) != 0)
         mg_canvas_invalidate(self->canvas);

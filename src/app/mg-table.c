@@ -101,6 +101,11 @@ void mg_table_view_set_heading(MgTableView *self, int column, const char *title,
                                    -1);
 }
 
+void mg_table_view_explain(MgTableView *self, int column, const char *meaning)
+{
+    gtk_widget_set_tooltip_text(mg_row_get_cell(self->headings, column), meaning);
+}
+
 MgRowList *mg_table_view_get_rows(const MgTableView *self)
 {
     return self->rows;

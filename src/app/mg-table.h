@@ -19,4 +19,6 @@ void mg_table_view_set_type(MgTableView *self, const MgTableType *type, void *ow
                             const char *name);
 /* NULL hides the column. `order` is 1 if it rises, -1 if it falls, and otherwise 0. */
 void mg_table_view_set_heading(MgTableView *self, int column, const char *title, int order);
+/* In the heading's tooltip. */
+void mg_table_view_explain(MgTableView *self, int column, const char *meaning);
 MgRowList *mg_table_view_get_rows(const MgTableView *self);

@@ -62,9 +62,7 @@ static void follow(MgPane *pane, MgDocument *document, uint32_t changes)
             ? g_strdup_printf(_("Request %u is as usual for its cluster."), chosen + 1)
             : g_strdup_printf(_("Request %u: %s"), chosen + 1, reason);
     mg_label_set_from_trace(self->reason, text);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self->canvas),
-                                   GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-                                   gtk_label_get_text(self->reason), -1);
+    mg_canvas_describe(self->canvas, gtk_label_get_text(self->reason));
     gtk_widget_set_visible(self->gantt_button, chosen != MG_NONE);
     self->waterfall.n_cascades = 0;
     mg_canvas_invalidate(self->canvas);

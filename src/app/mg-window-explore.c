@@ -163,7 +163,7 @@ static void add_mark(GSimpleAction *action, GVariant *note, void *window)
                          note != NULL ? g_variant_get_string(note, NULL) : "");
     if (note != NULL)
         return;
-    g_action_group_change_action_state(window, "inspector", g_variant_new_boolean(TRUE));
+    mg_window_show_pane(window, "inspector", true);
     mg_overview_page_edit_last_mark(MG_WINDOW(window)->overview);
 }
 
@@ -199,9 +199,7 @@ static void show_panel(GSimpleAction *action, GVariant *state, void *window)
 {
     if (g_variant_get_boolean(state) && !is_named(action, "details") &&
         gtk_widget_get_width(window) < MG_ROOMY_WIDTH)
-        g_action_group_change_action_state(window,
-                                           is_named(action, "sidebar") ? "inspector" : "sidebar",
-                                           g_variant_new_boolean(FALSE));
+        mg_window_show_pane(window, is_named(action, "sidebar") ? "inspector" : "sidebar", false);
     g_simple_action_set_state(action, state);
     mg_overview_page_show_panel(MG_WINDOW(window)->overview,
                                 is_named(action, "sidebar")   ? MG_PANEL_SIDEBAR
@@ -214,7 +212,7 @@ static void show_tab(GSimpleAction *action, GVariant *name, void *window)
 {
     adw_view_stack_set_visible_child_name(MG_WINDOW(window)->views, "overview");
     mg_overview_page_show_tab(MG_WINDOW(window)->overview, g_variant_get_string(name, NULL));
-    g_action_group_change_action_state(window, "details", g_variant_new_boolean(TRUE));
+    mg_window_show_pane(window, "details", true);
 }
 
 static void choose_export(GSimpleAction *action, GVariant *subject, void *window)

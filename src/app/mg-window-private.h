@@ -23,6 +23,7 @@ typedef enum {
 struct _MgWindow {
     AdwApplicationWindow parent_instance;
     AdwWindowTitle *title;
+    AdwSplitButton *open_button;
     GMenu *recent_menu;
     GtkWidget *sidebar_button;
     GtkWidget *view_buttons;
@@ -55,6 +56,11 @@ void mg_window_open_files(MgWindow *self, const GSList *files);
 
 void mg_window_compare_files(MgWindow *self, const GSList *files);
 bool mg_window_shows_page(const MgWindow *self, const char *name);
+
+void mg_window_restore_state(MgWindow *self);
+void mg_window_save_state(MgWindow *self);
+/* By the name of its action. */
+void mg_window_show_pane(MgWindow *self, const char *name, bool is_shown);
 
 void mg_window_add_actions(MgWindow *self);
 void mg_window_remove_actions(MgWindow *self);

@@ -6,6 +6,7 @@
 #include "app/mg-recent.h"
 #include "app/mg-requests-page.h"
 #include "app/mg-start-page.h"
+#include "app/mg-user-settings.h"
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
 
@@ -103,7 +104,9 @@ static void follow_document(MgWindow *self, guint changes)
 
 void mg_window_open(MgWindow *self, const MgChoices *choices)
 {
-    mg_window_leave(self, choices);
+    g_autoptr(MgChoices) preferred = mg_choices_dup(choices);
+    mg_user_settings_apply(preferred);
+    mg_window_leave(self, preferred);
 }
 
 void mg_window_open_samples(MgWindow *self, const char *names)
@@ -150,6 +153,7 @@ void mg_window_compare_files(MgWindow *self, const GSList *files)
 
 void mg_window_quit(MgWindow *self)
 {
+    mg_window_save_state(self);
     mg_window_leave(self, NULL);
 }
 
@@ -159,37 +163,21 @@ static gboolean mg_window_close_request(GtkWindow *window)
     return GDK_EVENT_STOP;
 }
 
-static void fit_width(MgWindow *self, int width)
-{
-    g_autoptr(GVariant) has_inspector =
-        g_action_group_get_action_state(G_ACTION_GROUP(self), "inspector");
-    if (width < MG_ROOMY_WIDTH && has_inspector != NULL && g_variant_get_boolean(has_inspector))
-        g_action_group_change_action_state(G_ACTION_GROUP(self), "sidebar",
-                                           g_variant_new_boolean(FALSE));
-}
-
-static void follow_width(MgWindow *self)
-{
-    int width = 0;
-    gtk_window_get_default_size(GTK_WINDOW(self), &width, &(int){0});
-    fit_width(self, width);
-}
-
-static void fit_screen(MgWindow *self)
-{
-    g_autoptr(GdkMonitor) monitor = g_list_model_get_item(
-        gdk_display_get_monitors(gtk_widget_get_display(GTK_WIDGET(self))), 0);
-    GdkRectangle screen = {.width = MG_ROOMY_WIDTH};
-    if (monitor != NULL)
-        gdk_monitor_get_geometry(monitor, &screen);
-    fit_width(self, screen.width);
-    g_signal_connect(self, "notify::default-width", G_CALLBACK(follow_width), NULL);
-}
-
 static gboolean open_dropped(MgWindow *self, const GValue *value)
 {
     mg_window_open_files(self, g_value_get_boxed(value));
     return TRUE;
+}
+
+/* The split button leaves its menu button without a name. */
+static void name_open_menu(const MgWindow *self)
+{
+    GtkWidget *menu_button = gtk_widget_get_last_child(GTK_WIDGET(self->open_button));
+    GtkWidget *const halves[] = {menu_button, gtk_widget_get_first_child(menu_button)};
+    for (size_t i = 0; i < G_N_ELEMENTS(halves); i++)
+        gtk_accessible_update_property(GTK_ACCESSIBLE(halves[i]), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                       adw_split_button_get_dropdown_tooltip(self->open_button),
+                                       -1);
 }
 
 MgWindow *mg_window_new(GtkApplication *application)
@@ -227,6 +215,7 @@ static void mg_window_class_init(MgWindowClass *klass)
     gtk_widget_class_set_template_from_resource(widget_class, MG_RESOURCE_PREFIX "/window.ui");
     gtk_widget_class_bind_template_child(widget_class, MgWindow, view_buttons);
     gtk_widget_class_bind_template_child(widget_class, MgWindow, title);
+    gtk_widget_class_bind_template_child(widget_class, MgWindow, open_button);
     gtk_widget_class_bind_template_child(widget_class, MgWindow, recent_menu);
     gtk_widget_class_bind_template_child(widget_class, MgWindow, sidebar_button);
     gtk_widget_class_bind_template_child(widget_class, MgWindow, pages);
@@ -250,7 +239,8 @@ static void mg_window_init(MgWindow *self)
     mg_overview_page_attach_second(self->overview, self->document->link.partner);
     mg_pane_attach_all(GTK_WIDGET(self->pages), self->document);
     g_signal_connect_swapped(self->document, "changed", G_CALLBACK(follow_document), self);
-    fit_screen(self);
+    mg_window_restore_state(self);
+    name_open_menu(self);
     mg_recent_bind_menu(self->recent_menu);
     GtkDropTarget *target = gtk_drop_target_new(GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
     g_signal_connect_swapped(target, "drop", G_CALLBACK(open_dropped), self);

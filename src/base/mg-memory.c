@@ -72,3 +72,10 @@ void mg_memory_give_back(void)
     malloc_trim(0);
 #endif
 }
+
+void mg_memory_share_heaps(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_ARENA_MAX, 2);
+#endif
+}

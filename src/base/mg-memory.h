@@ -13,3 +13,7 @@ uint64_t mg_memory_get_budget(void);
 
 /* Returns to the system what the allocator has kept of freed memory. For after large frees. */
 void mg_memory_give_back(void);
+/* For a program that lives long and works on ever different threads. The allocator would keep a
+ * heap for each, and what is freed in one would not serve the next. Call it before any thread
+ * starts. */
+void mg_memory_share_heaps(void);

@@ -11,6 +11,13 @@ const MgTheme mg_light_theme = {0xFFFFFF, 0x2E2E32, 0x68686E, 0xF1F1F3,         
 const MgTheme mg_dark_theme = {0x1E1E1E, 0xF2F2F2, 0xA8A8AC, 0x2F2F31,          0x3E3E42, 0x78AEED,
                                0xFFA348, 0xFF6B63, 0xC89600, "Cantarell, Sans", 12};
 
+void mg_theme_raise_contrast(MgTheme *theme)
+{
+    theme->text = theme->dim_text =
+        mg_colour_get_channel(theme->background, 0) > 0.5 ? 0 : 0xFFFFFF;
+    theme->grid = mg_colour_blend(theme->grid, theme->text, 0.25);
+}
+
 PangoLayout *mg_theme_layout_new(const MgTheme *theme, cairo_t *cr)
 {
     PangoLayout *layout = pango_cairo_create_layout(cr);

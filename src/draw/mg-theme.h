@@ -22,6 +22,8 @@ typedef struct {
 extern const MgTheme mg_light_theme;
 extern const MgTheme mg_dark_theme;
 
+void mg_theme_raise_contrast(MgTheme *theme);
+
 /* A layout in the theme's font, as the painter uses it. */
 PangoLayout *mg_theme_layout_new(const MgTheme *theme, cairo_t *cr);
 /* From the widths of single characters, so it is cheap, and at most a little too large. */

@@ -1,7 +1,7 @@
 #include "import/mg-ctf-folder.h"
 
 #include "base/mg-i18n.h"
-
+#include "import/mg-ctf-draft.h"
 #include "import/mg-ctf-metadata.h"
 
 #include <glib/gstdio.h>
@@ -138,12 +138,11 @@ bool mg_ctf_folder_prepare(MgCtfFolder *folder)
     if (file == NULL || g_mapped_file_get_length(file) > MAX_METADATA_BYTES)
         return refuse(folder, _("its metadata cannot be read. Check its permissions; LTTng’s "
                                 "kernel traces belong to root."));
-    const char *bytes = g_mapped_file_get_contents(file);
+    const char *contents = g_mapped_file_get_contents(file);
+    const MgSpan bytes = {contents != NULL ? contents : "", g_mapped_file_get_length(file)};
     size_t damage = 0;
     folder->metadata = g_string_new(NULL);
-    const MgMetadataState state =
-        mg_ctf_check_metadata((MgSpan){bytes != NULL ? bytes : "", g_mapped_file_get_length(file)},
-                              folder->metadata, &damage);
+    const MgMetadataState state = mg_ctf_check_metadata(bytes, folder->metadata, &damage);
     if (state == MG_METADATA_VERSION_2 && !MG_HAVE_CTF2)
         return refuse(
             folder,
@@ -158,7 +157,9 @@ bool mg_ctf_folder_prepare(MgCtfFolder *folder)
     }
     if (state == MG_METADATA_UNSIGNED)
         mg_ctf_send_note(folder->sender, MG_CTF_REPAIR, MG_CTF_NO_SIGNATURE, path, NULL);
-    if (state == MG_METADATA_UNSIGNED || state == MG_METADATA_NEEDS_REWRITING)
+    const bool is_draft = state == MG_METADATA_VERSION_2 &&
+                          mg_ctf_update_draft(bytes, g_string_truncate(folder->metadata, 0));
+    if (state == MG_METADATA_UNSIGNED || state == MG_METADATA_NEEDS_REWRITING || is_draft)
         make_stand_in(folder);
     else
         g_string_truncate(folder->metadata, 0);

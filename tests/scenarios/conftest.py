@@ -11,12 +11,21 @@ pytest.register_assert_rewrite("margay", "desktop", "windows")
 results = []
 
 
+def make_locale(tmp_path_factory, name):
+    folder = tmp_path_factory.mktemp("locale")
+    subprocess.run(["localedef", "-i", name, "-f", "UTF-8", folder / f"{name}.UTF-8"], check=True)
+    return {"LOCPATH": str(folder), "LC_ALL": f"{name}.UTF-8", "LANGUAGE": ""}
+
+
 @pytest.fixture(scope="session")
 def comma_locale(tmp_path_factory):
-    """The environment of a user whose numbers have a decimal comma."""
-    folder = tmp_path_factory.mktemp("locale")
-    subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", folder / "de_DE.UTF-8"], check=True)
-    return {"LOCPATH": str(folder), "LC_ALL": "de_DE.UTF-8"}
+    """The environment of a user whose numbers have a decimal comma, and who reads English."""
+    return make_locale(tmp_path_factory, "de_DE")
+
+
+@pytest.fixture(scope="session")
+def french(tmp_path_factory):
+    return make_locale(tmp_path_factory, "fr_FR")
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -48,7 +48,7 @@ def service(*command):
 
 
 @contextlib.contextmanager
-def desktop(home):
+def desktop(home, size="1600x900"):
     home.chmod(0o700)
     for name in ("WAYLAND_DISPLAY", "AT_SPI_BUS_ADDRESS", "GTK_A11Y", "XDG_CURRENT_DESKTOP"):
         os.environ.pop(name, None)
@@ -66,7 +66,7 @@ def desktop(home):
         "[Settings]\ngtk-font-name=Cantarell 11\ngtk-enable-animations=0\ngtk-cursor-blink=0\n"
     )
     with service(
-        "Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "1600x900x24"
+        "Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", f"{size}x24"
     ) as display:
         os.environ["DISPLAY"] = f":{display}"
         with service("dbus-daemon", "--session", "--print-address") as address:
@@ -150,11 +150,11 @@ class Accessible:
 
 
 class Window:
-    def __init__(self, *arguments, env=None):
+    def __init__(self, *arguments, env=None, program=BUILD / "margay"):
         xdotool("mousemove", 1590, 890)
         # GTK keeps memory until the process ends, which LeakSanitizer would report.
         self.process = subprocess.Popen(
-            [BUILD / "margay", *map(str, arguments)],
+            [program, *map(str, arguments)],
             env={
                 **os.environ,
                 "G_DEBUG": "fatal-warnings",

@@ -33,5 +33,8 @@ def test_translators_see_every_string():
         if re.search(r'\b([NC]?_|ngettext)\(\s*"|translatable="yes"', path.read_text())
     ]
     assert (ROOT / "po" / "POTFILES").read_text().split() == [
-        str(path.relative_to(ROOT)) for path in marked
-    ]
+        *(
+            f"data/org.margay.Margay.{end}"
+            for end in ("desktop.in", "gschema.xml", "metainfo.xml.in")
+        )
+    ] + [str(path.relative_to(ROOT)) for path in marked]

@@ -4,6 +4,7 @@ import collections
 import json
 import os
 import pathlib
+import subprocess
 
 import pytest
 
@@ -80,6 +81,18 @@ def test_other_formats(name):
     if "total_weight" in expected:
         found["total_weight"] = sum(int(row["value"]) for row in records("event", FOLDER / name))
     assert found == {key: expected.get(key, value) for key, value in found.items()}
+
+
+@pytest.mark.parametrize("name", named("ctf2"))
+def test_ctf_2(name):
+    if subprocess.run(["pkg-config", "--atleast-version=2.1", "babeltrace2"]).returncode != 0:
+        assert "babeltrace 2.1" in run("info", FOLDER / name, status=1).stderr
+        return
+    info = report("info", FOLDER / name)
+    assert info["records"] == EXPECTED[name].get(
+        "events_published_by_trace_compass", info["records"]
+    )
+    assert info["records"] == info["events"] > 0
 
 
 @pytest.mark.parametrize("name", ["server-v1", "server-v2"])

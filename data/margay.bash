@@ -1,0 +1,34 @@
+# shellcheck shell=bash
+# Completion for margay, margay-cli and margay-mpi. Commands and options come from their help.
+
+_margay_values() {
+  case $1 in
+  --mode) echo spacetime time space ;;
+  --measure) echo state mean-state events variable ;;
+  --hierarchy) echo trace names behaviour ;;
+  --time-unit) echo s ms us ns ;;
+  --format) echo ctf otf2 trace-event-json paje model-table pj-dump ftrace perf-script strace folded ;;
+  --view) echo overview curves treemap gantt flame requests waterfall phases ;;
+  --rows) echo hierarchy name activity ;;
+  --each) echo thread trace request ;;
+  --by) echo kind resource ;;
+  --cost) echo total self ;;
+  --colouring) echo percent deviations ;;
+  --tracer) echo lttng-ust lttng-kernel uftrace strace ;;
+  esac
+}
+
+_margay() {
+  local help=("$1" --help) words
+  [[ $1 == *margay ]] || help=("$1" "${COMP_WORDS[1]}" --help)
+  if [[ $1 != *margay && $COMP_CWORD -eq 1 ]]; then
+    words=$("$1" --help 2>/dev/null | sed -n 's/^  \([a-z]\+\) .*/\1/p')
+  elif [[ $2 == -* ]]; then
+    words=$("${help[@]}" 2>/dev/null | sed -n 's/^  \(-., \)\?\(--[a-z-]\+\).*/\2/p')
+  else
+    words=$(_margay_values "$3")
+  fi
+  mapfile -t COMPREPLY < <(compgen -W "$words" -- "$2")
+}
+
+complete -o default -F _margay margay margay-cli margay-mpi

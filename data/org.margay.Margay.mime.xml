@@ -1,0 +1,61 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
+  <mime-type type="application/x-margay-workspace">
+    <comment>Margay workspace</comment>
+    <comment xml:lang="fr">espace de travail Margay</comment>
+    <sub-class-of type="application/json"/>
+    <glob pattern="*.margay"/>
+  </mime-type>
+  <mime-type type="application/x-paje-trace">
+    <comment>Pajé trace</comment>
+    <comment xml:lang="fr">trace Pajé</comment>
+    <glob pattern="*.paje"/>
+    <glob pattern="*.paje.gz"/>
+    <glob pattern="*.paje.xz"/>
+    <glob pattern="*.paje.zst"/>
+    <magic priority="60">
+      <match type="string" offset="0:1024" value="%EventDef Paje"/>
+    </magic>
+  </mime-type>
+  <mime-type type="application/x-otf2">
+    <comment>OTF2 trace</comment>
+    <comment xml:lang="fr">trace OTF2</comment>
+    <glob pattern="*.otf2"/>
+  </mime-type>
+  <mime-type type="application/x-ctf-metadata">
+    <comment>CTF trace</comment>
+    <comment xml:lang="fr">trace CTF</comment>
+    <magic priority="60">
+      <match type="string" offset="0" value="/* CTF 1."/>
+      <match type="little32" offset="0" value="0x75D11D57"/>
+      <match type="big32" offset="0" value="0x75D11D57"/>
+    </magic>
+  </mime-type>
+  <mime-type type="application/x-trace-event+json">
+    <comment>Trace Event JSON</comment>
+    <comment xml:lang="fr">trace au format Trace Event JSON</comment>
+    <sub-class-of type="application/json"/>
+    <glob pattern="*.trace.json"/>
+    <glob pattern="*.trace.json.gz"/>
+  </mime-type>
+  <mime-type type="application/x-perf-data">
+    <comment>perf recording</comment>
+    <comment xml:lang="fr">enregistrement perf</comment>
+    <glob pattern="perf.data"/>
+    <magic>
+      <match type="string" offset="0" value="PERFILE2"/>
+    </magic>
+  </mime-type>
+  <mime-type type="text/x-strace">
+    <comment>strace log</comment>
+    <comment xml:lang="fr">journal strace</comment>
+    <sub-class-of type="text/plain"/>
+    <glob pattern="*.strace"/>
+  </mime-type>
+  <mime-type type="text/x-folded-stacks">
+    <comment>folded stacks</comment>
+    <comment xml:lang="fr">piles repliées</comment>
+    <sub-class-of type="text/plain"/>
+    <glob pattern="*.folded"/>
+  </mime-type>
+</mime-info>
