@@ -10,9 +10,6 @@
     <comment>Pajé trace</comment>
     <comment xml:lang="fr">trace Pajé</comment>
     <glob pattern="*.paje"/>
-    <glob pattern="*.paje.gz"/>
-    <glob pattern="*.paje.xz"/>
-    <glob pattern="*.paje.zst"/>
     <magic priority="60">
       <match type="string" offset="0:1024" value="%EventDef Paje"/>
     </magic>
@@ -35,8 +32,7 @@
     <comment>Trace Event JSON</comment>
     <comment xml:lang="fr">trace au format Trace Event JSON</comment>
     <sub-class-of type="application/json"/>
-    <glob pattern="*.trace.json"/>
-    <glob pattern="*.trace.json.gz"/>
+    <glob pattern="*.trace.json" weight="60"/>
   </mime-type>
   <mime-type type="application/x-perf-data">
     <comment>perf recording</comment>
@@ -57,5 +53,29 @@
     <comment xml:lang="fr">piles repliées</comment>
     <sub-class-of type="text/plain"/>
     <glob pattern="*.folded"/>
+  </mime-type>
+  <mime-type type="application/x-paje-trace+gzip">
+    <comment>Pajé trace, compressed with gzip</comment>
+    <comment xml:lang="fr">trace Pajé, compressée par gzip</comment>
+    <sub-class-of type="application/gzip"/>
+    <glob pattern="*.paje.gz" weight="60"/>
+  </mime-type>
+  <mime-type type="application/x-paje-trace+xz">
+    <comment>Pajé trace, compressed with xz</comment>
+    <comment xml:lang="fr">trace Pajé, compressée par xz</comment>
+    <sub-class-of type="application/x-xz"/>
+    <glob pattern="*.paje.xz" weight="60"/>
+  </mime-type>
+  <mime-type type="application/x-paje-trace+zstd">
+    <comment>Pajé trace, compressed with zstd</comment>
+    <comment xml:lang="fr">trace Pajé, compressée par zstd</comment>
+    <sub-class-of type="application/zstd"/>
+    <glob pattern="*.paje.zst" weight="60"/>
+  </mime-type>
+  <mime-type type="application/x-trace-event+gzip">
+    <comment>Trace Event JSON, compressed with gzip</comment>
+    <comment xml:lang="fr">trace Trace Event JSON, compressée par gzip</comment>
+    <sub-class-of type="application/gzip"/>
+    <glob pattern="*.trace.json.gz" weight="60"/>
   </mime-type>
 </mime-info>

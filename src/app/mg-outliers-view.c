@@ -82,7 +82,7 @@ static void mg_outliers_view_init(MgOutliersView *self)
     gtk_widget_init_template(GTK_WIDGET(self));
     static const char *const titles[N_COLUMNS] = {N_("Start"), N_("Length"), N_("Kind"),
                                                   N_("In its oddest window")};
-    static const int widths[N_COLUMNS] = {72, 64, 40, 0};
+    static const int widths[N_COLUMNS] = {72, 64, 72, 0};
     static const MgTableType type = {N_COLUMNS, widths, dup_text, activate};
     mg_table_view_set_type(self->table, &type, self, _("Outliers"));
     for (int column = 0; column < N_COLUMNS; column++)

@@ -35,8 +35,9 @@ static char *describe(const MgPrediction *prediction)
 {
     if (prediction->model == NULL)
         return g_strdup(
-            _("A network can learn to foresee the outliers, so that detailed tracing is "
-              "on only around them. It is scored on the last 30 % of the trace."));
+            /* xgettext:no-c-format */ _(
+                "A network can learn to foresee the outliers, so that detailed tracing is "
+                "on only around them. It is scored on the last 30 % of the trace."));
     g_autofree char *decisions = mg_describe_decisions(&prediction->decisions);
     return prediction->has_scores
                ? g_strdup_printf(

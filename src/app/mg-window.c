@@ -32,18 +32,27 @@ static void describe_status(AdwStatusPage *page, const char *text)
     adw_status_page_set_description(page, markup);
 }
 
+static char *dup_run_names(const MgDocument *document)
+{
+    g_autofree char *first = g_path_get_basename(document->analysis->trace->name);
+    const GStrv others = document->wanted->other_paths;
+    g_autofree char *second = others != NULL ? g_filename_display_basename(others[0]) : NULL;
+    return second != NULL ? g_strconcat(first, " ↔ ", second, NULL) : g_steal_pointer(&first);
+}
+
 static void show_title(MgWindow *self, const MgDocument *document)
 {
     const bool is_ready = document->state == MG_DOCUMENT_READY;
     g_autofree char *name = !is_ready ? g_strdup(g_get_application_name())
                             : document->workspace_path != NULL
                                 ? g_filename_display_basename(document->workspace_path)
-                                : g_path_get_basename(document->analysis->trace->name);
+                                : dup_run_names(document);
     g_autofree char *title =
         g_strconcat(is_ready && document->has_unsaved_marks ? "• " : "", name, NULL);
     g_autofree char *subtitle = is_ready ? describe_model(document->analysis->whole) : g_strdup("");
     gtk_window_set_title(GTK_WINDOW(self), title);
     adw_window_title_set_title(self->title, title);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->title), is_ready ? name : NULL);
     adw_window_title_set_subtitle(self->title, subtitle);
 }
 
@@ -92,7 +101,7 @@ static void follow_document(MgWindow *self, guint changes)
         mg_window_update_actions(self);
     if ((changes & MG_CHANGE_STATE) != 0)
         show_state(self, document);
-    if ((changes & (MG_CHANGE_STATE | MG_CHANGE_NOTES)) != 0)
+    if ((changes & (MG_CHANGE_STATE | MG_CHANGE_NOTES | MG_CHANGE_PARTNER)) != 0)
         show_title(self, document);
     if ((changes & MG_CHANGE_PROGRESS) != 0 && document->state == MG_DOCUMENT_LOADING)
         mg_progress_bar_show(self->loading_bar, mg_job_get_progress(document->job));

@@ -34,9 +34,12 @@ def tutorial():
 def comparing():
     window = Window(*SERVERS)
     window.find("B: server-v2", "label")
+    take(window, "compare-runs")
     window.activate("page", "compare")
     window.find("compress_body", "label")
     take(window, "compare")
+    window.activate("a", "duration<1.5ms")
+    take(window, "compare-filtered")
     window.close()
 
 
@@ -44,8 +47,12 @@ def requests():
     window = Window(ROOT / "data" / "samples" / "web-3tier-smp.tar.xz")
     window.find("of the information", "label")
     window.activate("page", "requests")
-    window.find("Request ", "label")
+    window.find("Request 300", "label")
     take(window, "requests")
+    window.click("apache2 → redis-server", "label")
+    take(window, "requests-cluster")
+    window.activate("request-in-gantt")
+    take(window, "requests-gantt")
     window.close()
 
 
@@ -54,10 +61,10 @@ def phases():
     window.find("of the information", "label")
     window.activate("page", "phases")
     window.find("are outliers", "label")
+    take(window, "phases")
     window.activate("train")
     window.find("Detail is on", "label")
-    window.click("Outliers", "tab")
-    take(window, "phases")
+    take(window, "phases-prediction")
     window.close()
 
 

@@ -55,7 +55,7 @@ def test_state_and_preferences_are_kept(launch, stored):  # noqa: F811
         wait_for(lambda: xdotool("search", "--onlyvisible", "--name", "Preferences")).strip(),
     )
     xdotool("key", "Tab", "Tab", "space")
-    wait_for(lambda: stored[1].exists() and "use-cache=false" in stored[1].read_text())
+    wait_for(lambda: stored[1].exists() and "safe-colours=true" in stored[1].read_text())
     window.close()
     window = launch("--sample", env=stored[0])
     wait_for_parts(window, 297)
