@@ -50,6 +50,7 @@ def service(*command):
 @contextlib.contextmanager
 def desktop(home, size="1600x900"):
     home.chmod(0o700)
+    connect.cache_clear()
     for name in ("WAYLAND_DISPLAY", "AT_SPI_BUS_ADDRESS", "GTK_A11Y", "XDG_CURRENT_DESKTOP"):
         os.environ.pop(name, None)
     os.environ.update(
