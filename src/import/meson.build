@@ -11,6 +11,7 @@ import_sources = files(
   'mg-ctf-reader.c',
   'mg-ctf-receiver.c',
   'mg-ctf-sender.c',
+  'mg-ctf-untimed-packets.c',
   'mg-decoder.c',
   'mg-folded-reader.c',
   'mg-formats.c',

@@ -6,6 +6,7 @@
 
 #include "base/mg-i18n.h"
 #include "import/mg-ctf-folder.h"
+#include "import/mg-ctf-untimed-packets.h"
 
 #include <sys/resource.h>
 #include <unistd.h>
@@ -264,6 +265,7 @@ void mg_import_serve_if_child(int argc, char **argv)
     if (!is_live && (argc < 4 || strcmp(argv[1], MG_CTF_CHILD_OPTION) != 0))
         return;
     raise_file_limit();
+    mg_ctf_allow_untimed_packets();
     Decoder decoder = {mg_ctf_sender_new()};
     const bt_plugin *plugin = NULL;
     if (bt_plugin_find("ctf", BT_TRUE, BT_FALSE, BT_TRUE, BT_TRUE, BT_FALSE, &plugin) !=

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import types
 
 import pytest
 
@@ -37,7 +38,9 @@ def private_cache(tmp_path_factory):
 
 
 def pytest_configure(config):
-    config.option.verbose = 0  # assertions ask for it, and the terminal plugin is off
+    # Failed assertions ask for these, and the terminal plugin is off.
+    config.option.verbose = 0
+    config.get_terminal_writer = lambda: types.SimpleNamespace(_highlight=lambda text, **_: text)
 
 
 def emit(line):
