@@ -3,6 +3,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
 
 typedef struct {
@@ -23,6 +24,13 @@ static inline MgSpan mg_span_between(const char *begin, const char *end)
 static inline MgSpan mg_span_skip(MgSpan span, size_t count)
 {
     return (MgSpan){span.data + count, span.length - count};
+}
+
+static inline uint32_t mg_span_read_word(MgSpan span, size_t at, bool is_swapped)
+{
+    uint32_t word = 0;
+    memcpy(&word, span.data + at, sizeof word);
+    return is_swapped ? GUINT32_SWAP_LE_BE(word) : word;
 }
 
 static inline bool mg_span_starts_with(MgSpan span, const char *prefix)

@@ -3,6 +3,7 @@ import_sources = files(
   'mg-converter.c',
   'mg-csv.c',
   'mg-ctf-child.c',
+  'mg-ctf-cut-stream.c',
   'mg-ctf-draft.c',
   'mg-ctf-folder.c',
   'mg-ctf-live.c',

@@ -1,6 +1,7 @@
 #include "import/mg-ctf-folder.h"
 
 #include "base/mg-i18n.h"
+#include "import/mg-ctf-cut-stream.h"
 #include "import/mg-ctf-draft.h"
 #include "import/mg-ctf-metadata.h"
 
@@ -8,10 +9,6 @@
 #include <unistd.h>
 
 #define MAX_METADATA_BYTES 256000000
-/* A packet's size is among its first bytes, as a number of bits. */
-#define HEADER_BYTES_SEARCHED 160
-#define MAX_PACKET_BYTES ((uint64_t)1 << 30)
-#define MAX_SIZES_TRIED 24
 
 bt_graph *mg_ctf_graph_new(void)
 {
@@ -166,74 +163,21 @@ bool mg_ctf_folder_prepare(MgCtfFolder *folder)
     return find_group(folder);
 }
 
-static bool is_accepted(const MgCtfFolder *folder, const char *path)
+typedef struct {
+    const MgCtfFolder *folder;
+    const char *path;
+} Trial;
+
+static bool is_accepted(void *data)
 {
-    mg_ctf_send_note(folder->sender, MG_CTF_STAGE, true, "", NULL);
+    const Trial *trial = data;
+    mg_ctf_send_note(trial->folder->sender, MG_CTF_STAGE, true, "", NULL);
     bt_graph *graph = mg_ctf_graph_new();
-    const bool has_source =
-        mg_ctf_graph_add_source(graph, folder->source_class, (const char *[]){path, NULL}) != NULL;
+    const bool has_source = mg_ctf_graph_add_source(graph, trial->folder->source_class,
+                                                    (const char *[]){trial->path, NULL}) != NULL;
     bt_current_thread_clear_error();
     bt_graph_put_ref(graph);
     return has_source;
-}
-
-typedef MG_VECTOR(uint64_t) Sizes;
-
-/* The lengths that the file would have, were any number at `start` the size of its packets. */
-static void guess_sizes(MgSpan bytes, size_t start, Sizes *sizes)
-{
-    for (size_t at = start; at + 4 <= MIN(bytes.length, start + HEADER_BYTES_SEARCHED); at++) {
-        uint32_t word = 0;
-        memcpy(&word, bytes.data + at, sizeof word);
-        const uint32_t readings[] = {word, GUINT32_SWAP_LE_BE(word)};
-        for (size_t i = 0; i < G_N_ELEMENTS(readings); i++) {
-            const uint64_t packet = readings[i] / 8;
-            if (readings[i] % 8 == 0 && packet > at - start && packet <= MAX_PACKET_BYTES)
-                mg_vector_push(sizes,
-                               start + (bytes.length - start + packet - 1) / packet * packet);
-        }
-    }
-}
-
-/* Tracers like round sizes, and a small one is likelier than a large. */
-static int compare_sizes(const void *first, const void *second)
-{
-    const uint64_t a = *(const uint64_t *)first;
-    const uint64_t b = *(const uint64_t *)second;
-    return (a % 4096 == 0) != (b % 4096 == 0) ? (a % 4096 == 0 ? -1 : 1) : (a > b) - (a < b);
-}
-
-/* Only the library knows how this trace lays out a packet's header, so it judges each guess. */
-static bool resize_until_accepted(const MgCtfFolder *folder, const char *trial, const char *copy,
-                                  MgSpan bytes)
-{
-    size_t last_packet = bytes.length >= 4 ? bytes.length - 4 : 0;
-    while (last_packet > 0 && memcmp(bytes.data + last_packet, bytes.data, 4) != 0)
-        last_packet--;
-    Sizes sizes = {0};
-    mg_vector_reserve(&sizes, 1);
-    guess_sizes(bytes, last_packet, &sizes);
-    if (last_packet > 0)
-        guess_sizes(bytes, 0, &sizes);
-    qsort(sizes.items, sizes.length, sizeof(uint64_t), compare_sizes);
-    bool is_found = false;
-    for (size_t i = 0, n_tried = 0; i < sizes.length && n_tried < MAX_SIZES_TRIED && !is_found;
-         i++) {
-        if (i > 0 && sizes.items[i] == sizes.items[i - 1])
-            continue;
-        n_tried++;
-        is_found = truncate(copy, (off_t)sizes.items[i]) == 0 && is_accepted(folder, trial);
-    }
-    g_free(sizes.items);
-    /* Failing that, give up the last packets: the cut may be in a header, or the damage earlier. */
-    for (size_t at = last_packet, n_tried = 0; at > 0 && n_tried < MAX_SIZES_TRIED && !is_found;
-         at--) {
-        if (memcmp(bytes.data + at, bytes.data, 4) != 0)
-            continue;
-        n_tried++;
-        is_found = truncate(copy, (off_t)at) == 0 && is_accepted(folder, trial);
-    }
-    return is_found;
 }
 
 static void mend_stream(MgCtfFolder *folder, const char *trial, const char *name)
@@ -241,7 +185,8 @@ static void mend_stream(MgCtfFolder *folder, const char *trial, const char *name
     g_autofree char *original = g_build_filename(folder->original, name, NULL);
     g_autofree char *copy = g_build_filename(trial, name, NULL);
     g_autofree char *place = g_build_filename(folder->stand_in, name, NULL);
-    const bool is_sound = link_stream(folder, name, trial) && is_accepted(folder, trial);
+    Trial attempt = {folder, trial};
+    const bool is_sound = link_stream(folder, name, trial) && is_accepted(&attempt);
     g_unlink(copy);
     if (is_sound)
         return;
@@ -250,13 +195,13 @@ static void mend_stream(MgCtfFolder *folder, const char *trial, const char *name
     g_autoptr(GMappedFile) file = g_mapped_file_new(original, FALSE, NULL);
     const MgSpan bytes = {file != NULL ? g_mapped_file_get_contents(file) : NULL,
                           file != NULL ? g_mapped_file_get_length(file) : 0};
+    MgCutStream cut = {copy, bytes, is_accepted, &attempt};
     const bool is_saved = bytes.length > 0 &&
                           g_file_set_contents_full(copy, bytes.data, (gssize)bytes.length,
                                                    G_FILE_SET_CONTENTS_NONE, 0600, NULL) &&
-                          resize_until_accepted(folder, trial, copy, bytes) &&
-                          g_rename(copy, place) == 0;
+                          mg_cut_stream_mend(&cut) && g_rename(copy, place) == 0;
     g_unlink(copy);
-    if (is_saved)
+    if (is_saved && !cut.ends_by_itself)
         mg_vector_push(&folder->copies,
                        (MgPaddedCopy){g_steal_pointer(&place), (int64_t)bytes.length});
     mg_ctf_send_note(folder->sender, MG_CTF_REPAIR,

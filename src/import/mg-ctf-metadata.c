@@ -10,23 +10,17 @@
 #define SIGNATURE "/* CTF 1.8"
 #define RECORD_SEPARATOR "\x1E"
 
-static uint32_t read_word(MgSpan bytes, size_t at, bool is_swapped)
-{
-    uint32_t word = 0;
-    memcpy(&word, bytes.data + at, sizeof word);
-    return is_swapped ? GUINT32_SWAP_LE_BE(word) : word;
-}
-
 static MgMetadataState unpack(MgSpan bytes, bool is_swapped, GString *text, size_t *damage)
 {
     for (*damage = 0; *damage < bytes.length;) {
         const MgSpan packet = mg_span_skip(bytes, *damage);
-        if (packet.length < HEADER_BYTES || read_word(packet, 0, is_swapped) != PACKET_MAGIC)
+        if (packet.length < HEADER_BYTES ||
+            mg_span_read_word(packet, 0, is_swapped) != PACKET_MAGIC)
             return MG_METADATA_DAMAGED;
         if (packet.data[MAJOR_VERSION_AT] == 2)
             return MG_METADATA_VERSION_2;
-        const size_t content = read_word(packet, CONTENT_BITS_AT, is_swapped) / 8;
-        const size_t size = read_word(packet, PACKET_BITS_AT, is_swapped) / 8;
+        const size_t content = mg_span_read_word(packet, CONTENT_BITS_AT, is_swapped) / 8;
+        const size_t size = mg_span_read_word(packet, PACKET_BITS_AT, is_swapped) / 8;
         if (content < HEADER_BYTES || content > size || content > packet.length)
             return MG_METADATA_DAMAGED;
         g_string_append_len(text, packet.data + HEADER_BYTES, (gssize)(content - HEADER_BYTES));
@@ -39,8 +33,8 @@ MgMetadataState mg_ctf_check_metadata(MgSpan bytes, GString *text, size_t *damag
 {
     MgMetadataState state = MG_METADATA_SOUND;
     *damage = 0;
-    const bool is_swapped = bytes.length >= 4 && read_word(bytes, 0, true) == PACKET_MAGIC;
-    if (is_swapped || (bytes.length >= 4 && read_word(bytes, 0, false) == PACKET_MAGIC)) {
+    const bool is_swapped = bytes.length >= 4 && mg_span_read_word(bytes, 0, true) == PACKET_MAGIC;
+    if (is_swapped || (bytes.length >= 4 && mg_span_read_word(bytes, 0, false) == PACKET_MAGIC)) {
         state = unpack(bytes, is_swapped, text, damage);
     } else {
         MgSpan plain = bytes;

@@ -172,8 +172,8 @@ char *mg_describe_pattern(const MgPatternTable *table, const MgCallPattern *patt
 {
     GString *text = g_string_new(NULL);
     for (uint32_t i = 0; i < pattern->length; i++)
-        g_string_append(g_string_append(text, i > 0 ? ", " : ""),
-                        mg_strings_get(&table->sequences.names, pattern->calls[i]));
+        g_string_append_printf(text, "%s%s", i > 0 ? ", " : "",
+                               mg_strings_get(&table->sequences.names, pattern->calls[i]));
     return g_string_free(text, FALSE);
 }
 

@@ -72,7 +72,7 @@ static void add_name(Names *names, const char *name, uint32_t n_leaves)
         return;
     }
     g_autofree char *shortened = mg_text_dup_shortened(name, NAME_CHARACTERS);
-    g_string_append(g_string_append(names->text, names->n_names++ > 0 ? ", " : ""), shortened);
+    g_string_append_printf(names->text, "%s%s", names->n_names++ > 0 ? ", " : "", shortened);
 }
 
 static void add_siblings(const MgModel *model, MgNodeId first, MgNodeId last, void *names)

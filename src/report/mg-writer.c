@@ -96,7 +96,8 @@ void mg_json_append_object(GString *out, const char *const *keys, const MgValue 
 {
     g_string_append_c(out, '{');
     for (size_t i = 0; keys[i] != NULL; i++) {
-        g_string_append(g_string_append(out, i > 0 ? ", \"" : "\""), keys[i]);
+        g_string_append(out, i > 0 ? ", \"" : "\"");
+        g_string_append(out, keys[i]);
         mg_value_append_json(g_string_append(out, "\": "), values[i]);
     }
     g_string_append_c(out, '}');

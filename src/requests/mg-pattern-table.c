@@ -62,8 +62,8 @@ char *mg_pattern_table_dup_rewritten(const MgPatternTable *table, size_t index)
     append_key(text, table, rewriting.counts);
     for (size_t at = sequence->first_call; at < sequence->end_call; at++) {
         if (!rewriting.is_covered.items[at - sequence->first_call])
-            g_string_append(
-                g_string_append(text, text->len > 0 ? ", " : ""),
+            g_string_append_printf(
+                text, "%s%s", text->len > 0 ? ", " : "",
                 mg_strings_get(&table->sequences.names, table->sequences.calls.items[at]));
     }
     g_free(rewriting.is_covered.items);
