@@ -56,7 +56,7 @@ def record(report):
         emit(f"ok {head}")
     else:
         emit(f"not ok {head}")
-        print(report.longreprtext, file=sys.__stderr__, flush=True)
+        print(report.longreprtext, report.capstderr, sep="\n", file=sys.__stderr__, flush=True)
 
 
 def pytest_runtest_logreport(report):
