@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/mg-document.h"
+#include "base/mg-text.h"
 
 /* These return the changes to tell of. */
 
@@ -12,6 +13,16 @@ void mg_document_clear_results(MgDocument *self);
 uint32_t mg_document_refresh_comparing(MgDocument *self, uint32_t changes);
 uint32_t mg_document_refresh_phases(MgDocument *self, uint32_t changes);
 uint32_t mg_document_refresh_requests(MgDocument *self, uint32_t changes);
+
+/* `earlier` may be NULL. A new trace starts afresh, unless it is a reload. */
+void mg_document_start_loading(MgDocument *self, const MgAnalysis *earlier, bool is_reload);
+void mg_document_drop_analysis(MgDocument *self);
+void mg_document_start_exploring(MgDocument *self);
+
+/* It borrows the resources of `scope`. */
+MgScope mg_document_as_zoom(const MgDocument *self, const MgScope *scope);
+void mg_document_add_zoom(MgDocument *self, const MgScope *scope, double p);
+void mg_document_forget_zooms(MgDocument *self, size_t n_kept);
 
 void mg_document_choose_colours(MgDocument *self);
 /* Back to no trace. */

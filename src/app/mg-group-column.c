@@ -123,10 +123,11 @@ static gboolean show_tooltip(MgGroupColumn *self, int x, int y, gboolean by_keyb
     g_autofree char *to = mg_describe_measure(
         executions, metric, mg_metric_axis_get_value(axis, (bin + 1) / axis->n_bins));
     g_autofree char *count = mg_text_format_count(n_members);
-    g_autofree char *markup = g_markup_printf_escaped(
+    g_autofree char *text = g_strdup_printf(
         ngettext("%s – %s: %s execution\nDrag to filter; click to clear",
                  "%s – %s: %s executions\nDrag to filter; click to clear", n_members),
         from, to, count);
+    g_autofree char *markup = mg_markup_dup(text);
     mg_tooltip_show(tooltip, markup, (MgPoint){x, y});
     return TRUE;
 }

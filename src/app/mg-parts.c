@@ -11,10 +11,17 @@
 #define SWATCH_SIZE 14
 #define DRAG_THRESHOLD 4
 
+char *mg_markup_dup(const char *text)
+{
+    g_autoptr(GString) printable = g_string_new(NULL);
+    mg_text_append_printable(printable, text, "\n");
+    return g_markup_escape_text(printable->str, -1);
+}
+
 void mg_markup_append(GString *markup, const char *text)
 {
     g_autofree char *shortened = mg_text_dup_shortened(text, TOOLTIP_CHARACTERS);
-    g_autofree char *escaped = g_markup_escape_text(shortened, -1);
+    g_autofree char *escaped = mg_markup_dup(shortened);
     g_string_append(markup, escaped);
 }
 
@@ -94,7 +101,7 @@ GtkWidget *mg_paragraph_new(const char *text, const char *css_class)
 
 AdwToast *mg_say(void *widget, const char *text)
 {
-    g_autofree char *markup = g_markup_escape_text(text, -1);
+    g_autofree char *markup = mg_markup_dup(text);
     AdwToast *toast = adw_toast_new(markup);
     adw_toast_overlay_add_toast(
         ADW_TOAST_OVERLAY(gtk_widget_get_ancestor(widget, ADW_TYPE_TOAST_OVERLAY)), toast);

@@ -60,7 +60,7 @@ static void show_results(MgPhasesPage *self, const MgDocument *document)
     const MgPhases *phases = phasing->phases;
     g_autofree char *failure =
         mg_text_dup_printable(phasing->failure != NULL ? phasing->failure : "");
-    g_autofree char *markup = g_markup_escape_text(failure, -1);
+    g_autofree char *markup = mg_markup_dup(failure);
     g_autofree char *summary = phases != NULL ? mg_describe_phases(phases) : g_strdup("");
     g_autofree char *length = phases != NULL ? mg_time_format(phases->windowing.length) : NULL;
     gtk_stack_set_visible_child_name(self->bodies, phases != NULL     ? "phases"

@@ -72,7 +72,7 @@ static void show_results(MgRequestsPage *self, const MgRequesting *requesting)
                                                                     : "busy");
     gtk_progress_bar_set_fraction(self->progress, 0);
     if (!has_any) {
-        g_autofree char *markup = g_markup_escape_text(notes, -1);
+        g_autofree char *markup = mg_markup_dup(notes);
         adw_status_page_set_description(self->empty, markup);
         gtk_widget_set_visible(self->drop_button,
                                requesting->choices != NULL &&

@@ -86,7 +86,7 @@ static gboolean show_tooltip(MgRibbonView *self, int x, int y, gboolean by_keybo
     g_autofree char *times = mg_time_format_range(range.from, range.to, phases->windowing.length);
     g_autofree char *text = verdict.oddity == MG_ORDINARY ? mg_describe_phase(phases, verdict.phase)
                                                           : mg_describe_outlier(phases, window);
-    g_autofree char *escaped = g_markup_escape_text(text, -1);
+    g_autofree char *escaped = mg_markup_dup(text);
     g_autoptr(GString) markup = g_string_new(NULL);
     g_string_printf(markup, "<b>%s</b> · %s", mg_describe_oddity(verdict.oddity), times);
     mg_markup_append_swatch(markup, verdict.oddity == MG_ORDINARY

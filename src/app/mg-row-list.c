@@ -97,11 +97,6 @@ void mg_row_list_set_count(MgRowList *self, size_t count)
     configure(self, get_first(self));
 }
 
-size_t mg_row_list_get_current(const MgRowList *self)
-{
-    return self->current;
-}
-
 /* The list keeps the focus, so it speaks for its current row. */
 static void announce(MgRowList *self)
 {

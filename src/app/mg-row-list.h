@@ -25,7 +25,6 @@ typedef struct {
 void mg_row_list_set_type(MgRowList *self, const MgRowType *type, void *owner);
 /* Fills the rows in view again. */
 void mg_row_list_set_count(MgRowList *self, size_t count);
-size_t mg_row_list_get_current(const MgRowList *self);
 /* Scrolls to it, unless it is MG_NO_ROW. */
 void mg_row_list_set_current(MgRowList *self, size_t index);
 

@@ -1,5 +1,6 @@
 #include "app/mg-start-page.h"
 
+#include "app/mg-parts.h"
 #include "app/mg-recent.h"
 #include "base/mg-i18n.h"
 
@@ -17,8 +18,8 @@ static GtkWidget *row_new(const char *uri)
     g_autofree char *name = NULL;
     g_autofree char *folder = NULL;
     mg_recent_describe(uri, &name, &folder);
-    g_autofree char *title = g_markup_escape_text(name, -1);
-    g_autofree char *subtitle = g_markup_escape_text(folder, -1);
+    g_autofree char *title = mg_markup_dup(name);
+    g_autofree char *subtitle = mg_markup_dup(folder);
     return g_object_new(ADW_TYPE_ACTION_ROW, "title", title, "subtitle", subtitle, "title-lines", 1,
                         "subtitle-lines", 1, "activatable", TRUE, "action-target",
                         g_variant_new_string(uri), "action-name", "win.open-file", NULL);

@@ -27,8 +27,7 @@ static char *describe_model(const MgModel *model)
 
 static void describe_status(AdwStatusPage *page, const char *text)
 {
-    g_autofree char *printable = mg_text_dup_printable(text);
-    g_autofree char *markup = g_markup_escape_text(printable, -1);
+    g_autofree char *markup = mg_markup_dup(text);
     adw_status_page_set_description(page, markup);
 }
 

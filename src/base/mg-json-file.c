@@ -1,6 +1,7 @@
 #include "base/mg-json-file.h"
 
 #include "base/mg-i18n.h"
+#include "base/mg-output.h"
 #include "base/mg-text.h"
 
 #include <errno.h>
@@ -80,4 +81,16 @@ JsonArray *mg_json_texts_new(GStrv texts)
         json_array_add_string_element(array, utf8);
     }
     return array;
+}
+
+bool mg_json_file_write(const char *path, JsonObject *root, bool is_pretty, GError **error)
+{
+    g_autoptr(JsonNode) node = json_node_init_object(json_node_alloc(), root);
+    g_autofree char *text = json_to_string(node, is_pretty);
+    g_autoptr(MgOutput) output = mg_output_new(path, error);
+    if (output == NULL)
+        return false;
+    mg_output_write(output, mg_span(text));
+    mg_output_write(output, mg_span("\n"));
+    return mg_output_commit(output, error);
 }

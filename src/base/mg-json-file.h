@@ -13,5 +13,7 @@ char *mg_json_dup_decoded(MgSpan bytes);
  * syntax. */
 JsonNode *mg_json_file_read(const char *path, size_t max_bytes, const char *remedy, GError **error);
 
+bool mg_json_file_write(const char *path, JsonObject *root, bool is_pretty, GError **error);
+
 /* `texts` may be NULL, and need not be UTF-8. */
 JsonArray *mg_json_texts_new(GStrv texts);

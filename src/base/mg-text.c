@@ -211,3 +211,12 @@ char *mg_text_format_percent(double fraction)
         percent = MIN(percent, 99.9);
     return g_strdup_printf(_("%.*f %%"), near_end ? 1 : 0, percent);
 }
+
+bool mg_text_replace(char **text, const char *replacement)
+{
+    if (g_strcmp0(*text, replacement) == 0)
+        return false;
+    g_free(*text);
+    *text = g_strdup(replacement);
+    return true;
+}

@@ -13,6 +13,8 @@ char *mg_text_dup_utf8(MgSpan bytes);
  * cannot drive a terminal or break a line. Characters in `keep` pass unchanged. */
 void mg_text_append_printable(GString *out, const char *text, const char *keep);
 char *mg_text_dup_printable(const char *text);
+/* Frees `*text` for a copy of `replacement`, which may be NULL. False if they were equal. */
+bool mg_text_replace(char **text, const char *replacement);
 /* Printable, and with an ellipsis in place of what follows `max_characters`. */
 char *mg_text_dup_shortened(const char *text, size_t max_characters);
 /* The start of `bytes`, fit to be quoted in a message. */

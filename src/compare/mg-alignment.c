@@ -27,7 +27,8 @@ static MgTime map_time(const MgRunPair *pair, MgTime time)
     return llroundl(CLAMP(mapped, -limit, limit));
 }
 
-MgRange mg_run_pair_map_range(const MgRunPair *pair, MgRange range)
+/* From its own time to the other's. */
+static MgRange map_range(const MgRunPair *pair, MgRange range)
 {
     const MgTime from = map_time(pair, range.from);
     return (MgRange){from, MAX(map_time(pair, range.to), from + 1)};
@@ -36,7 +37,7 @@ MgRange mg_run_pair_map_range(const MgRunPair *pair, MgRange range)
 MgRange mg_run_pair_join_ranges(const MgRunPair *pair, MgRange own, MgRange other)
 {
     const MgRunPair reverse = mg_run_pair_reverse(pair);
-    other = mg_run_pair_map_range(&reverse, other);
+    other = map_range(&reverse, other);
     if (other.to <= own.from || other.from >= own.to)
         return own;
     return (MgRange){MIN(own.from, other.from), MAX(own.to, other.to)};
@@ -136,8 +137,8 @@ bool mg_run_pair_map_scope(const MgRunPair *pair, const uint32_t *matches, const
                            MgScope *mapped)
 {
     const MgTime end = pair->other->trace->duration;
-    const MgRange range = mg_run_pair_map_range(
-        pair, (MgRange){scope->from, mg_scope_get_end(scope, pair->own->trace)});
+    const MgRange range =
+        map_range(pair, (MgRange){scope->from, mg_scope_get_end(scope, pair->own->trace)});
     const bool is_cut = (scope->from > 0 ||
                          mg_scope_get_end(scope, pair->own->trace) < pair->own->trace->duration) &&
                         !mg_trace_is_table(pair->own->trace) &&

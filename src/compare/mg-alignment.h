@@ -27,8 +27,6 @@ static inline MgRunPair mg_run_pair_reverse(const MgRunPair *pair)
     return (MgRunPair){pair->other, pair->own, !pair->own_is_b, pair->alignment};
 }
 
-/* From its own time to the other's. */
-MgRange mg_run_pair_map_range(const MgRunPair *pair, MgRange range);
 /* The range that a picture of `own` must span, for that of `other` to span the same. */
 MgRange mg_run_pair_join_ranges(const MgRunPair *pair, MgRange own, MgRange other);
 

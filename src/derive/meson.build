@@ -1,4 +1,5 @@
 derive_sources = files(
+  'mg-activity.c',
   'mg-call-classes.c',
   'mg-calls.c',
   'mg-estimates.c',

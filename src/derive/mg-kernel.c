@@ -12,51 +12,6 @@ static const MgRepairSort incomplete_event = {
     "incomplete-event",
     N_("A scheduler event lacks the thread that it is about; it changed no state.")};
 
-typedef enum {
-    RUNNING,
-    WAITING,
-    BLOCKED,
-    INTERRUPT,
-    SOFT_INTERRUPT,
-    UNKNOWN,
-    IDLE,
-    N_ACTIVITIES,
-    NOTHING = N_ACTIVITIES, /* not yet seen, or gone */
-} Activity;
-
-/* The names are data that scripts read, so they are not translated. */
-static const struct {
-    const char *name;
-    MgColour colour;
-} activities[N_ACTIVITIES] = {
-    {MG_KIND_RUNNING, 0x1A9E77}, {MG_KIND_RUNNABLE, 0xE0A030}, {MG_KIND_BLOCKED, 0x989DA6},
-    {"Interrupt", 0xB0509F},     {"Soft interrupt", 0xCC85B0}, {"Unknown (events lost)", 0xC8524A},
-    {"Idle", 0x989DA7},
-};
-
-const char *const mg_kernel_idle_kinds[] = {MG_KIND_BLOCKED, "Idle", NULL};
-
-bool mg_kernel_was_traced(const MgTrace *trace)
-{
-    const MgKindId kind = mg_strings_find(&trace->kinds, mg_span(activities[BLOCKED].name));
-    return kind != MG_NONE && trace->kind_colours[kind] == activities[BLOCKED].colour;
-}
-
-bool mg_kernel_saw_switches(const MgTrace *trace)
-{
-    return mg_strings_find(&trace->kinds, mg_span("sched_switch")) != MG_NONE ||
-           mg_strings_find(&trace->kinds, mg_span("sched:sched_switch")) != MG_NONE;
-}
-
-bool mg_kernel_is_off_cpu(const char *kind)
-{
-    for (Activity activity = RUNNING + 1; activity < N_ACTIVITIES; activity++) {
-        if (strcmp(kind, activities[activity].name) == 0)
-            return true;
-    }
-    return false;
-}
-
 /* A field that LTTng calls tid, the kernel's own formats call pid. */
 typedef enum {
     PREV_TID,
@@ -84,7 +39,7 @@ static const char *const field_names[N_FIELDS] = {
     "child_comm", "name",      "filename",   "id"};
 
 typedef struct {
-    Activity activity;
+    MgActivity activity;
     bool is_in_call;
     bool has_exited;
     MgLaneId states; /* MG_NONE until used */
@@ -99,7 +54,7 @@ typedef struct {
     MgThreadId current;    /* MG_NONE if idle or unknown */
     MgKindId occupant;     /* as its track shows it, or MG_NONE */
     uint32_t n_interrupts;
-    Activity interrupts[MAX_NESTED_INTERRUPTS];
+    MgActivity interrupts[MAX_NESTED_INTERRUPTS];
 } Cpu;
 
 typedef struct {
@@ -115,7 +70,7 @@ struct MgKernel {
 
     bool has_lost_events;
     bool tells_states; /* whether any event so far bears on what threads do */
-    MgKindId kinds[N_ACTIVITIES];
+    MgKindId kinds[MG_N_ACTIVITIES];
     MgStringId fields[N_FIELDS];
     MgKindId wake_up;
     MgStringId thread_track;
@@ -131,9 +86,9 @@ MgKernel *mg_kernel_new(MgTasks *tasks)
     MgBuilder *builder = tasks->builder;
     MgKernel *kernel = g_new(MgKernel, 1);
     *kernel = (MgKernel){tasks, builder, -MG_TIME_MAX};
-    for (int i = 0; i < N_ACTIVITIES; i++) {
-        kernel->kinds[i] = mg_builder_intern_kind(builder, mg_span(activities[i].name));
-        mg_builder_set_colour(builder, kernel->kinds[i], activities[i].colour);
+    for (int i = 0; i < MG_N_ACTIVITIES; i++) {
+        kernel->kinds[i] = mg_builder_intern_kind(builder, mg_span(mg_activities[i].name));
+        mg_builder_set_colour(builder, kernel->kinds[i], mg_activities[i].colour);
     }
     for (int i = 0; i < N_FIELDS; i++)
         kernel->fields[i] = mg_builder_intern(builder, mg_span(field_names[i]));
@@ -167,7 +122,7 @@ MgThreadId mg_tasks_note_event(MgTasks *tasks, const MgTaskEvent *event)
 static Thread *get_thread(MgKernel *kernel, MgThreadId id)
 {
     mg_vector_cover(&kernel->threads, id,
-                    (Thread){NOTHING, false, false, MG_NONE, MG_NONE, MG_NONE, 0});
+                    (Thread){MG_ACTIVITY_NOTHING, false, false, MG_NONE, MG_NONE, MG_NONE, 0});
     return &kernel->threads.items[id];
 }
 
@@ -185,11 +140,12 @@ static Cpu *get_cpu(MgKernel *kernel, int64_t number)
 /* Running inside a call is shown by the call alone. */
 static bool has_own_state(const Thread *thread)
 {
-    return thread->activity != NOTHING && !(thread->activity == RUNNING && thread->is_in_call);
+    return thread->activity != MG_ACTIVITY_NOTHING &&
+           !(thread->activity == MG_ACTIVITY_RUNNING && thread->is_in_call);
 }
 
 /* `leaves_call` ends the open call, if any; `call`, unless NULL, then begins one. */
-static void change_thread(MgKernel *kernel, MgThreadId id, Activity activity, bool leaves_call,
+static void change_thread(MgKernel *kernel, MgThreadId id, MgActivity activity, bool leaves_call,
                           const MgTaskEvent *call)
 {
     MgBuilder *builder = kernel->builder;
@@ -214,17 +170,18 @@ static void change_thread(MgKernel *kernel, MgThreadId id, Activity activity, bo
                               MG_NO_FIELDS);
 }
 
-static void set_activity(MgKernel *kernel, MgThreadId id, Activity activity)
+static void set_activity(MgKernel *kernel, MgThreadId id, MgActivity activity)
 {
     if (id != MG_NONE)
-        change_thread(kernel, id, activity, activity == NOTHING || activity == UNKNOWN, NULL);
+        change_thread(kernel, id, activity,
+                      activity == MG_ACTIVITY_NOTHING || activity == MG_ACTIVITY_UNKNOWN, NULL);
 }
 
-static Activity get_cpu_activity(const Cpu *cpu)
+static MgActivity get_cpu_activity(const Cpu *cpu)
 {
     return cpu->n_interrupts > 0
                ? cpu->interrupts[MIN(cpu->n_interrupts, MAX_NESTED_INTERRUPTS) - 1]
-               : RUNNING;
+               : MG_ACTIVITY_RUNNING;
 }
 
 /* MG_NONE ends the CPU's track. */
@@ -245,11 +202,12 @@ static void show_current(MgKernel *kernel, Cpu *cpu)
 {
     const MgStringId name =
         cpu->current != MG_NONE ? kernel->tasks->threads.items[cpu->current].name : MG_NONE;
-    show_occupant(kernel, cpu,
-                  name != MG_NONE
-                      ? mg_builder_intern_kind(
-                            kernel->builder, mg_span(mg_builder_get_string(kernel->builder, name)))
-                      : kernel->kinds[cpu->current != MG_NONE ? RUNNING : IDLE]);
+    show_occupant(
+        kernel, cpu,
+        name != MG_NONE
+            ? mg_builder_intern_kind(kernel->builder,
+                                     mg_span(mg_builder_get_string(kernel->builder, name)))
+            : kernel->kinds[cpu->current != MG_NONE ? MG_ACTIVITY_RUNNING : MG_ACTIVITY_IDLE]);
 }
 
 static void give_cpu(MgKernel *kernel, Cpu *cpu, MgThreadId id)
@@ -259,7 +217,7 @@ static void give_cpu(MgKernel *kernel, Cpu *cpu, MgThreadId id)
     show_current(kernel, cpu);
     if (id == MG_NONE)
         return;
-    set_activity(kernel, id, RUNNING);
+    set_activity(kernel, id, MG_ACTIVITY_RUNNING);
     Thread *thread = get_thread(kernel, id);
     thread->cpu = cpu->resource;
     if (thread->waker != MG_NONE)
@@ -288,7 +246,8 @@ static MgThreadId note_thread(MgKernel *kernel, const MgTaskEvent *event, int64_
     return mg_tasks_note_event(kernel->tasks, &about);
 }
 
-static Activity get_activity_after_switch(MgKernel *kernel, const MgTaskEvent *event, MgThreadId id)
+static MgActivity get_activity_after_switch(MgKernel *kernel, const MgTaskEvent *event,
+                                            MgThreadId id)
 {
     int64_t state = 0;
     MgStringId letters = MG_NONE;
@@ -299,8 +258,9 @@ static Activity get_activity_after_switch(MgKernel *kernel, const MgTaskEvent *e
         state = letter == 'R' ? 0 : letter == 'X' || letter == 'Z' ? STATE_DEAD : 1;
     }
     if ((state & STATE_ASLEEP) == 0)
-        return WAITING;
-    return (state & STATE_DEAD) != 0 || get_thread(kernel, id)->has_exited ? NOTHING : BLOCKED;
+        return MG_ACTIVITY_WAITING;
+    return (state & STATE_DEAD) != 0 || get_thread(kernel, id)->has_exited ? MG_ACTIVITY_NOTHING
+                                                                           : MG_ACTIVITY_BLOCKED;
 }
 
 static void switch_threads(MgKernel *kernel, Cpu *cpu, const MgTaskEvent *event)
@@ -320,14 +280,15 @@ static void wake(MgKernel *kernel, const Cpu *cpu, const MgTaskEvent *event)
         return;
     const MgThreadId id = note_thread(kernel, event, tid, MG_NO_TID, COMM);
     Thread *thread = get_thread(kernel, id);
-    if (thread->activity != BLOCKED && thread->activity != NOTHING && thread->activity != UNKNOWN)
+    if (thread->activity != MG_ACTIVITY_BLOCKED && thread->activity != MG_ACTIVITY_NOTHING &&
+        thread->activity != MG_ACTIVITY_UNKNOWN)
         return;
     /* In an interrupt, the thread that happens to be on the CPU has no part in it. */
     const bool is_by_thread = cpu->current != MG_NONE && cpu->n_interrupts == 0;
     thread->waker =
         is_by_thread ? mg_tasks_get_resource(kernel->tasks, cpu->current) : cpu->resource;
     thread->woken_at = kernel->now;
-    set_activity(kernel, id, WAITING);
+    set_activity(kernel, id, MG_ACTIVITY_WAITING);
 }
 
 static void fork_thread(MgKernel *kernel, const Cpu *cpu, const MgTaskEvent *event)
@@ -337,7 +298,7 @@ static void fork_thread(MgKernel *kernel, const Cpu *cpu, const MgTaskEvent *eve
         return;
     const MgThreadId earlier = mg_tasks_find(kernel->tasks, tid);
     if (get_thread(kernel, earlier)->states != MG_NONE) { /* the id is being reused */
-        set_activity(kernel, earlier, NOTHING);
+        set_activity(kernel, earlier, MG_ACTIVITY_NOTHING);
         mg_tasks_add(kernel->tasks, tid);
     }
     /* Only LTTng's event, which has a child_tid, means the process by child_pid. */
@@ -383,7 +344,8 @@ static void enter_call(MgKernel *kernel, MgThreadId id, const MgTaskEvent *event
         name = mg_builder_intern_kind(kernel->builder, mg_span(text));
         mg_int_map_set(&kernel->calls_by_number, (uint64_t)number, name);
     }
-    change_thread(kernel, id, RUNNING, true, &(MgTaskEvent){.name = name, .fields = event->fields});
+    change_thread(kernel, id, MG_ACTIVITY_RUNNING, true,
+                  &(MgTaskEvent){.name = name, .fields = event->fields});
 }
 
 static Meaning get_meaning(MgKernel *kernel, MgKindId name)
@@ -419,10 +381,12 @@ static void find_current(MgKernel *kernel, Cpu *cpu, const MgTaskEvent *event,
     /* With a filter, a missing switch means nothing. After a loss, the thread could be anywhere. */
     if (kernel->has_lost_events && cpu->current != id && cpu->current != MG_NONE &&
         get_thread(kernel, cpu->current)->cpu == cpu->resource)
-        set_activity(kernel, cpu->current, UNKNOWN);
-    const Activity activity = id != MG_NONE ? get_thread(kernel, id)->activity : RUNNING;
-    if (id != cpu->current || cpu->occupant == MG_NONE || activity == WAITING ||
-        activity == BLOCKED || activity == UNKNOWN || activity == NOTHING)
+        set_activity(kernel, cpu->current, MG_ACTIVITY_UNKNOWN);
+    const MgActivity activity =
+        id != MG_NONE ? get_thread(kernel, id)->activity : MG_ACTIVITY_RUNNING;
+    if (id != cpu->current || cpu->occupant == MG_NONE || activity == MG_ACTIVITY_WAITING ||
+        activity == MG_ACTIVITY_BLOCKED || activity == MG_ACTIVITY_UNKNOWN ||
+        activity == MG_ACTIVITY_NOTHING)
         give_cpu(kernel, cpu, id);
 }
 
@@ -447,7 +411,7 @@ static void change_interrupts(MgKernel *kernel, Cpu *cpu, MgKernelEvent event)
         cpu->n_interrupts -= cpu->n_interrupts > 0;
     else if (cpu->n_interrupts++ < MAX_NESTED_INTERRUPTS)
         cpu->interrupts[cpu->n_interrupts - 1] =
-            event == MG_KERNEL_INTERRUPT_ENTRY ? INTERRUPT : SOFT_INTERRUPT;
+            event == MG_KERNEL_INTERRUPT_ENTRY ? MG_ACTIVITY_INTERRUPT : MG_ACTIVITY_SOFT_INTERRUPT;
     set_activity(kernel, cpu->current, get_cpu_activity(cpu));
 }
 
@@ -480,7 +444,7 @@ void mg_kernel_add_event(MgKernel *kernel, const MgTaskEvent *event)
     else if (cpu->current != MG_NONE && meaning.event == MG_KERNEL_CALL_ENTRY)
         enter_call(kernel, cpu->current, event, meaning.call);
     else if (cpu->current != MG_NONE && meaning.event == MG_KERNEL_CALL_EXIT)
-        change_thread(kernel, cpu->current, RUNNING, true, NULL);
+        change_thread(kernel, cpu->current, MG_ACTIVITY_RUNNING, true, NULL);
 }
 
 void mg_kernel_add_gap(MgKernel *kernel, int64_t number, MgGap gap)
@@ -491,8 +455,8 @@ void mg_kernel_add_gap(MgKernel *kernel, int64_t number, MgGap gap)
     kernel->has_lost_events = true;
     if (!kernel->tells_states)
         return;
-    set_activity(kernel, cpu->current, UNKNOWN);
-    show_occupant(kernel, cpu, kernel->kinds[UNKNOWN]);
+    set_activity(kernel, cpu->current, MG_ACTIVITY_UNKNOWN);
+    show_occupant(kernel, cpu, kernel->kinds[MG_ACTIVITY_UNKNOWN]);
     cpu->current = MG_NONE;
     cpu->n_interrupts = 0;
 }
@@ -500,7 +464,7 @@ void mg_kernel_add_gap(MgKernel *kernel, int64_t number, MgGap gap)
 void mg_kernel_finish(MgKernel *kernel)
 {
     for (MgThreadId id = 0; id < kernel->threads.length; id++)
-        set_activity(kernel, id, NOTHING);
+        set_activity(kernel, id, MG_ACTIVITY_NOTHING);
     for (size_t i = 0; i < kernel->cpus.length; i++)
         show_occupant(kernel, &kernel->cpus.items[i], MG_NONE);
 }

@@ -5,13 +5,10 @@
  * the waker to the moment that the woken thread gets a CPU. */
 #pragma once
 
+#include "derive/mg-activity.h"
 #include "derive/mg-tasks.h"
 
 #define MG_MAX_CPUS 65536
-#define MG_KERNEL_TRACK "Kernel"
-#define MG_KIND_RUNNING "Running"
-#define MG_KIND_BLOCKED "Blocked"
-#define MG_KIND_RUNNABLE "Waiting for a CPU"
 
 typedef struct MgKernel MgKernel;
 
@@ -25,17 +22,6 @@ typedef struct {
     int64_t pid;
     MgStringId command; /* or MG_NONE */
 } MgTaskEvent;
-
-/* The kinds in which a thread or a CPU does nothing. The list ends in NULL. */
-extern const char *const mg_kernel_idle_kinds[];
-
-/* Whether `trace` has the states that are made here. */
-bool mg_kernel_was_traced(const MgTrace *trace);
-
-/* Whether it also has the events that tell when threads had a CPU. */
-bool mg_kernel_saw_switches(const MgTrace *trace);
-/* Whether a thread in a state of this name is not itself running. */
-bool mg_kernel_is_off_cpu(const char *kind);
 
 MgKernel *mg_kernel_new(MgTasks *tasks);
 void mg_kernel_free(MgKernel *kernel);

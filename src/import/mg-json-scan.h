@@ -58,12 +58,6 @@ static inline bool mg_json_next_member(MgJsonCursor *cursor, MgJson *key, MgJson
     return mg_json_read_key(cursor, key) && mg_json_read_value(cursor, value);
 }
 
-static inline bool mg_json_next_item(MgJsonCursor *cursor, MgJson *value)
-{
-    mg_json_take(cursor, ',');
-    return mg_json_read_value(cursor, value);
-}
-
 /* Absent unless `object` is one, and has that member. */
 MgJson mg_json_find(MgJson object, const char *key);
 /* A string's text, unescaped into `buffer` if it has to be; any other value as it is written. */

@@ -1,7 +1,6 @@
 #include "phases/mg-model-file.h"
 
 #include "base/mg-json-file.h"
-#include "base/mg-output.h"
 #include "base/mg-text.h"
 
 static JsonArray *reals_new(const double *values, size_t count)
@@ -92,9 +91,7 @@ static void set_history(JsonObject *root, const MgTimeWindows *history)
 bool mg_phase_model_save(const MgPhaseModel *model, const char *path, GError **error)
 {
     const MgWindowing *windowing = &model->windowing;
-    g_autoptr(JsonNode) node = json_node_new(JSON_NODE_OBJECT);
-    JsonObject *root = json_object_new();
-    json_node_take_object(node, root);
+    g_autoptr(JsonObject) root = json_object_new();
     json_object_set_string_member(root, "format", MG_MODEL_FORMAT);
     json_object_set_int_member(root, "version", MG_MODEL_VERSION);
     json_object_set_int_member(root, "window_ns", windowing->length);
@@ -111,12 +108,5 @@ bool mg_phase_model_save(const MgPhaseModel *model, const char *path, GError **e
     json_object_set_array_member(root, "network",
                                  reals_new(model->lstm.weights, model->lstm.n_weights));
     set_history(root, model->history);
-
-    g_autofree char *text = json_to_string(node, FALSE);
-    g_autoptr(MgOutput) output = mg_output_new(path, error);
-    if (output == NULL)
-        return false;
-    mg_output_write(output, mg_span(text));
-    mg_output_write(output, mg_span("\n"));
-    return mg_output_commit(output, error);
+    return mg_json_file_write(path, root, false, error);
 }

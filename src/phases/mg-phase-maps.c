@@ -48,7 +48,8 @@ void mg_phase_maps_find_direction(const MgPhaseMaps *maps, const double *point, 
         direction[axis] /= sqrt(square);
 }
 
-uint32_t mg_phase_maps_find_kind(const MgPhaseMaps *maps, const double *direction)
+/* The kind whose direction is most like it, or the last. */
+static uint32_t find_kind(const MgPhaseMaps *maps, const double *direction)
 {
     const uint32_t n_axes = maps->space.n_axes;
     uint32_t best = maps->n_kinds;
@@ -97,7 +98,7 @@ MgVerdict mg_phase_maps_judge_point(const MgPhaseMaps *maps, const double *point
     if (verdict.oddity != MG_ORDINARY) {
         double direction[MG_MAX_AXES];
         mg_phase_maps_find_direction(maps, point, phase, direction);
-        verdict.label = maps->n_phases + mg_phase_maps_find_kind(maps, direction);
+        verdict.label = maps->n_phases + find_kind(maps, direction);
     }
     return verdict;
 }

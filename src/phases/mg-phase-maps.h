@@ -57,8 +57,6 @@ MgVerdict mg_phase_maps_judge_point(const MgPhaseMaps *maps, const double *point
 /* How a point lies from a phase, as a unit vector. */
 void mg_phase_maps_find_direction(const MgPhaseMaps *maps, const double *point, uint32_t phase,
                                   double *direction);
-/* The kind whose direction is most like it, or the last. */
-uint32_t mg_phase_maps_find_kind(const MgPhaseMaps *maps, const double *direction);
 /* From the use of resources to that of the phase's centre. */
 double mg_phase_maps_get_distance(const MgPhaseMaps *maps, const double *point, uint32_t phase);
 

@@ -7,7 +7,8 @@
 
 #define MAX_NAME_LENGTH 40
 
-const char *mg_trait_get_name(const MgTrait *trait, MgBasis basis)
+/* The call, state or resource; translated where the word is ours. */
+static const char *get_trait_name(const MgTrait *trait, MgBasis basis)
 {
     static const char *const resources[][2] = {
         {MG_ON_CPU, N_("on a CPU")},       {MG_WAITING_FOR_CPU, N_("waiting for a CPU")},
@@ -25,7 +26,8 @@ const char *mg_trait_get_name(const MgTrait *trait, MgBasis basis)
     return name;
 }
 
-char *mg_trait_format(const MgTrait *trait, double amount)
+/* A count or a time. */
+static char *format_trait(const MgTrait *trait, double amount)
 {
     if (trait->signature == MG_RESOURCES) {
         const double step = pow(10, MAX(floor(log10(MAX(amount, 1))) - 1, 0));
@@ -41,10 +43,10 @@ char *mg_describe_traits(const MgTraits *traits, MgBasis basis, uint32_t limit)
     GString *text = g_string_new(NULL);
     for (uint32_t i = 0; i < MIN(traits->count, limit); i++) {
         const MgTrait *trait = &traits->items[i];
-        g_autofree char *amount = mg_trait_format(trait, trait->amount);
-        g_autofree char *usual = mg_trait_format(trait, trait->usual);
+        g_autofree char *amount = format_trait(trait, trait->amount);
+        g_autofree char *usual = format_trait(trait, trait->usual);
         g_autofree char *name =
-            mg_text_dup_shortened(mg_trait_get_name(trait, basis), MAX_NAME_LENGTH);
+            mg_text_dup_shortened(get_trait_name(trait, basis), MAX_NAME_LENGTH);
         const bool is_named_time =
             trait->signature == MG_RESOURCES && basis != MG_BASIS_CALLS && trait->name != 0;
         g_string_append(text, i > 0 ? ", " : "");
@@ -65,8 +67,8 @@ char *mg_describe_phase(const MgPhases *phases, uint32_t phase)
         const MgTrait *trait = &traits->items[i];
         if (trait->name == 0 || trait->amount < trait->usual)
             continue;
-        g_autofree char *name = mg_text_dup_shortened(
-            mg_trait_get_name(trait, phases->windowing.basis), MAX_NAME_LENGTH);
+        g_autofree char *name =
+            mg_text_dup_shortened(get_trait_name(trait, phases->windowing.basis), MAX_NAME_LENGTH);
         if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
             g_ptr_array_add(names, g_steal_pointer(&name));
     }

@@ -6,10 +6,6 @@
 
 /* "2 · sendto, poll". */
 char *mg_describe_phase(const MgPhases *phases, uint32_t phase);
-/* The call, state or resource; translated where the word is ours. */
-const char *mg_trait_get_name(const MgTrait *trait, MgBasis basis);
-/* A count or a time. */
-char *mg_trait_format(const MgTrait *trait, double amount);
 /* "812 stat (usually 3), 41 ms on a CPU (usually 2 ms)", of at most `limit` of them. */
 char *mg_describe_traits(const MgTraits *traits, MgBasis basis, uint32_t limit);
 const char *mg_describe_oddity(MgOddity oddity);

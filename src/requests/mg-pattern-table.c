@@ -239,7 +239,7 @@ static MgTime find_far_fence(const MgSequences *sequences)
 
 MgPatternTable *mg_pattern_table_new(MgSequences *sequences, MgTime long_from)
 {
-    MgPatternTable *table = g_atomic_rc_box_new0(MgPatternTable);
+    MgPatternTable *table = g_new0(MgPatternTable, 1);
     table->sequences = *sequences;
     *sequences = (MgSequences){0};
     table->n_patterns = mg_mine_patterns(&table->sequences, table->patterns);
@@ -262,12 +262,8 @@ static void table_clear(void *data)
     g_free(table->anomaly_degrees);
 }
 
-MgPatternTable *mg_pattern_table_ref(MgPatternTable *table)
+void mg_pattern_table_free(MgPatternTable *table)
 {
-    return g_atomic_rc_box_acquire(table);
-}
-
-void mg_pattern_table_unref(MgPatternTable *table)
-{
-    g_atomic_rc_box_release_full(table, table_clear);
+    table_clear(table);
+    g_free(table);
 }

@@ -1,5 +1,5 @@
 /* Faraji Daneshgar's analysis: executions rewritten with their patterns, clustered by them, and
- * each cluster's reading. Immutable and reference-counted. */
+ * each cluster's reading. Immutable. */
 #pragma once
 
 #include "requests/mg-mining.h"
@@ -52,10 +52,9 @@ typedef struct {
 /* Takes `sequences` over. With 0 for `long_from`, it is three interquartile ranges above the upper
  * quartile. */
 MgPatternTable *mg_pattern_table_new(MgSequences *sequences, MgTime long_from);
-MgPatternTable *mg_pattern_table_ref(MgPatternTable *table);
-void mg_pattern_table_unref(MgPatternTable *table);
+void mg_pattern_table_free(MgPatternTable *table);
 
 /* "P1:3, P2:4, accept4, open": its patterns with their counts, then its other calls. */
 char *mg_pattern_table_dup_rewritten(const MgPatternTable *table, size_t sequence);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgPatternTable, mg_pattern_table_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgPatternTable, mg_pattern_table_free)

@@ -53,7 +53,7 @@ void mg_request_list_init(MgRequestList *list, MgRequests *requests, MgTime long
 void mg_request_list_clear(MgRequestList *list)
 {
     g_clear_pointer(&list->requests, mg_requests_unref);
-    g_clear_pointer(&list->patterns, mg_pattern_table_unref);
+    g_clear_pointer(&list->patterns, mg_pattern_table_free);
     g_clear_pointer(&list->pattern_clusters, g_free);
     for (MgRequestOrder order = 0; order < MG_N_REQUEST_ORDERS; order++)
         g_clear_pointer(&list->orders[order], g_free);

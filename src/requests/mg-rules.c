@@ -322,7 +322,8 @@ static bool read_file(MgRules *rules, const char *file, JsonNode *root, GError *
     return is_read;
 }
 
-GBytes *mg_rules_dup_built_in(void)
+/* The JSON of the built-in rules. */
+static GBytes *dup_built_in(void)
 {
     return g_resource_lookup_data(mg_rules_get_resource(), "/rules.json", 0, NULL);
 }
@@ -337,7 +338,7 @@ MgRules *mg_rules_new(const char *const *paths, GError **error)
         if (!read_file(rules, name, root, error))
             return NULL;
     }
-    g_autoptr(GBytes) text = mg_rules_dup_built_in();
+    g_autoptr(GBytes) text = dup_built_in();
     g_autoptr(JsonNode) built_in = json_from_string(g_bytes_get_data(text, NULL), error);
     return read_file(rules, "rules.json", built_in, error) ? g_steal_pointer(&rules) : NULL;
 }

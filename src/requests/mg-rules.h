@@ -72,7 +72,5 @@ typedef struct {
 /* `paths` ends in NULL, or is NULL. A rule hides any later one of its name. */
 MgRules *mg_rules_new(const char *const *paths, GError **error);
 void mg_rules_free(MgRules *rules);
-/* The JSON of the built-in rules. */
-GBytes *mg_rules_dup_built_in(void);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgRules, mg_rules_free)

@@ -2,7 +2,6 @@
 
 #include "base/mg-i18n.h"
 #include "base/mg-json-file.h"
-#include "base/mg-output.h"
 #include "base/mg-text.h"
 
 #include <stdlib.h>
@@ -128,13 +127,5 @@ bool mg_workspace_save(const MgWorkspace *workspace, const char *path, GError **
         json_array_add_object_element(marks, mark);
     }
     json_object_set_array_member(root, "marks", marks);
-
-    g_autoptr(JsonNode) node = json_node_init_object(json_node_alloc(), root);
-    g_autofree char *text = json_to_string(node, TRUE);
-    g_autoptr(MgOutput) output = mg_output_new(path, error);
-    if (output == NULL)
-        return false;
-    mg_output_write(output, mg_span(text));
-    mg_output_write(output, mg_span("\n"));
-    return mg_output_commit(output, error);
+    return mg_json_file_write(path, root, true, error);
 }

@@ -45,7 +45,7 @@ int main(int argc, char **argv)
     }
     MgSequences sequences = {0};
     mg_sequences_add_requests(&sequences, requests);
-    mg_pattern_table_unref(mg_pattern_table_new(&sequences, 0));
+    mg_pattern_table_free(mg_pattern_table_new(&sequences, 0));
     printf("analyse %.3f\n", 1000 * g_timer_elapsed(timer, NULL));
     printf("megabytes %.3f\n", read_megabytes("VmHWM:") - before);
     printf("events %" G_GUINT64_FORMAT "\n", trace->n_records_read);

@@ -21,6 +21,10 @@ ROOT_PATH = "/org/a11y/atspi/accessible/root"
 IN_WINDOW = 1
 # Later versions of GTK name these roles as AT-SPI does.
 ROLES = {"push button": "button", "check box": "checkbox", "page tab": "tab", "text": "text box"}
+# GTK 4.18 warns about its own popovers and dialogs, and tells a screen reader of places that are
+# two window borders too far up and left.
+HAS_LATER_GTK = subprocess.run(["pkg-config", "--atleast-version=4.18", "gtk4"]).returncode == 0
+SHIFT = 10 if HAS_LATER_GTK else 0
 
 
 def wait_for(condition, what="the condition"):
@@ -141,7 +145,8 @@ class Accessible:
 
     def is_laid_out(self):
         with contextlib.suppress(GLib.Error):
-            return self.get_extents()[2] > 0
+            # Later versions of GTK give any number for a page that was never shown.
+            return 0 < self.get_extents()[2] < 100_000
 
     def get_value(self):
         return self.get("Value", "CurrentValue")
@@ -158,7 +163,7 @@ class Window:
             [program, *map(str, arguments)],
             env={
                 **os.environ,
-                "G_DEBUG": "fatal-warnings",
+                "G_DEBUG": "fatal-criticals" if HAS_LATER_GTK else "fatal-warnings",
                 "ASAN_OPTIONS": "detect_leaks=0",
                 **(env or {}),
             },
@@ -225,7 +230,7 @@ class Window:
     def box(self, words, role=None):
         """Left, top, right and bottom, on the screen."""
         x, y, width, height = self.find(words, role, Accessible.is_laid_out).get_extents()
-        return x, y, x + width, y + height
+        return x + SHIFT, y + SHIFT, x + SHIFT + width, y + SHIFT + height
 
     def point(self, words, role=None, across=0.5, down=0.5):
         left, top, right, bottom = self.box(words, role)

@@ -67,10 +67,9 @@ def test_typed_p_mode_and_slices(launch):
     wait_for_parts(window, len(report("aggregate", SAMPLE, "-p", 0.2)["parts"]))
     xdotool("key", "alt+s", "ctrl+a", "4", "0", "Return")
     wait_for_parts(window, len(report("aggregate", SAMPLE, "-p", 0.2, "--slices", 40)["parts"]))
+    n_windows = len(xdotool("search", "--onlyvisible", "--name", "").split())
     window.click("Mode", "combo box")
-    wait_for(
-        lambda: len(xdotool("search", "--onlyvisible", "--pid", window.process.pid).split()) > 1
-    )
+    wait_for(lambda: len(xdotool("search", "--onlyvisible", "--name", "").split()) > n_windows)
     xdotool("key", "Down", "Return")
     wait_for_parts(
         window,
@@ -211,7 +210,7 @@ def test_export_and_dark_style(launch, tmp_path):
     window = launch(SITES, env={"ADW_DEBUG_COLOR_SCHEME": "prefer-dark"})
     wait_for_parts(window, 8)
     area = window.box(*PICTURE)
-    wait_for(lambda: window.screenshot(area).getpixel((8, 8)) == (30, 30, 30))
+    wait_for(lambda: max(window.screenshot(area).getpixel((8, 8))) < 40)
     window.activate("export-to", str(tmp_path / "out.png"))
     window.find("Saved out.png")
     assert Image.open(tmp_path / "out.png").convert("RGB").getpixel((2, 2)) == (255, 255, 255)

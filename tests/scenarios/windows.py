@@ -42,7 +42,7 @@ def wait_for_parts(window, expected):
 
 
 def get_p(window):
-    return window.find("Value of p").get_text()
+    return window.find("p", "text box", lambda node: node.name in ("p", "Value of p")).get_text()
 
 
 def wait_for_bounds(window, start, end):
