@@ -42,6 +42,7 @@ static void mg_start_page_class_init(MgStartPageClass *klass)
     gtk_widget_class_bind_template_child(widget_class, MgStartPage, status);
     gtk_widget_class_bind_template_child(widget_class, MgStartPage, recent);
     gtk_widget_class_bind_template_child(widget_class, MgStartPage, recent_rows);
+    gtk_widget_class_bind_template_callback(widget_class, gtk_widget_grab_focus);
 }
 
 static void mg_start_page_init(MgStartPage *self)

@@ -79,6 +79,11 @@ def desktop(home, size="1600x900"):
             yield
 
 
+def labelled(shown, name):
+    """Later versions of GTK name a field after the label beside it, whatever its own name."""
+    return shown if HAS_LATER_GTK else name
+
+
 def xdotool(*arguments):
     return subprocess.run(["xdotool", *map(str, arguments)], capture_output=True, text=True).stdout
 

@@ -8,7 +8,7 @@ from PIL import ImageStat
 
 from desktop import wait_for, xdotool
 from margay import DATA, ROOT
-from windows import PICTURE, launch, private_desktop, wait_for_parts  # noqa: F401
+from windows import PICTURE, get_p, launch, private_desktop, wait_for_parts  # noqa: F401
 
 CONTROLS = {"button", "checkbox", "slider", "spin button", "text box", "combo box", "image", "tab"}
 
@@ -65,7 +65,7 @@ def test_state_and_preferences_are_kept(launch, stored):  # noqa: F811
 def test_shortcuts_and_about_in_french(launch, french):  # noqa: F811
     window = launch("--sample", env=french)
     window.find("297 agrégats", "label")
-    assert window.find("Valeur de p").get_text() == "0,5"
+    assert get_p(window, "Valeur de p") == "0,5"
     xdotool("key", "ctrl+question")
     window.find("Zoomer sur la sélection", "label")
     window.activate("about", path="")

@@ -24,7 +24,8 @@ BLOCKS = [
 # The window is quit once it has a trace; srun stands for any launcher.
 STAND_INS = {
     "margay": f"""'{BUILD}/margay' "$@" & window=$!
-        until xdotool search --onlyvisible --name json >/dev/null; do sleep 0.1; kill -0 $window; done
+        until xdotool search --onlyvisible --name json >/dev/null
+        do sleep 0.1; kill -0 $window; done
         [ -n "${{KEEP:-}}" ] || {{ gapplication action org.margay.Margay quit; wait $window; }}""",
     "your-command": "exec ls /",
     "srun": 'exec mpirun -n 2 "$@"',

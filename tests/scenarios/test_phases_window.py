@@ -3,7 +3,7 @@
 import csv
 import json
 
-from desktop import enter, wait_for, xdotool
+from desktop import enter, labelled, wait_for, xdotool
 from margay import SITES, report, rows
 from phased import OPTIONS, allow_training, episodes, write_script
 from windows import export, wait_for_bounds
@@ -40,7 +40,7 @@ def test_from_a_phase_to_its_states_and_its_group(launch, tmp_path):
     window.find(f"{len(slow):,} executions", "label")
 
     xdotool("key", "alt+4")
-    window.click("Length of a window")
+    window.click(labelled("Window", "Length of a window"), "text box")
     enter("5s")
     window.find("too few windows", "label")
     xdotool("key", "ctrl+a")
@@ -79,7 +79,7 @@ def test_recording(launch, tmp_path):
     wait_for(lambda: xdotool("search", "--name", "Record a Trace", "windowfocus", "getwindowname"))
     enter("no-such-program")
     window.find("no-such-program is not a program", "label")
-    window.click("Command to record")
+    window.click(labelled("Command", "Command to record"))
     xdotool("key", "ctrl+a")
     xdotool("type", "--", "sleep 100")
     window.click("Name of the trace")

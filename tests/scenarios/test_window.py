@@ -131,7 +131,8 @@ def test_dropped_file_opens(launch):
 
 def test_file_dialog_opens_a_trace(launch):
     window = launch()
-    window.click("Open a Trace", "button")
+    window.box("Open a Trace", "button")
+    xdotool("key", "Return")
     dialog = wait_for(lambda: xdotool("search", "--onlyvisible", "--name", "One or More").split())[
         -1
     ]

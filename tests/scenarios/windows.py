@@ -5,7 +5,7 @@ import re
 import pytest
 from gi.repository import GLib
 
-from desktop import Window, desktop, wait_for
+from desktop import Window, desktop, labelled, wait_for
 
 SLIDER = ("Level of aggregation", "slider")
 PICTURE = ("Overview", "image")
@@ -41,8 +41,9 @@ def wait_for_parts(window, expected):
     wait_for(lambda: count_parts(window) == expected, f"{expected} aggregates")
 
 
-def get_p(window):
-    return window.find("p", "text box", lambda node: node.name in ("p", "Value of p")).get_text()
+def get_p(window, name="Value of p"):
+    name = labelled("p", name)
+    return window.find("p", "text box", lambda node: node.name == name).get_text()
 
 
 def wait_for_bounds(window, start, end):
