@@ -68,13 +68,15 @@ subdir('data')
 subdir('po')
 
 race_notes = []
+race_library = static_library('race-notes', 'tests/support/tsan-glib.c', dependencies: gio,
+                              build_by_default: false)
 if get_option('b_sanitize').contains('thread')
   wraps = []
   foreach name : ['mutex_lock', 'mutex_unlock', 'cond_wait', 'once_impl', 'thread_pool_new',
                   'thread_pool_push', 'task_new', 'task_run_in_thread', 'atomic_rc_box_release_full']
     wraps += '-Wl,--wrap=g_' + name
   endforeach
-  race_notes = declare_dependency(sources: 'tests/support/tsan-glib.c', link_args: wraps)
+  race_notes = declare_dependency(link_whole: race_library, link_args: wraps)
 endif
 
 # Declared here so that the programs sit at the top of the build folder.

@@ -24,7 +24,7 @@ def escape(text: str) -> str:
 
 def main(template: str, program: str) -> None:
     commands = []
-    options = {}
+    options: dict[str, str] = {}
     for name, summary in re.findall(r"^  (\w+) +(.*)", read_help(program), re.M):
         own = re.findall(r"^  ((?:-\w, )?--\S+) +(.*)", read_help(program, name), re.M)
         options.update(own)

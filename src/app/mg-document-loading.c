@@ -195,10 +195,13 @@ void mg_document_reload(MgDocument *self)
 
 void mg_document_update(MgDocument *self)
 {
-    const MgChoices *shown = self->state == MG_DOCUMENT_READY ? self->analysis->choices : NULL;
-    if (shown != NULL)
-        self->wanted->p = self->exploration.p;
-    if (shown == NULL || self->job != NULL || !mg_choices_agree(self->wanted, shown, MG_SET_MODE)) {
+    if (self->state != MG_DOCUMENT_READY) {
+        mg_document_start_loading(self, self->analysis, true);
+        return;
+    }
+    const MgChoices *shown = self->analysis->choices;
+    self->wanted->p = self->exploration.p;
+    if (self->job != NULL || !mg_choices_agree(self->wanted, shown, MG_SET_MODE)) {
         mg_document_start_loading(self, self->analysis, true);
         return;
     }

@@ -95,9 +95,8 @@ def wide(build: pathlib.Path, folder: pathlib.Path) -> None:
     named = [each["resources"] for each in read_findings(cli, "findings", million)]
     assert [f"/room-0/rack-7/host-{generate.ODD_HOST}"] in named, named
 
-    many, few = race(
-        *([cli, "aggregate", "--slices", "30", folder / n] for n in ("100000", "10000"))
-    )
+    aggregate: list[Word] = [cli, "aggregate", "--slices", "30"]
+    many, few = race([*aggregate, folder / "100000"], [*aggregate, folder / "10000"])
     show("100,000 x 30 in spacetime", many.milliseconds, "12 × 10,000", 12 * few.milliseconds, 1)
     show("  its peak memory", many.megabytes, "2 GB", 2000, 1, "MB")
 
