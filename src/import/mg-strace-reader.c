@@ -265,7 +265,7 @@ static void take_line(void *data, MgSpan text, void *line)
     Reader *reader = data;
     if (mg_span_trim(text).length == 0)
         return;
-    const char *notice = take_notice(reader, text);
+    const char *notice = take_notice(reader, mg_span_trim(text));
     if (notice == NULL && reader->joined->len == 0) {
         read_line(reader, text, line);
         return;

@@ -13,6 +13,12 @@ def calls(path):
     return [(span[0].split("/")[-1], span[1], span[3] - span[2]) for span in spans("state", path)]
 
 
+def test_strace_copied_from_a_terminal(tmp_path):
+    trace = DATA / "strace/strace-stderr-follow.strace"
+    padded = write(tmp_path, trace.read_text().replace("\n", "  \n"), "padded.strace")
+    assert (calls(padded), repairs(padded)) == (calls(trace), {})
+
+
 def test_strace_from_standard_error():
     trace = DATA / "strace/strace-stderr-follow.strace"
     assert calls(trace) == [
