@@ -1,7 +1,10 @@
 /* Tells ThreadSanitizer of the order that GLib keeps with bare futexes, which it cannot see. The
  * linker sends Margay's calls here (--wrap). Each edge is as narrow as GLib's own promise. */
 #include <gio/gio.h>
-#include <sanitizer/tsan_interface.h>
+
+/* The linter comes without the sanitizers' headers. */
+void __tsan_acquire(void *address);
+void __tsan_release(void *address);
 
 #define WRAP(result, name, ...)                                                                    \
     result __real_##name(__VA_ARGS__);                                                             \
