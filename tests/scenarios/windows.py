@@ -5,7 +5,7 @@ import re
 import pytest
 from gi.repository import GLib
 
-from desktop import Window, desktop, labelled, wait_for
+from desktop import Window, desktop, wait_for
 
 SLIDER = ("Level of aggregation", "slider")
 PICTURE = ("Overview", "image")
@@ -42,8 +42,9 @@ def wait_for_parts(window, expected):
 
 
 def get_p(window, name="Value of p"):
-    name = labelled("p", name)
-    return window.find("p", "text box", lambda node: node.name == name).get_text()
+    return window.find(
+        "p", "text box", lambda node: node.name == "p" or name in node.name
+    ).get_text()
 
 
 def wait_for_bounds(window, start, end):
