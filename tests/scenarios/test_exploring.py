@@ -125,7 +125,8 @@ def test_drag_node_and_typed_bounds_select(launch, tmp_path):
             "--resource",
             "beta",
         )
-    xdotool("key", "Escape")
+    # With a later libadwaita, the first only dismisses the toast.
+    xdotool("key", "Escape", "Escape")
     window.find("Click an aggregate", "label")
 
 
