@@ -10,7 +10,7 @@ import pytest
 
 from margay import records, report
 from phased import allow_training
-from tracing import new_user
+from tracing import new_user, wait_until
 
 LEARNING = ("--window", "40ms", "--detail", "phased:detail")
 BASE = "phased:fetch,phased:parse,phased:store,phased:warning,phased:retry"
@@ -76,6 +76,10 @@ def test_stopping_keeps_the_trace(user, tracer, stop):
         "./margay-cli", "record", "--tracer", tracer, "-o", "t", "./calling-hooks"
     )
     ask(recorder, 7)
+    if tracer == "uftrace":
+        # Once interrupted, it no longer hears of buffers that the program has just begun.
+        lists = "t.partial-*/uftrace.data/task.txt"
+        wait_until(lambda: any("TASK" in f.read_text() for f in user.home.glob(lists)), "uftrace")
     stop(recorder.pid)
     assert recorder.wait(60) == 0, recorder.stderr.read()
     calls = count_calls(user.home / "t")
