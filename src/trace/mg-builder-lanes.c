@@ -56,6 +56,7 @@ typedef struct {
     MgProgress *progress;
     MG_VECTOR(Task) tasks;
     atomic_bool too_deep;
+    atomic_uint n_unsettled[MG_N_ARENAS];
     Scratch scratch[MG_MAX_THREADS];
 } Settling;
 
@@ -249,6 +250,8 @@ static void settle_lane(size_t index, uint32_t worker, void *data)
     else if (!settle_states(&task, steps, settling->builder->trace->origin, scratch))
         settling->too_deep = true;
     settling->tasks.items[index] = task;
+    if (--settling->n_unsettled[task.source->arena] == 0)
+        mg_arena_clear(&settling->builder->arenas[task.source->arena]);
 }
 
 static void plan_records(Settling *settling, MgRecordType type)
@@ -266,6 +269,7 @@ static void plan_records(Settling *settling, MgRecordType type)
         *lane = (MgLane){source->resource, source->track, role != MG_NONE ? role : MG_TRACK_USUAL,
                          rows, rows};
         mg_vector_push(&settling->tasks, (Task){source, records, lane, {0}});
+        settling->n_unsettled[source->arena]++;
         rows += source->n_rows;
     }
     const size_t widths[] = {sizeof(MgTime),

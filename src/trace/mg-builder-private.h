@@ -17,10 +17,21 @@ typedef struct {
     MgTime end;
 } MgWholeState;
 
+/* Runs of lanes share an arena, which is freed once they are settled: the rows of later lanes then
+ * reuse its pages. The number of lanes is not known ahead, so each doubling gets 8 more arenas. */
+#define MG_N_ARENAS (8 * 30)
+
+static inline uint32_t mg_choose_arena(MgLaneId lane)
+{
+    const uint32_t shift = g_bit_storage(lane | 8) - 4;
+    return 8 * shift + (lane >> shift);
+}
+
 typedef struct {
     MgStepList steps; /* a variable's are not packed, but MgVariableSteps in its chunks */
     MgChunkList whole_states;
     bool allows_disorder;
+    uint32_t arena;
     MgRow n_rows; /* the most that its steps can yield */
     MgRecordType type;
     MgResourceId resource;
@@ -42,7 +53,7 @@ struct MgBuilder {
     MgIntMap resource_by_name;
     MgIntMap sorted_parents;
 
-    MgArena arena;
+    MgArena arenas[MG_N_ARENAS];
     MG_VECTOR(MgOpenLane) lanes;
     MgIntMap lane_by_track[MG_N_LANE_RECORDS];
     bool has_fields[MG_N_LANE_RECORDS];

@@ -36,7 +36,8 @@ void mg_builder_free(MgBuilder *builder)
     g_free(builder->resources.items);
     g_free(builder->resource_ends.items);
     mg_int_map_clear(&builder->resource_by_name);
-    mg_arena_clear(&builder->arena);
+    for (size_t i = 0; i < MG_N_ARENAS; i++)
+        mg_arena_clear(&builder->arenas[i]);
     g_free(builder->lanes.items);
     for (int type = 0; type < MG_N_LANE_RECORDS; type++)
         mg_int_map_clear(&builder->lane_by_track[type]);
@@ -193,6 +194,7 @@ MgLaneId mg_builder_get_lane(MgBuilder *builder, MgRecordType type, MgResourceId
     lane = (MgLaneId)builder->lanes.length;
     mg_int_map_set(&builder->lane_by_track[type], key, lane);
     mg_vector_push(&builder->lanes, (MgOpenLane){.allows_disorder = builder->allows_disorder,
+                                                 .arena = mg_choose_arena(lane),
                                                  .type = type,
                                                  .resource = resource,
                                                  .track = track});
@@ -214,7 +216,7 @@ static inline void add_step(MgBuilder *builder, MgLaneId id, MgTime time, MgStep
                             MgKindId kind, MgFieldsId fields)
 {
     MgOpenLane *lane = &builder->lanes.items[id];
-    mg_step_list_add(&lane->steps, &builder->arena,
+    mg_step_list_add(&lane->steps, &builder->arenas[lane->arena],
                      make_step(builder, lane, time, action, kind, fields));
 }
 
@@ -222,7 +224,8 @@ void mg_builder_add_state(MgBuilder *builder, MgLaneId id, MgTime start, MgTime 
                           MgFieldsId fields)
 {
     MgOpenLane *lane = &builder->lanes.items[id];
-    MgWholeState *state = mg_chunk_list_append(&lane->whole_states, &builder->arena, sizeof *state);
+    MgWholeState *state =
+        mg_chunk_list_append(&lane->whole_states, &builder->arenas[lane->arena], sizeof *state);
     *state = (MgWholeState){make_step(builder, lane, start, MG_STEP_PUSH, kind, fields),
                             admit(builder, MAX(start, end))};
 }
@@ -270,7 +273,8 @@ static void add_variable_step(MgBuilder *builder, MgLaneId id, MgTime time, doub
                               bool is_relative)
 {
     MgOpenLane *lane = &builder->lanes.items[id];
-    MgVariableStep *step = mg_chunk_list_append(&lane->steps.chunks, &builder->arena, sizeof *step);
+    MgVariableStep *step =
+        mg_chunk_list_append(&lane->steps.chunks, &builder->arenas[lane->arena], sizeof *step);
     *step = (MgVariableStep){{.time = admit(builder, time), .amount = amount}, is_relative};
     lane->n_rows++;
 }
@@ -371,7 +375,6 @@ MgTrace *mg_builder_finish(MgBuilder *builder, const char *format, MgProgress *p
     settle_links(builder);
     settle_gaps(builder);
     mg_builder_settle_lanes(builder, progress);
-    mg_arena_clear(&builder->arena);
     mg_ledger_write(trace, progress);
     if (!mg_builder_check(builder, error) || !mg_progress_check(progress, error))
         return NULL;

@@ -4,9 +4,9 @@
 
 #include <string.h>
 
-/* A small trace stays off huge pages. */
-#define FIRST_SLAB_BYTES ((size_t)256 << 10)
-#define SLAB_BYTES ((size_t)4 << 20)
+/* Slabs double in size, so that a small trace stays off huge pages. The first holds any chunk. */
+#define FIRST_SLAB_BYTES ((size_t)64 << 10)
+#define N_DOUBLINGS 6
 #define MIN_CHUNK_ITEMS 2
 #define MAX_CHUNK_ITEMS 512
 
@@ -27,7 +27,7 @@ void mg_arena_clear(MgArena *arena)
 static void *arena_take(MgArena *arena, size_t size)
 {
     if (size > arena->room) {
-        arena->room = arena->slabs.length == 0 ? FIRST_SLAB_BYTES : SLAB_BYTES;
+        arena->room = FIRST_SLAB_BYTES << MIN(arena->slabs.length, N_DOUBLINGS);
         mg_vector_push(&arena->slabs, mg_store_alloc(arena->room, 1));
     }
     arena->room -= size;
