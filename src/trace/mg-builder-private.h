@@ -19,7 +19,7 @@ typedef struct {
 
 /* Runs of lanes share an arena, which is freed once they are settled: the rows of later lanes then
  * reuse its pages. The number of lanes is not known ahead, so each doubling gets 8 more arenas. */
-#define MG_N_ARENAS (8 * 30)
+#define MG_N_ARENAS ((size_t)8 * 30)
 
 static inline uint32_t mg_choose_arena(MgLaneId lane)
 {
