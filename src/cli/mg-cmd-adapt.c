@@ -68,6 +68,8 @@ static void put_reactions(MgWriter *writer, MgLiveResult *result)
     mg_writer_put(writer, (MgName){"live_timer_ns", N_("Live timer")}, MG_TIME(result->live_timer));
     mg_writer_put(writer, (MgName){"switches", N_("Switches")}, MG_INTEGER(result->n_switches));
     mg_writer_put(writer, (MgName){"lost_events", N_("Lost events")}, MG_INTEGER(result->n_lost));
+    mg_writer_put(writer, (MgName){"breaks", N_("Breaks in the stream")},
+                  MG_INTEGER(result->n_breaks));
     mg_writer_put(writer, (MgName){"reaction_ns", N_("Reaction time, median")},
                   count > 0 ? MG_TIME(mg_select_quantile(times, count, 50)) : MG_NOTHING);
     mg_writer_put(writer, (MgName){"slowest_reaction_ns", N_("Reaction time, slowest")},

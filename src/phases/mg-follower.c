@@ -198,6 +198,14 @@ static gboolean settle_thread(void *id, void *data, void *follower)
     return thread->call.name == 0 && thread->cpu.name == 0;
 }
 
+void mg_follower_resume(MgFollower *follower)
+{
+    g_hash_table_foreach_remove(follower->threads, settle_thread, follower);
+    g_hash_table_remove_all(follower->threads);
+    mg_strings_clear(&follower->names);
+    follower->meanings.length = follower->current.length = 0;
+}
+
 static void advance(MgFollower *follower, MgTime time)
 {
     const MgTime length = follower->windowing->length;

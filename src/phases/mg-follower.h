@@ -16,6 +16,9 @@ void mg_follower_free(MgFollower *follower);
 /* Takes names, events and ticks in order of time, and calls its function for each window that they
  * complete. */
 void mg_follower_take(MgFollower *follower, const MgCtfHeader *message);
+/* For a new stream of the same session: it has its own names, and what threads did meanwhile is
+ * unknown. The windows go on. */
+void mg_follower_resume(MgFollower *follower);
 /* The time of the first event, at which the first window starts; 0 until then. */
 MgTime mg_follower_get_origin(const MgFollower *follower);
 

@@ -9,6 +9,10 @@
 #include "record/mg-switchboard.h"
 
 #define POLL_MS 20
+/* In a row, without a window between them. */
+#define MAX_REJOINS 5
+/* A relay takes one viewer at a time, and must first notice that the last one has gone. */
+#define REJOIN_PAUSE_US 20000
 #define TIMERS_PER_WINDOW 10
 #define LEAST_TIMER ((MgTime)1000 * 1000)
 
@@ -22,8 +26,11 @@ typedef struct {
     MgFollower *follower;
     MG_VECTOR(MgTime) switches; /* from the origin; the first turns detail on */
     size_t n_past;              /* of them, at the start of the last window */
+    size_t n_rejoins;
+    size_t rejoined_at; /* a count of windows */
     bool is_attached;
-    GError *failure;
+    GError *failure;        /* to switch */
+    GError *stream_failure; /* of the latest stream */
 } Steering;
 
 static void say(const Steering *steering, char *taken)
@@ -91,6 +98,17 @@ static char *find_url(Steering *steering, GError **error)
                            steering->session);
 }
 
+static void note_attachment(Steering *steering)
+{
+    g_autofree char *name = mg_text_dup_printable(steering->session);
+    steering->result->n_breaks += steering->is_attached;
+    say(steering, steering->is_attached
+                      ? g_strdup(_("The stream broke off and was joined again. The events in "
+                                   "between were recorded, but not judged."))
+                      : g_strdup_printf(_("Following the session %s. Ctrl+C stops."), name));
+    steering->is_attached = true;
+}
+
 /* False once the stream has ended. */
 static bool take_messages(Steering *steering, MgCtfPipe *pipe)
 {
@@ -99,20 +117,45 @@ static bool take_messages(Steering *steering, MgCtfPipe *pipe)
         if (message->sort == MG_CTF_DONE)
             return false;
         const char *text = (const char *)(message + 1);
-        if (message->sort == MG_CTF_FAILURE && steering->failure == NULL)
-            g_set_error(&steering->failure, MG_ERROR, MG_ERROR_INPUT,
+        if (message->sort == MG_CTF_FAILURE && steering->stream_failure == NULL)
+            g_set_error(&steering->stream_failure, MG_ERROR, MG_ERROR_INPUT,
                         _("%s cannot be followed (%s). Check that lttng-relayd runs, give its "
                           "--live-port, and close any other viewer."),
                         text, text + strlen(text) + 1);
-        if (message->sort == MG_CTF_STAGE) {
-            steering->is_attached = true;
-            g_autofree char *name = mg_text_dup_printable(steering->session);
-            say(steering, g_strdup_printf(_("Following the session %s. Ctrl+C stops."), name));
-        }
+        if (message->sort == MG_CTF_STAGE)
+            note_attachment(steering);
         steering->result->n_lost += message->sort == MG_CTF_GAP ? (uint64_t)message->pid : 0;
         mg_follower_take(steering->follower, message);
     }
     return !pipe->is_broken && steering->failure == NULL;
+}
+
+static bool open_stream(MgCtfPipe *pipe, const char *url, GError **error)
+{
+    return mg_ctf_pipe_open(pipe, (const char *[]){MG_CTF_LIVE_OPTION, url, NULL}, error);
+}
+
+/* A session that was destroyed meanwhile has simply ended. */
+static bool is_over(const Steering *steering, const MgProgress *stop)
+{
+    return mg_progress_is_cancelled(stop) ||
+           !mg_lttng_describe(steering->session, &(MgSessionFacts){0}, NULL);
+}
+
+/* libbabeltrace2 gives up on a healthy session when one CPU's event turns out older than another's
+ * sign of life, as happens under load. */
+static bool rejoin(Steering *steering, MgCtfPipe *pipe, const char *url)
+{
+    const size_t n_windows = steering->result->decisions.length;
+    steering->n_rejoins = n_windows > steering->rejoined_at ? 1 : steering->n_rejoins + 1;
+    steering->rejoined_at = n_windows;
+    if (!steering->is_attached || steering->failure != NULL || steering->n_rejoins > MAX_REJOINS)
+        return false;
+    mg_ctf_pipe_clear(pipe);
+    g_clear_error(&steering->stream_failure);
+    mg_follower_resume(steering->follower);
+    g_usleep(REJOIN_PAUSE_US * steering->n_rejoins);
+    return open_stream(pipe, url, &steering->stream_failure);
 }
 
 static bool follow(Steering *steering, MgRecording *recording, const MgProgress *stop,
@@ -125,7 +168,7 @@ static bool follow(Steering *steering, MgRecording *recording, const MgProgress 
                     : NULL;
     g_auto(MgCtfPipe) pipe = {0};
     if (board == NULL || !mg_switchboard_set(board, false, error) ||
-        !mg_ctf_pipe_open(&pipe, (const char *[]){MG_CTF_LIVE_OPTION, url, NULL}, error) ||
+        !open_stream(&pipe, url, error) ||
         (recording != NULL && !mg_recording_launch(recording, error)))
         return false;
     g_autoptr(MgFollower) follower = steering->follower =
@@ -133,16 +176,16 @@ static bool follow(Steering *steering, MgRecording *recording, const MgProgress 
     bool is_open = true;
     while (is_open && !mg_progress_is_cancelled(stop) &&
            (recording == NULL || mg_recording_is_running(recording)))
-        is_open = take_messages(steering, &pipe);
+        is_open = take_messages(steering, &pipe) ||
+                  (!is_over(steering, stop) && rejoin(steering, &pipe, url));
     steering->result->origin = mg_follower_get_origin(follower);
     steering->result->n_switches = steering->switches.length;
 
-    /* A session that was destroyed meanwhile has simply ended. */
-    const bool is_gone = !mg_lttng_describe(steering->session, &(MgSessionFacts){0}, NULL);
-    if (is_open || is_gone || mg_progress_is_cancelled(stop))
+    if (is_open || is_over(steering, stop))
         return true;
-    if (steering->failure != NULL)
-        g_propagate_error(error, g_steal_pointer(&steering->failure));
+    GError **cause = steering->failure != NULL ? &steering->failure : &steering->stream_failure;
+    if (*cause != NULL)
+        g_propagate_error(error, g_steal_pointer(cause));
     else
         g_set_error(error, MG_ERROR, MG_ERROR_INPUT,
                     steering->is_attached ? _("%s broke off. Check that lttng-relayd still runs.")
@@ -194,6 +237,7 @@ bool mg_live_adapt(MgPolicy *policy, const MgLiveOptions *options, MgLiveResult 
     const bool is_followed = follow(&steering, recording, stop, error);
     g_free(steering.switches.items);
     g_clear_error(&steering.failure);
+    g_clear_error(&steering.stream_failure);
     if (!is_followed)
         mg_progress_cancel(stop);
     /* What was recorded before a failure is kept. */

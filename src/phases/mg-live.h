@@ -20,6 +20,7 @@ typedef struct {
     MG_VECTOR(MgTime) reactions;
     size_t n_switches;
     uint64_t n_lost;
+    size_t n_breaks; /* after which the stream was joined again */
 } MgLiveResult;
 
 /* Returns when the session or the command ends, or `stop` is cancelled. */

@@ -3,6 +3,7 @@
 import collections
 import json
 import os
+import pathlib
 import re
 import signal
 
@@ -183,10 +184,44 @@ def test_an_existing_session_is_steered_and_restored(user, model):
     assert "Following" in steering.stderr.readline()
     user.run("./phased", 9000, 3)
     os.killpg(steering.pid, signal.SIGINT)
-    assert "Reaction time" in steering.communicate()[0] and steering.returncode == 0
+    output, errors = steering.communicate()
+    assert "Reaction time" in output and steering.returncode == 0, errors
     assert list_rules(user) == before and len(before) == 7
     user.lttng("destroy")
     assert_detail_follows_bursts(user.home / "relayed")
+
+
+def follow_own_session(user, model):
+    (user.home / "m").write_text(model)
+    user.start_daemon()
+    user.lttng("create", "s", "--live=4000", *user.start_relay())
+    relay = user.started[-2]
+    user.lttng("enable-event", "-u", BASE)
+    user.lttng("add-context", "-u", "-t", "vtid")
+    user.lttng("start")
+    steering = user.start("./margay-cli", "adapt", "--json", "--model", "m", "--session", "s")
+    assert "Following" in steering.stderr.readline()
+    return steering, relay
+
+
+def test_a_broken_stream_is_joined_again(user, model):
+    steering, _ = follow_own_session(user, model)
+    user.run("./phased", 300, 1)
+    tasks = pathlib.Path(f"/proc/{steering.pid}/task")
+    (decoder,) = " ".join(each.read_text() for each in tasks.glob("*/children")).split()
+    os.kill(int(decoder), signal.SIGKILL)
+    assert "joined again" in steering.stderr.readline()
+    user.run("./phased", 9000, 3)
+    user.lttng("destroy")
+    assert json.loads(steering.communicate()[0])["breaks"] >= 1
+    assert_detail_follows_bursts(user.home / "relayed")
+
+
+def test_a_relay_that_has_gone_ends_the_run(user, model):
+    steering, relay = follow_own_session(user, model)
+    user.run("./phased", 300, 1)
+    relay.terminate()
+    assert "lttng-relayd" in steering.communicate(timeout=40)[1] and steering.returncode == 1
 
 
 def test_sessions_that_do_not_suit(user, model):
