@@ -194,7 +194,13 @@ class Window:
 
     def activate(self, action, value=None, path="/window/1"):
         text = value.print_(True) if isinstance(value, GLib.Variant) else repr(value)
-        subprocess.run(
+        self.call_actions(path, "Activate", action, "[]" if value is None else f"[<{text}>]", "{}")
+
+    def is_enabled(self, action):
+        return self.call_actions("/window/1", "Describe", action).startswith(b"((true")
+
+    def call_actions(self, path, method, *arguments):
+        return subprocess.run(
             [
                 "gdbus",
                 "call",
@@ -204,13 +210,11 @@ class Window:
                 "-o",
                 "/org/margay/Margay" + path,
                 "-m",
-                "org.gtk.Actions.Activate",
-                action,
-                "[]" if value is None else f"[<{text}>]",
-                "{}",
+                "org.gtk.Actions." + method,
+                *arguments,
             ],
             capture_output=True,
-        )
+        ).stdout
 
     def widgets(self, skips_hidden=False):
         self.alive()

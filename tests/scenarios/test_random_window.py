@@ -4,7 +4,7 @@ import os
 import random
 import time
 
-from desktop import xdotool
+from desktop import wait_for, xdotool
 from margay import DATA, ROOT, SAMPLE, SITES
 from windows import launch, private_desktop, wait_for_parts  # noqa: F401
 
@@ -60,5 +60,6 @@ def test_random_use(launch):  # noqa: F811
         time.sleep(chance.random() ** 3 * 0.6)
         window.alive()
     window.activate("open-sample")
+    wait_for(lambda: window.is_enabled("page"), "the sample")
     window.activate("page", "overview")
     wait_for_parts(window, 297)
