@@ -166,22 +166,30 @@ def list_rules(user):
     return re.findall(r"(\S+) .*\[(\w+abled)\](.*)", user.lttng("list", "s").split("rules:")[1])
 
 
-def test_an_existing_session_is_steered_and_restored(user, model):
-    (user.home / "m").write_text(model)
+def create_live_session(user):
     user.start_daemon()
     user.lttng("create", "s", "--live=4000", *user.start_relay())
     user.lttng("enable-event", "-u", BASE)
     user.lttng("add-context", "-u", "-t", "vtid")
+    user.lttng("start")
+
+
+def start_steering(user, model, *options):
+    (user.home / "m").write_text(model)
+    steering = user.start("./margay-cli", "adapt", "--model", "m", "--session", "s", *options)
+    assert "Following" in steering.stderr.readline()
+    return steering
+
+
+def test_an_existing_session_is_steered_and_restored(user, model):
+    create_live_session(user)
     user.lttng(
         "enable-event", "-u", "phased:detail", "--filter", "tick >= 0", "--loglevel", "DEBUG"
     )
     user.lttng("enable-event", "-u", "phased:other")
     user.lttng("disable-event", "-u", "phased:other")
-    user.lttng("start")
     before = list_rules(user)
-    details = ("--detail", "phased:detail", "--detail", "phased:other")
-    steering = user.start("./margay-cli", "adapt", "--model", "m", "--session", "s", *details)
-    assert "Following" in steering.stderr.readline()
+    steering = start_steering(user, model, "--detail", "phased:detail", "--detail", "phased:other")
     user.run("./phased", 9000, 3)
     os.killpg(steering.pid, signal.SIGINT)
     output, errors = steering.communicate()
@@ -191,21 +199,9 @@ def test_an_existing_session_is_steered_and_restored(user, model):
     assert_detail_follows_bursts(user.home / "relayed")
 
 
-def follow_own_session(user, model):
-    (user.home / "m").write_text(model)
-    user.start_daemon()
-    user.lttng("create", "s", "--live=4000", *user.start_relay())
-    relay = user.started[-2]
-    user.lttng("enable-event", "-u", BASE)
-    user.lttng("add-context", "-u", "-t", "vtid")
-    user.lttng("start")
-    steering = user.start("./margay-cli", "adapt", "--json", "--model", "m", "--session", "s")
-    assert "Following" in steering.stderr.readline()
-    return steering, relay
-
-
 def test_a_broken_stream_is_joined_again(user, model):
-    steering, _ = follow_own_session(user, model)
+    create_live_session(user)
+    steering = start_steering(user, model, "--json")
     user.run("./phased", 300, 1)
     tasks = pathlib.Path(f"/proc/{steering.pid}/task")
     (decoder,) = " ".join(each.read_text() for each in tasks.glob("*/children")).split()
@@ -218,9 +214,10 @@ def test_a_broken_stream_is_joined_again(user, model):
 
 
 def test_a_relay_that_has_gone_ends_the_run(user, model):
-    steering, relay = follow_own_session(user, model)
+    create_live_session(user)
+    steering = start_steering(user, model)
     user.run("./phased", 300, 1)
-    relay.terminate()
+    user.relay.terminate()
     assert "lttng-relayd" in steering.communicate(timeout=40)[1] and steering.returncode == 1
 
 

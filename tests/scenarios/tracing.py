@@ -32,6 +32,7 @@ class User:
         # The suppressions are for the window, and may lie where this user cannot read.
         self.environment.pop("LSAN_OPTIONS", None)
         self.started = []
+        self.relay = None
 
     def start(self, *command, env=None):
         self.started.append(
@@ -75,7 +76,7 @@ class User:
         """Returns the options of `lttng create` that lead to it."""
         ports = range(first := random.randrange(15000, 19000), first + 3)
         control, data, live = (f"tcp://127.0.0.1:{port}" for port in ports)
-        self.start(
+        self.relay = self.start(
             "lttng-relayd", "-C", control, "-D", data, "-L", live, "-o", self.home / "relayed"
         )
         table = pathlib.Path("/proc/net/tcp")
