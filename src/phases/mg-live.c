@@ -143,7 +143,7 @@ static bool is_over(const Steering *steering, const MgProgress *stop)
 }
 
 /* libbabeltrace2 gives up on a healthy session when one CPU's event turns out older than another's
- * sign of life, as happens under load. */
+ * sign of life, or a packet comes before its metadata. Both happen under load. */
 static bool rejoin(Steering *steering, MgCtfPipe *pipe, const char *url)
 {
     const size_t n_windows = steering->result->decisions.length;
@@ -158,6 +158,12 @@ static bool rejoin(Steering *steering, MgCtfPipe *pipe, const char *url)
     return open_stream(pipe, url, &steering->stream_failure);
 }
 
+static bool keep_up(Steering *steering, MgCtfPipe *pipe, const char *url, const MgProgress *stop)
+{
+    return take_messages(steering, pipe) ||
+           (!is_over(steering, stop) && rejoin(steering, pipe, url));
+}
+
 static bool follow(Steering *steering, MgRecording *recording, const MgProgress *stop,
                    GError **error)
 {
@@ -168,16 +174,20 @@ static bool follow(Steering *steering, MgRecording *recording, const MgProgress 
                     : NULL;
     g_auto(MgCtfPipe) pipe = {0};
     if (board == NULL || !mg_switchboard_set(board, false, error) ||
-        !open_stream(&pipe, url, error) ||
-        (recording != NULL && !mg_recording_launch(recording, error)))
+        !open_stream(&pipe, url, error))
         return false;
     g_autoptr(MgFollower) follower = steering->follower =
         mg_follower_new(&steering->windowing, take_window, steering);
     bool is_open = true;
+    /* A viewer gets only what comes after it attaches, so the command waits for that. */
+    while (is_open && !steering->is_attached && !mg_progress_is_cancelled(stop))
+        is_open = keep_up(steering, &pipe, url, stop);
+    if (recording != NULL && is_open && !mg_progress_is_cancelled(stop) &&
+        !mg_recording_launch(recording, error))
+        return false;
     while (is_open && !mg_progress_is_cancelled(stop) &&
            (recording == NULL || mg_recording_is_running(recording)))
-        is_open = take_messages(steering, &pipe) ||
-                  (!is_over(steering, stop) && rejoin(steering, &pipe, url));
+        is_open = keep_up(steering, &pipe, url, stop);
     steering->result->origin = mg_follower_get_origin(follower);
     steering->result->n_switches = steering->switches.length;
 

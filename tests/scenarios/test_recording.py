@@ -162,6 +162,14 @@ def test_a_command_under_the_policy(user, model):
     assert_tidy(user)
 
 
+def test_the_command_starts_once_its_stream_is_followed(user, model):
+    (user.home / "m").write_text(model)
+    command = "sh", "-c", "echo Started >&2; exec ./phased 100 1"
+    steering = user.start("./margay-cli", "adapt", "--model", "m", "--trace", "t", "--", *command)
+    errors = steering.communicate(timeout=200)[1]
+    assert steering.returncode == 0 and errors.index("Following") < errors.index("Started"), errors
+
+
 def list_rules(user):
     return re.findall(r"(\S+) .*\[(\w+abled)\](.*)", user.lttng("list", "s").split("rules:")[1])
 
