@@ -14,6 +14,7 @@ from margay import BUILD
 
 PROGRAMS = ["calling-plain", "calling-hooks", "calling-placeholders", "phased"]
 NOBODY = {"user": 65534, "group": 65534, "extra_groups": []} if os.getuid() == 0 else {}
+SOCKETS = pathlib.Path("/proc/net/tcp")
 
 
 def wait_until(condition, what):
@@ -21,6 +22,15 @@ def wait_until(condition, what):
     while not condition():
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
         time.sleep(0.03)
+
+
+def choose_ports(count):
+    """Consecutive ones that no socket holds."""
+    while True:
+        ports = range(first := random.randrange(15000, 19000), first + count)
+        taken = SOCKETS.read_text()
+        if not any(f":{port:04X} " in taken for port in ports):
+            return ports
 
 
 class User:
@@ -74,14 +84,13 @@ class User:
 
     def start_relay(self):
         """Returns the options of `lttng create` that lead to it."""
-        ports = range(first := random.randrange(15000, 19000), first + 3)
+        ports = choose_ports(3)
         control, data, live = (f"tcp://127.0.0.1:{port}" for port in ports)
         self.relay = self.start(
             "lttng-relayd", "-C", control, "-D", data, "-L", live, "-o", self.home / "relayed"
         )
-        table = pathlib.Path("/proc/net/tcp")
         listening = [f":{port:04X} 00000000:0000 0A" for port in ports]
-        wait_until(lambda: all(map(table.read_text().count, listening)), "the relay")
+        wait_until(lambda: all(map(SOCKETS.read_text().count, listening)), "the relay")
         return "-C", control, "-D", data
 
 
