@@ -184,7 +184,6 @@ def brush(build: pathlib.Path, folder: pathlib.Path) -> None:
 
 
 def stalls(build: pathlib.Path, folder: pathlib.Path) -> None:
-    os.environ["MARGAY_BUILD"] = str(build)
     large = pathlib.Path(os.environ.get("MARGAY_TRACES", folder))
     for trace in (SAMPLE, *large.glob("recorded/paje/lu-384*"), *large.glob("kernel/web-3tier")):
         figures = read_figures(
@@ -195,7 +194,6 @@ def stalls(build: pathlib.Path, folder: pathlib.Path) -> None:
 
 
 def reopening(build: pathlib.Path, folder: pathlib.Path) -> None:
-    os.environ["MARGAY_BUILD"] = str(build)
     script = pathlib.Path(__file__).with_name("reopening.py")
     after = read_figures("/usr/bin/python3", "-B", script, SAMPLE, WEB)
     show("Memory after closing 50 traces", after["50"], "after 10", after["10"], 0.9, "MB")
@@ -292,6 +290,7 @@ if __name__ == "__main__":
             findings,
         )
     }
+    os.environ["MARGAY_BUILD"] = sys.argv[1]  # for the scripts that drive the window
     for name in sys.argv[2:] or sections:
         with tempfile.TemporaryDirectory() as scratch:
             # Only the sections on the cache turn it on.

@@ -1,5 +1,5 @@
 """peak.py FILE: opens a trace or workspace in the real window, drags the slider from end to end and
-back, and prints the peak of resident memory after each, in MB."""
+back, and prints the peak of resident memory in MB."""
 
 import pathlib
 import re
@@ -8,7 +8,7 @@ import tempfile
 import time
 
 sys.path.insert(0, str(pathlib.Path(__file__).resolve().parents[1] / "scenarios"))
-from desktop import Window, desktop  # type: ignore[import]  # noqa: E402
+from desktop import Window, desktop, wait_for  # type: ignore[import]  # noqa: E402
 from stalls import drag  # noqa: E402
 
 IDLE_TICKS = 5  # of processor time, in a second
@@ -18,22 +18,24 @@ def count_ticks(process: pathlib.Path) -> int:
     return sum(map(int, (process / "stat").read_text().split()[13:15]))
 
 
-def measure_peak_once_idle(window: Window) -> float:
-    process = pathlib.Path(f"/proc/{window.process.pid}")
+def wait_until_idle(process: pathlib.Path) -> None:
     before = -IDLE_TICKS
     while (ticks := count_ticks(process)) - before >= IDLE_TICKS:
         before = ticks
         time.sleep(1)
-    return int(re.findall(r"VmHWM:\s*(\d+)", (process / "status").read_text())[0]) * 1024 / 1e6
 
 
 def main(path: str) -> None:
     with tempfile.TemporaryDirectory() as home, desktop(pathlib.Path(home)):
         window = Window(path, env={"GTK_A11Y": "none"})
-        print("opened", measure_peak_once_idle(window))
+        process = pathlib.Path(f"/proc/{window.process.pid}")
+        wait_for(lambda: window.is_enabled("page"), path)
+        wait_until_idle(process)
         drag(1010, 486, 799)
         drag(486, 1010, 799)
-        print("dragged", measure_peak_once_idle(window))
+        wait_until_idle(process)
+        kilobytes = int(re.findall(r"VmHWM:\s*(\d+)", (process / "status").read_text())[0])
+        print("peak", kilobytes * 1024 / 1e6)
         window.close()
 
 
