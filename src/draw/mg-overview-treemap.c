@@ -241,6 +241,29 @@ static MgRect locate_leaf(const Treemap *treemap, MgNodeId node)
     return open_cell(model, cell, node, (MgPoint){0}).rect;
 }
 
+static bool covers_text(const MgDrawList *list, MgRect rect)
+{
+    for (size_t i = 0; i < list->labels.length; i++) {
+        const MgRect text = list->labels.items[i].rect;
+        if (text.x < rect.x + rect.width && rect.x < text.x + text.width &&
+            text.y < rect.y + rect.height && rect.y < text.y + text.height)
+            return true;
+    }
+    return false;
+}
+
+/* Level with its ring, or a little lower or higher where other text would show through it. */
+static MgRect settle_tag(const Treemap *treemap, MgRect tag, double middle)
+{
+    static const double shifts[] = {0,  0.5, -0.5, 1,
+                                    -1, 1.5, 0}; /* in heights; the last is a fallback */
+    const MgRect plot = treemap->overview->plot;
+    for (size_t i = 0; i < G_N_ELEMENTS(shifts) && (i == 0 || covers_text(treemap->list, tag)); i++)
+        tag.y = CLAMP(middle + (shifts[i] - 0.5) * tag.height, plot.y,
+                      plot.y + plot.height - tag.height);
+    return tag;
+}
+
 static void draw_ring(Treemap *treemap, MgArea outlier, bool is_named)
 {
     const MgModel *model = treemap->model;
@@ -275,7 +298,7 @@ static void draw_ring(Treemap *treemap, MgArea outlier, bool is_named)
                   mg_theme_get_line_height(theme) + 4};
     tag.x =
         tag.x + tag.width <= plot.x + plot.width ? tag.x : centre.x - RING_RADIUS - 4 - tag.width;
-    tag.y = CLAMP(centre.y - tag.height / 2, plot.y, plot.y + plot.height - tag.height);
+    tag = settle_tag(treemap, tag, centre.y);
     mg_draw_box(treemap->list, tag, theme->text, MG_HATCH_NONE);
     mg_draw_label(treemap->list, tag, theme->background, MG_TEXT_CENTRE, name);
 }

@@ -114,6 +114,19 @@ static void test_treemap_opens_only_what_is_odd(void)
     }
 }
 
+static void test_an_outliers_name_covers_no_other_text(void)
+{
+    g_autoptr(MgModel) model = mg_test_regular_model(120000, 10, 1, 2, get_one_odd_rank);
+    g_auto(Picture) picture = {0};
+    lay_out(&picture, model, MG_MODE_SPACE, 1);
+    const MgLabel *tag = &mg_vector_last(&picture.list.labels);
+    g_assert_true(g_str_has_prefix(picture.list.text->str + tag->offset, "Outlier: "));
+    g_assert_cmpuint(picture.list.labels.length, >, 1);
+    for (const MgLabel *other = picture.list.labels.items; other < tag; other++)
+        g_assert_true(other->rect.y + other->rect.height <= tag->rect.y ||
+                      other->rect.y >= tag->rect.y + tag->rect.height);
+}
+
 static double get_few_busy_ranks(uint32_t leaf, uint32_t kind, uint32_t slice)
 {
     return leaf % 500 == 7 ? 1000 + leaf : 1;
@@ -195,6 +208,7 @@ int main(int argc, char **argv)
     g_test_add_func("/draw/pixels-agree-with-paths", test_pixels_agree_with_paths);
     g_test_add_func("/draw/colours-follow-names-and-differ", test_colours_follow_names_and_differ);
     g_test_add_func("/draw/treemap-opens-only-what-is-odd", test_treemap_opens_only_what_is_odd);
+    g_test_add_func("/draw/outlier-name", test_an_outliers_name_covers_no_other_text);
     g_test_add_func("/draw/busy-rows-stay-visible-in-a-crowd",
                     test_busy_rows_stay_visible_in_a_crowd);
     return g_test_run();
