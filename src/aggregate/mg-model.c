@@ -287,7 +287,7 @@ static bool shape_tree(MgTree *tree, const MgModelOptions *options, const MgSeri
     return mg_progress_check(progress, error);
 }
 
-static bool fill(MgModel *model, const MgModelOptions *options, MgSlicing slicing,
+static bool fill(MgModel *model, const MgModelOptions *options, MgSeriesMaker slicing,
                  uint32_t most_slices, MgProgress *progress, GError **error)
 {
     const MgTrace *trace = model->trace;
@@ -322,7 +322,7 @@ static bool fill(MgModel *model, const MgModelOptions *options, MgSlicing slicin
 
 /* How many series there are shows only in the cutting, so a model that is too large is made again
  * with half the slices. */
-static MgModel *make_within(MgTrace *trace, const MgModelOptions *options, MgSlicing slicing,
+static MgModel *make_within(MgTrace *trace, const MgModelOptions *options, MgSeriesMaker slicing,
                             uint32_t most_slices, MgProgress *progress, GError **error)
 {
     mg_progress_begin(progress, _("Cutting the trace into slices"));
@@ -350,10 +350,10 @@ static MgModel *make_within(MgTrace *trace, const MgModelOptions *options, MgSli
 MgModel *mg_model_new(MgTrace *trace, const MgModelOptions *options, MgProgress *progress,
                       GError **error)
 {
-    return mg_model_new_with(trace, options, (MgSlicing){0}, progress, error);
+    return mg_model_new_with(trace, options, (MgSeriesMaker){0}, progress, error);
 }
 
-MgModel *mg_model_new_with(MgTrace *trace, const MgModelOptions *options, MgSlicing slicing,
+MgModel *mg_model_new_with(MgTrace *trace, const MgModelOptions *options, MgSeriesMaker slicing,
                            MgProgress *progress, GError **error)
 {
     return make_within(trace, options, slicing, MG_MAX_SLICES, progress, error);

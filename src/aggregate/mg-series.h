@@ -13,9 +13,9 @@ typedef struct {
     MgSeriesSet *(*slice)(const MgModel *model, const MgSources *sources, const void *data,
                           MgProgress *progress, GError **error);
     const void *data;
-} MgSlicing;
+} MgSeriesMaker;
 
-MgModel *mg_model_new_with(MgTrace *trace, const MgModelOptions *options, MgSlicing slicing,
+MgModel *mg_model_new_with(MgTrace *trace, const MgModelOptions *options, MgSeriesMaker slicing,
                            MgProgress *progress, GError **error);
 
 /* Lists the model's kinds. They become the keys of `sets`, and hidden ones leave it. */

@@ -164,7 +164,7 @@ static void leap(MgSlicer *slicer, Cursor *cursor)
 
 static inline void sweep_to(MgSlicer *slicer, MgTime time)
 {
-    for (MgStretch stretch; mg_sweep_next(&slicer->sweep, slicer->records, time, &stretch);)
+    for (MgKindInterval stretch; mg_sweep_next(&slicer->sweep, slicer->records, time, &stretch);)
         spread(slicer, get_key(slicer, stretch.kind), stretch.start, stretch.end, 1);
 }
 

@@ -6,11 +6,11 @@
 
 /* What a unit does with a slice. */
 typedef enum {
-    MG_MARK_NOT_OURS, /* an ancestor keeps it */
-    MG_MARK_BEGINS_WHOLE,
-    MG_MARK_BEGINS_SPLIT,
-    MG_MARK_CONTINUES,
-} MgMark;
+    MG_FATE_NOT_OURS, /* an ancestor keeps it */
+    MG_FATE_BEGINS_WHOLE,
+    MG_FATE_BEGINS_SPLIT,
+    MG_FATE_CONTINUES,
+} MgSliceFate;
 
 /* Sibling leaves, which one task solves in a row. */
 typedef struct {
@@ -28,7 +28,7 @@ typedef struct {
     double *uncut;
     double *sums;
     double *panel;
-} MgScratch;
+} MgSolverScratch;
 
 typedef struct MgRevisitor MgRevisitor;
 
@@ -43,7 +43,7 @@ struct MgSolver {
     bool *splits;   /* per unit: whether it hands any run to its children */
     MG_VECTOR(uint32_t) wave;
     MG_VECTOR(MgPart) parts;
-    MgScratch scratch[MG_MAX_THREADS];
+    MgSolverScratch scratch[MG_MAX_THREADS];
     MgRevisitor *revisitor; /* NULL unless it remembers */
     int next_end;           /* the value of p, 0 or 1, that it has yet to remember */
     size_t n_full_solves;

@@ -92,10 +92,10 @@ size_t mg_solver_count_full_solves(const MgSolver *solver)
     return solver->n_full_solves;
 }
 
-static const MgScratch *get_scratch(MgSolver *solver, uint32_t worker)
+static const MgSolverScratch *get_scratch(MgSolver *solver, uint32_t worker)
 {
     const MgTriangle *triangle = &solver->quality->triangle;
-    MgScratch *scratch = &solver->scratch[worker];
+    MgSolverScratch *scratch = &solver->scratch[worker];
     if (scratch->uncut == NULL) {
         scratch->uncut = mg_alloc_large(
             2 * triangle->size + (size_t)triangle->n_slots * MG_PANEL_WIDTH, sizeof(double));
@@ -129,7 +129,7 @@ static void accumulate(const MgKernels *kernels, double *sums, const double *ter
 }
 
 /* Adds the unit's best score for every run to the scratch sums. */
-static void solve_unit(const MgSolver *solver, uint32_t unit, const MgScratch *scratch,
+static void solve_unit(const MgSolver *solver, uint32_t unit, const MgSolverScratch *scratch,
                        bool is_first)
 {
     const MgTriangle *triangle = &solver->quality->triangle;
@@ -162,7 +162,7 @@ static bool deliver(const MgSolver *solver, uint32_t unit, const double *sums, u
 static void climb(size_t index, uint32_t worker, void *data)
 {
     MgSolver *solver = data;
-    const MgScratch *scratch = get_scratch(solver, worker);
+    const MgSolverScratch *scratch = get_scratch(solver, worker);
     MgBatch batch = solver->batches.items[index];
     while (batch.first > 0 && !mg_progress_is_cancelled(solver->progress)) {
         for (uint32_t i = 0; i < batch.count; i++)
@@ -193,8 +193,8 @@ uint32_t mg_solver_choose(const MgSolver *solver, uint32_t unit, uint32_t first_
 void mg_solver_mark(MgSolver *solver, uint32_t unit, MgPiece piece)
 {
     uint8_t *marks = solver->marks + (size_t)unit * solver->quality->model->n_slices;
-    memset(marks + piece.first, MG_MARK_CONTINUES, piece.last - piece.first + 1U);
-    marks[piece.first] = piece.is_split ? MG_MARK_BEGINS_SPLIT : MG_MARK_BEGINS_WHOLE;
+    memset(marks + piece.first, MG_FATE_CONTINUES, piece.last - piece.first + 1U);
+    marks[piece.first] = piece.is_split ? MG_FATE_BEGINS_SPLIT : MG_FATE_BEGINS_WHOLE;
     solver->splits[unit] |= piece.is_split;
 }
 
@@ -207,14 +207,14 @@ static void cut_run(MgSolver *solver, uint32_t unit, uint32_t first_slice, uint3
 }
 
 /* Finds the next run from `*first` on that begins with `mark`. */
-static bool find_run(const MgSolver *solver, uint32_t unit, MgMark mark, uint32_t *first,
+static bool find_run(const MgSolver *solver, uint32_t unit, MgSliceFate mark, uint32_t *first,
                      uint32_t *last)
 {
     const uint32_t n_slices = solver->quality->model->n_slices;
     const uint8_t *marks = solver->marks + (size_t)unit * n_slices;
     while (*first < n_slices && marks[*first] != mark)
         ++*first;
-    for (*last = *first; *last + 1 < n_slices && marks[*last + 1] == MG_MARK_CONTINUES;)
+    for (*last = *first; *last + 1 < n_slices && marks[*last + 1] == MG_FATE_CONTINUES;)
         ++*last;
     return *first < n_slices;
 }
@@ -225,7 +225,7 @@ static void descend(size_t index, uint32_t worker, void *data)
     const uint32_t unit = solver->wave.items[index];
     const uint32_t parent = solver->quality->units[unit].parent;
     for (uint32_t first = 0, last = 0;
-         find_run(solver, parent, MG_MARK_BEGINS_SPLIT, &first, &last); first = last + 1)
+         find_run(solver, parent, MG_FATE_BEGINS_SPLIT, &first, &last); first = last + 1)
         cut_run(solver, unit, first, last);
 }
 
@@ -265,7 +265,7 @@ static void solve_runs(MgSolver *solver)
     const MgQuality *quality = solver->quality;
     for (size_t i = 0; i < quality->triangle.size; i++)
         solver->length_cost[i] = solver->mu * quality->log_lengths[i];
-    memset(solver->marks, MG_MARK_NOT_OURS, (size_t)quality->n_units * quality->model->n_slices);
+    memset(solver->marks, MG_FATE_NOT_OURS, (size_t)quality->n_units * quality->model->n_slices);
     memset(solver->splits, 0, quality->n_units * sizeof(bool));
     if (solver->revisitor == NULL || !mg_revisitor_solve(solver->revisitor))
         solve_fully(solver);
@@ -274,7 +274,7 @@ static void solve_runs(MgSolver *solver)
         if (unit > 0 && !solver->splits[quality->units[unit].parent])
             continue;
         for (uint32_t first = 0, last = 0;
-             find_run(solver, unit, MG_MARK_BEGINS_WHOLE, &first, &last); first = last + 1)
+             find_run(solver, unit, MG_FATE_BEGINS_WHOLE, &first, &last); first = last + 1)
             mg_vector_push(&solver->parts, (MgPart){unit, (uint16_t)first, (uint16_t)last});
     }
 }

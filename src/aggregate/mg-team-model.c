@@ -153,6 +153,6 @@ MgModel *mg_team_model_lead(const MgTeam *team, const MgOutline *outline,
         return plan != NULL ? mg_model_new(outline->whole, options, progress, error) : NULL;
     }
     const Leader leader = {team, outline, options};
-    return mg_model_new_with(outline->whole, options, (MgSlicing){slice_together, &leader},
+    return mg_model_new_with(outline->whole, options, (MgSeriesMaker){slice_together, &leader},
                              progress, error);
 }

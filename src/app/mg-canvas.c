@@ -76,15 +76,15 @@ static void append_border(const MgCanvas *self, MgRect rect, float reach, float 
                                (GdkRGBA[]){colour, colour, colour, colour});
 }
 
-void mg_canvas_outline(MgCanvas *self, MgRect rect, MgOutline style)
+void mg_canvas_outline(MgCanvas *self, MgRect rect, MgHighlight style)
 {
     if (rect.width <= 0)
         return;
-    if (style == MG_OUTLINE_CHOSEN)
+    if (style == MG_HIGHLIGHT_CHOSEN)
         append_border(self, rect, 4, 5, self->theme.background, 1);
-    append_border(self, rect, style == MG_OUTLINE_CHOSEN ? 3 : 2,
-                  style == MG_OUTLINE_CHOSEN ? 3 : 2, self->theme.text,
-                  style == MG_OUTLINE_CHOSEN ? 1 : 0.55F);
+    append_border(self, rect, style == MG_HIGHLIGHT_CHOSEN ? 3 : 2,
+                  style == MG_HIGHLIGHT_CHOSEN ? 3 : 2, self->theme.text,
+                  style == MG_HIGHLIGHT_CHOSEN ? 1 : 0.55F);
 }
 
 static gboolean tell_painted(void *data)

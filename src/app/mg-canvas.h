@@ -16,16 +16,16 @@ void mg_canvas_set_layout(MgCanvas *self, MgLayoutFunc lay_out, void *data);
 void mg_canvas_invalidate(MgCanvas *self);
 
 typedef enum {
-    MG_OUTLINE_POINTED,
-    MG_OUTLINE_CHOSEN,
-} MgOutline;
+    MG_HIGHLIGHT_POINTED,
+    MG_HIGHLIGHT_CHOSEN,
+} MgHighlight;
 
 /* Runs at every draw, after the layout and with its data, to call mg_canvas_outline(). */
 typedef void (*MgOverlayFunc)(MgCanvas *canvas, void *data);
 
 void mg_canvas_set_overlay(MgCanvas *self, MgOverlayFunc overlay);
 /* An empty rectangle draws nothing. */
-void mg_canvas_outline(MgCanvas *self, MgRect rect, MgOutline style);
+void mg_canvas_outline(MgCanvas *self, MgRect rect, MgHighlight style);
 
 static inline GdkRGBA mg_colour_to_rgba(MgColour colour)
 {

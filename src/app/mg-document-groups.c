@@ -84,7 +84,7 @@ static bool find_executions(void *data, MgProgress *progress, GError **error)
 {
     Work *work = data;
     mg_scope_clear(&work->choices->model.scope);
-    MgSource source = mg_choices_make_source(work->choices, work->traces[0], &(MgScope){0});
+    MgTracePart source = mg_choices_make_source(work->choices, work->traces[0], &(MgScope){0});
     work->functions = mg_definition_dup_suggestions(&source, MG_EXECUTION_FUNCTION, N_SUGGESTIONS);
     work->events = mg_definition_dup_suggestions(&source, MG_EXECUTION_EVENTS, N_SUGGESTIONS);
     mg_scope_clear(&source.scope);

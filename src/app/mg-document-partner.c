@@ -109,7 +109,7 @@ static void pass_selection(MgDocument *self, MgDocument *partner)
 /* With `insists`, even what has not changed. */
 static void pass_scopes(MgDocument *self, MgDocument *partner, bool insists)
 {
-    const MgLink *link = &self->link;
+    const MgPartnership *link = &self->link;
     const bool has_zoomed = insists || !mg_scope_equal(&link->zoom, &self->wanted->model.scope);
     const bool has_selected = insists || link->has_selection != self->has_selection ||
                               link->is_dragging != self->is_dragging ||
@@ -242,7 +242,7 @@ void mg_document_lead_partner(MgDocument *self, uint32_t changes)
                                                                      : 0));
 }
 
-void mg_link_clear(MgLink *link)
+void mg_link_clear(MgPartnership *link)
 {
     if (link->partner != NULL && !link->is_second) {
         link->partner->link.partner = NULL;

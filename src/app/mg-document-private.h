@@ -29,7 +29,7 @@ void mg_document_choose_colours(MgDocument *self);
 void mg_document_close(MgDocument *self);
 /* Brings the other run's document in line, once this one has told of `changes`. */
 void mg_document_lead_partner(MgDocument *self, uint32_t changes);
-void mg_link_clear(MgLink *link);
+void mg_link_clear(MgPartnership *link);
 
 void mg_document_find_executions(MgDocument *self);
 void mg_document_refresh_groups(MgDocument *self);

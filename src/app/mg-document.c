@@ -9,7 +9,7 @@ MgDocument *mg_document_new(void)
 {
     MgDocument *self = g_object_new(MG_TYPE_DOCUMENT, NULL);
     self->link.partner = g_object_new(MG_TYPE_DOCUMENT, NULL);
-    self->link.partner->link = (MgLink){self, true};
+    self->link.partner->link = (MgPartnership){self, true};
     return self;
 }
 

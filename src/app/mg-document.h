@@ -88,7 +88,7 @@ typedef struct {
     MgScope scope;
     bool has_selection;
     bool is_dragging;
-} MgLink;
+} MgPartnership;
 
 struct _MgDocument {
     GObject parent_instance;
@@ -131,7 +131,7 @@ struct _MgDocument {
     MgJobQueue stats_queue;
     MgJobQueue search_queue;
 
-    MgLink link;
+    MgPartnership link;
     MgComparing comparing;
     MgRequesting requesting;
     MgPhasing phasing;

@@ -73,7 +73,7 @@ static void lay_out(MgDrawList *list, const MgTheme *theme, MgRect bounds, void 
                      (MgRect){MARGIN, 4, bounds.width - 2 * MARGIN, bounds.height - 10});
 }
 
-static void outline(MgFlameView *self, MgPathId path, MgOutline style)
+static void outline(MgFlameView *self, MgPathId path, MgHighlight style)
 {
     const MgFlameFrame *frame = mg_flame_locate(&self->flame, path);
     if (frame != NULL && frame->rect.height > 0)
@@ -83,9 +83,9 @@ static void outline(MgFlameView *self, MgPathId path, MgOutline style)
 static void draw_outlines(MgCanvas *canvas, void *data)
 {
     MgFlameView *self = data;
-    outline(self, self->pointed, MG_OUTLINE_POINTED);
+    outline(self, self->pointed, MG_HIGHLIGHT_POINTED);
     if (has_graph(self) && get_state(self)->chosen != MG_ROOT_PATH)
-        outline(self, get_state(self)->chosen, MG_OUTLINE_CHOSEN);
+        outline(self, get_state(self)->chosen, MG_HIGHLIGHT_CHOSEN);
 }
 
 static void repaint(MgFlameView *self)

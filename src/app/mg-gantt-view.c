@@ -81,11 +81,12 @@ static void draw_outlines(MgCanvas *canvas, void *data)
         mg_canvas_outline(canvas,
                           (MgRect){MIN(self->pressed.x, self->dragged_to), plot.y,
                                    fabs(self->dragged_to - self->pressed.x), plot.height},
-                          MG_OUTLINE_CHOSEN);
+                          MG_HIGHLIGHT_CHOSEN);
     else
         mg_canvas_outline(canvas, mg_gantt_locate(&self->gantt, &scene, self->pointed),
-                          MG_OUTLINE_POINTED);
-    mg_canvas_outline(canvas, mg_gantt_locate(&self->gantt, &scene, scene.item), MG_OUTLINE_CHOSEN);
+                          MG_HIGHLIGHT_POINTED);
+    mg_canvas_outline(canvas, mg_gantt_locate(&self->gantt, &scene, scene.item),
+                      MG_HIGHLIGHT_CHOSEN);
 }
 
 static void follow_painting(MgGanttView *self)

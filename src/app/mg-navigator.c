@@ -31,7 +31,7 @@ static void lay_out(MgDrawList *list, const MgTheme *theme, MgRect bounds, void 
                              (MgRect){MARGIN, 4, bounds.width - 2 * MARGIN, bounds.height - 8});
 }
 
-static void outline(MgNavigator *self, const MgScope *scope, MgOutline style)
+static void outline(MgNavigator *self, const MgScope *scope, MgHighlight style)
 {
     const MgRect span =
         mg_time_scale_locate(self->scale, scope->from,
@@ -50,9 +50,9 @@ static void draw_outlines(MgCanvas *canvas, void *data)
     if (!mg_pane_is_live(self))
         return;
     outline(self, self->dragged.to > 0 ? &self->dragged : &document->wanted->model.scope,
-            MG_OUTLINE_CHOSEN);
+            MG_HIGHLIGHT_CHOSEN);
     if (document->has_selection)
-        outline(self, &document->scope, MG_OUTLINE_POINTED);
+        outline(self, &document->scope, MG_HIGHLIGHT_POINTED);
 }
 
 static void begin_drag(MgNavigator *self, double x)

@@ -134,13 +134,13 @@ static void draw_outlines(MgCanvas *canvas, void *data)
                           cell != NULL      ? cell->rect
                           : heading != NULL ? heading->rect
                                             : (MgRect){0},
-                          MG_OUTLINE_POINTED);
+                          MG_HIGHLIGHT_POINTED);
     self->selected.length = 0;
     if (document->has_selection)
         mg_overview_locate(&self->overview, self->scene.quality->model, &document->scope,
                            &self->selected);
     for (size_t i = 0; i < self->selected.length; i++)
-        mg_canvas_outline(canvas, self->selected.items[i], MG_OUTLINE_CHOSEN);
+        mg_canvas_outline(canvas, self->selected.items[i], MG_HIGHLIGHT_CHOSEN);
 }
 
 static void point_at(MgOverviewView *self, double x, double y)

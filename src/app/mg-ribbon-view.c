@@ -42,7 +42,7 @@ static void outline(MgCanvas *canvas, void *data)
     if (range.width > 0)
         mg_canvas_outline(canvas,
                           (MgRect){range.x - 2, plot.y - 2, range.width + 4, plot.height + 4},
-                          MG_OUTLINE_CHOSEN);
+                          MG_HIGHLIGHT_CHOSEN);
 }
 
 static void begin_drag(MgRibbonView *self, double x)

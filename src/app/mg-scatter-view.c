@@ -39,19 +39,19 @@ static void outline(MgCanvas *canvas, void *data)
             mg_time_scale_locate(self->scatter.scale, document->scope.from, document->scope.to);
         mg_canvas_outline(
             canvas, (MgRect){range.x, self->scatter.plot.y, range.width, self->scatter.plot.height},
-            MG_OUTLINE_POINTED);
+            MG_HIGHLIGHT_POINTED);
     }
     if (pick->has_ranges) {
         const MgPoint low = mg_scatter_locate(&self->scatter, pick->starts[0], pick->latencies[0]);
         const MgPoint high = mg_scatter_locate(&self->scatter, pick->starts[1], pick->latencies[1]);
         mg_canvas_outline(canvas, (MgRect){low.x, high.y, high.x - low.x, low.y - high.y},
-                          MG_OUTLINE_POINTED);
+                          MG_HIGHLIGHT_POINTED);
     }
     if (requesting->chosen == MG_NONE)
         return;
     const MgRequest *request = &list->requests->list.items[requesting->chosen];
     const MgPoint dot = mg_scatter_locate(&self->scatter, request->start, request->latency);
-    mg_canvas_outline(canvas, (MgRect){dot.x - 5, dot.y - 5, 11, 11}, MG_OUTLINE_CHOSEN);
+    mg_canvas_outline(canvas, (MgRect){dot.x - 5, dot.y - 5, 11, 11}, MG_HIGHLIGHT_CHOSEN);
 }
 
 static bool is_drawn(MgScatterView *self)

@@ -26,7 +26,7 @@ static bool run_latency(MgRun *run, GError **error)
         return false;
     if (mg_strings_find(&run->trace->strings, mg_span(MG_CONSERVATIVE_TRACK)) == MG_NONE)
         return refuse(run->trace, error);
-    MgSource bounds[] = {
+    MgTracePart bounds[] = {
         mg_choices_make_source(run->choices, run->trace, &run->choices->model.scope), {0}};
     bounds[1] = bounds[0];
     bounds[0].track = MG_CONSERVATIVE_TRACK;

@@ -14,7 +14,7 @@ static bool load_calls(MgRun *run, GError **error)
             error, MG_ERROR_INPUT,
             _("%s has no clock, so it cannot be cut to a range. Leave out --from and --to."),
             run->trace->name);
-    MgSource source = mg_choices_make_source(run->choices, run->trace, &(MgScope){0});
+    MgTracePart source = mg_choices_make_source(run->choices, run->trace, &(MgScope){0});
     mg_scope_clear(&source.scope);
     if (source.track != NULL || run->choices->model.track == NULL)
         return true;

@@ -11,7 +11,7 @@ static bool has_track(const MgTrace *trace, const char *track)
     return g_strv_contains((const char *const *)tracks, track);
 }
 
-void mg_call_lanes_init(MgCallLanes *lanes, const MgSource *source)
+void mg_call_lanes_init(MgCallLanes *lanes, const MgTracePart *source)
 {
     const MgTrace *trace = source->trace;
     const MgRecords *states = &trace->records[MG_RECORD_STATE];

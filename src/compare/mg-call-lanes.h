@@ -12,7 +12,7 @@ typedef struct {
     MgStringId cpu_field;
 } MgCallLanes;
 
-void mg_call_lanes_init(MgCallLanes *lanes, const MgSource *source);
+void mg_call_lanes_init(MgCallLanes *lanes, const MgTracePart *source);
 void mg_call_lanes_clear(MgCallLanes *lanes);
 
 /* From scheduler events, or else from the thread clock in `fields`; or MG_UNKNOWN_TIME. */

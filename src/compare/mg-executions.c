@@ -342,7 +342,7 @@ static bool *match_kinds(const MgTrace *trace, const char *pattern)
     return matches;
 }
 
-static void cut_run(MgTally *tally, const MgSource *source, const MgDefinition *definition,
+static void cut_run(MgTally *tally, const MgTracePart *source, const MgDefinition *definition,
                     const MgProgress *progress)
 {
     MgExecutions *executions = tally->executions;
@@ -424,7 +424,7 @@ static bool refuse(const MgTrace *trace, const MgDefinition *definition, GError 
         trace->name);
 }
 
-MgExecutions *mg_executions_new(const MgSource *sources, uint32_t n_runs,
+MgExecutions *mg_executions_new(const MgTracePart *sources, uint32_t n_runs,
                                 const MgDefinition *definition, MgProgress *progress,
                                 GError **error)
 {

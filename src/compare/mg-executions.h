@@ -67,7 +67,7 @@ typedef struct {
     const char *track; /* NULL: functions if there are any, else the usual track, else samples */
     bool takes_rest;   /* for an area: the time outside the scope's range */
 
-} MgSource;
+} MgTracePart;
 
 /* What is known of the executions from one source. */
 typedef struct {
@@ -91,7 +91,7 @@ typedef struct {
     MG_VECTOR(MgPathCost) costs;
 } MgExecutions;
 
-MgExecutions *mg_executions_new(const MgSource *sources, uint32_t n_runs,
+MgExecutions *mg_executions_new(const MgTracePart *sources, uint32_t n_runs,
                                 const MgDefinition *definition, MgProgress *progress,
                                 GError **error);
 /* The same executions, with direct recursion folded into one frame, or their paths reversed so that

@@ -68,7 +68,7 @@ static void count_samples(const MgTrace *trace, const MgLane *lane, Function *fu
     }
 }
 
-static Census take_census(const MgSource *source)
+static Census take_census(const MgTracePart *source)
 {
     const MgTrace *trace = source->trace;
     g_auto(MgCallLanes) lanes = {0};
@@ -87,7 +87,7 @@ static Census take_census(const MgSource *source)
     return census;
 }
 
-MgDefinition mg_definition_propose(const MgSource *source, char **pattern)
+MgDefinition mg_definition_propose(const MgTracePart *source, char **pattern)
 {
     const uint32_t n_kinds = mg_strings_count(&source->trace->kinds);
     const Census census = take_census(source);
@@ -117,7 +117,7 @@ static int compare_times(const void *first, const void *second, void *data)
     return a->time != b->time ? (a->time > b->time ? -1 : 1) : a < b ? -1 : 1;
 }
 
-GStrv mg_definition_dup_suggestions(const MgSource *source, MgExecutionSort sort, size_t limit)
+GStrv mg_definition_dup_suggestions(const MgTracePart *source, MgExecutionSort sort, size_t limit)
 {
     const MgTrace *trace = source->trace;
     const MgRecords *events = &trace->records[MG_RECORD_EVENT];

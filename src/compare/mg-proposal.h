@@ -5,7 +5,7 @@
 
 /* The function that holds most calls among those that are called often and call others; else
  * threads, or the whole trace. `*pattern` is what the result borrows, to be freed. */
-MgDefinition mg_definition_propose(const MgSource *source, char **pattern);
+MgDefinition mg_definition_propose(const MgTracePart *source, char **pattern);
 
 /* The functions that hold most time, or for MG_EXECUTION_EVENTS the commonest events. */
-GStrv mg_definition_dup_suggestions(const MgSource *source, MgExecutionSort sort, size_t limit);
+GStrv mg_definition_dup_suggestions(const MgTracePart *source, MgExecutionSort sort, size_t limit);

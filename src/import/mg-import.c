@@ -42,7 +42,7 @@ static bool check_unrepaired(const MgTrace *trace, GError **error)
                    extent, _(repair->sort->message));
 }
 
-static bool read_item(MgImportJob job, MgItem *item, bool has_company, GError **error)
+static bool read_item(MgImportJob job, MgSurveyItem *item, bool has_company, GError **error)
 {
     const MgReader *reader = item->reader;
     if (has_company && reader->has_no_clock)

@@ -26,7 +26,7 @@ static bool takes_host(const MgTeam *team, MgStrings *hosts, const char *host)
     return mg_team_takes(team, mg_strings_intern(hosts, mg_span(host)));
 }
 
-static void share_folders(MgItem *item, const MgTeam *team, MgStrings *hosts)
+static void share_folders(MgSurveyItem *item, const MgTeam *team, MgStrings *hosts)
 {
     size_t n_kept = 0;
     for (char **folder = item->folders; *folder != NULL; folder++) {
@@ -42,7 +42,7 @@ void mg_share_items(MgSurvey *survey, const MgTeam *team)
 {
     g_auto(MgStrings) hosts = {0};
     for (size_t i = 0; team != NULL && i < survey->items.length; i++) {
-        MgItem *item = &survey->items.items[i];
+        MgSurveyItem *item = &survey->items.items[i];
         if (item->folders != NULL)
             share_folders(item, team, &hosts);
         else if (item->reader->shares_tasks)

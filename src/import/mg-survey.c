@@ -14,7 +14,7 @@ static const MgRepairSort unread_file = {
 void mg_survey_clear(MgSurvey *survey)
 {
     for (size_t i = 0; i < survey->items.length; i++) {
-        MgItem *item = &survey->items.items[i];
+        MgSurveyItem *item = &survey->items.items[i];
         g_free(item->path);
         g_free(item->name);
         g_strfreev(item->folders);
@@ -24,11 +24,11 @@ void mg_survey_clear(MgSurvey *survey)
     g_slist_free_full(survey->scratches, (GDestroyNotify)mg_scratch_free);
 }
 
-static MgItem *add_item(MgSurvey *survey, const char *path, const char *name,
-                        const MgReader *reader)
+static MgSurveyItem *add_item(MgSurvey *survey, const char *path, const char *name,
+                              const MgReader *reader)
 {
-    mg_vector_push(&survey->items,
-                   (MgItem){g_strdup(path), g_strdup(name), reader, .offset = survey->offset});
+    mg_vector_push(&survey->items, (MgSurveyItem){g_strdup(path), g_strdup(name), reader,
+                                                  .offset = survey->offset});
     return &mg_vector_last(&survey->items);
 }
 
@@ -215,7 +215,7 @@ bool mg_survey_add(MgSurvey *survey, const char *path, GError **error)
     }
     survey->reaches_out |= reader->opens_own_files;
     /* Thousands of files may be named at once, so those that can be opened again are closed. */
-    MgItem *item = add_item(survey, path, name, reader);
+    MgSurveyItem *item = add_item(survey, path, name, reader);
     item->input = mg_input_is_plain_file(input) ? NULL : g_steal_pointer(&input);
     return true;
 }

@@ -12,14 +12,14 @@ typedef struct {
     MgInput *input;               /* kept open if it cannot be opened twice */
     MgTime offset;
     bool is_left_to_others; /* of a team */
-} MgItem;
+} MgSurveyItem;
 
 typedef struct {
     MgBuilder *builder;
     MgProgress *progress;
     const MgReader *forced; /* or NULL */
     MgTime offset;          /* for the items found next */
-    MG_VECTOR(MgItem) items;
+    MG_VECTOR(MgSurveyItem) items;
     GSList *scratches;
     bool reaches_out; /* a file that was named stands for others beside it */
 } MgSurvey;

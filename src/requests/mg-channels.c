@@ -91,7 +91,7 @@ static void add_connect(Tracker *tracker, MgStep *step)
     if (end->is_datagram)
         return;
     step->target = id;
-    const MgLabel label = mg_evidence_read_connected(tracker->evidence, step);
+    const MgEndNames label = mg_evidence_read_connected(tracker->evidence, step);
     const MgEffects effects = mg_evidence_find_effects(tracker->evidence, step);
     if (label.own != 0)
         mg_int_map_set(&tracker->connects_by_name, label.own_port != 0 ? label.own_port : label.own,
@@ -141,7 +141,7 @@ static void add_accept(Tracker *tracker, MgStep *step)
 {
     step->target = open_end(tracker, step, step->result,
                             (MgEnd){MG_END_SOCKET, MG_ROLE_SERVER, .is_labelled = true});
-    const MgLabel label = mg_evidence_read_accepted(tracker->evidence, step);
+    const MgEndNames label = mg_evidence_read_accepted(tracker->evidence, step);
     const uint64_t name = label.peer_port != 0 ? label.peer_port : label.peer;
     const uint32_t index = mg_int_map_get(&tracker->connects_by_name, name);
     Connect *connect = index != MG_NONE ? &tracker->connects.items[index] : NULL;
@@ -174,7 +174,7 @@ static void add_pair(Tracker *tracker, const MgStep *step)
 /* Returns the end that the descriptor turns out to be. */
 static MgEndId apply_label(Tracker *tracker, const MgStep *step, MgEndId id)
 {
-    const MgLabel label = mg_evidence_read_label(tracker->evidence, step);
+    const MgEndNames label = mg_evidence_read_label(tracker->evidence, step);
     MgEnd *end = get_end(tracker, id);
     if (label.sort == MG_END_FILE)
         return MG_FILE_END;

@@ -57,7 +57,7 @@ void mg_descriptors_pass(MgDescriptors *descriptors, MgCallerId caller)
     }
 }
 
-MgEndId mg_descriptors_get_pipe(MgDescriptors *descriptors, MgCallerId caller, MgLabel label,
+MgEndId mg_descriptors_get_pipe(MgDescriptors *descriptors, MgCallerId caller, MgEndNames label,
                                 bool is_writer)
 {
     MgChannels *channels = descriptors->channels;
@@ -88,7 +88,7 @@ static void add_dumped(MgDescriptors *descriptors, MgCallerId owner, MgFieldsId 
 {
     const MgTrace *trace = descriptors->calls->trace;
     const char *name = mg_fields_find_text(trace, fields, mg_trace_find_string(trace, "filename"));
-    const MgLabel label = mg_label_parse(name != NULL ? name : "");
+    const MgEndNames label = mg_label_parse(name != NULL ? name : "");
     MgEndId end = MG_FILE_END;
     if (label.sort == MG_END_PIPE) {
         end = mg_descriptors_get_pipe(descriptors, owner, label,

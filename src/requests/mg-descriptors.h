@@ -22,7 +22,7 @@ void mg_descriptors_inherit(MgDescriptors *descriptors, MgCallerId parent, MgCal
 void mg_descriptors_pass(MgDescriptors *descriptors, MgCallerId caller);
 
 /* The end, for writing or for reading, of the pipe that `label` names on the caller's host. */
-MgEndId mg_descriptors_get_pipe(MgDescriptors *descriptors, MgCallerId caller, MgLabel label,
+MgEndId mg_descriptors_get_pipe(MgDescriptors *descriptors, MgCallerId caller, MgEndNames label,
                                 bool is_writer);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgDescriptors, mg_descriptors_free)

@@ -123,10 +123,10 @@ MgCallerId mg_evidence_find_thread(const MgEvidence *evidence, const MgStep *ste
     return best;
 }
 
-static MgLabel label_ports(int64_t own, int64_t peer)
+static MgEndNames label_ports(int64_t own, int64_t peer)
 {
-    return (MgLabel){MG_END_SOCKET, mg_pair_key((uint32_t)own, (uint32_t)peer),
-                     mg_pair_key((uint32_t)peer, (uint32_t)own), (uint16_t)own, (uint16_t)peer};
+    return (MgEndNames){MG_END_SOCKET, mg_pair_key((uint32_t)own, (uint32_t)peer),
+                        mg_pair_key((uint32_t)peer, (uint32_t)own), (uint16_t)own, (uint16_t)peer};
 }
 
 MgEffects mg_evidence_find_effects(const MgEvidence *evidence, const MgStep *step)
@@ -170,68 +170,69 @@ static int64_t read_port(MgSpan address)
     return colon != NULL ? strtoll(colon + 1, NULL, 10) : 0;
 }
 
-MgLabel mg_label_parse(const char *text)
+MgEndNames mg_label_parse(const char *text)
 {
     MgSpan rest = mg_span(text);
     /* Inodes are kept apart from pairs of ports. */
     const uint64_t inode_mark = UINT64_C(1) << 63;
     if (mg_span_take(&rest, "pipe:["))
-        return (MgLabel){MG_END_PIPE, strtoull(rest.data, NULL, 10) | inode_mark};
+        return (MgEndNames){MG_END_PIPE, strtoull(rest.data, NULL, 10) | inode_mark};
     if (mg_span_take(&rest, "socket:["))
-        return (MgLabel){MG_END_SOCKET};
+        return (MgEndNames){MG_END_SOCKET};
     if (mg_span_take(&rest, "anon_inode:[eventfd]"))
-        return (MgLabel){MG_END_COUNTER};
+        return (MgEndNames){MG_END_COUNTER};
     const bool is_unix = mg_span_starts_with(rest, "UNIX");
     if (!is_unix && !mg_span_starts_with(rest, "TCP") && !mg_span_starts_with(rest, "UDP"))
-        return (MgLabel){*text != '\0' ? MG_END_FILE : MG_END_UNKNOWN};
+        return (MgEndNames){*text != '\0' ? MG_END_FILE : MG_END_UNKNOWN};
     const char *open = strchr(text, '[');
     const char *close = open != NULL ? strstr(open, "]>") : NULL;
     const char *arrow = close != NULL ? mg_span_find(mg_span_between(open, close), "->") : NULL;
     if (close != NULL && is_unix)
-        return (MgLabel){MG_END_SOCKET, strtoull(open + 1, NULL, 10) | inode_mark,
-                         arrow != NULL ? strtoull(arrow + 2, NULL, 10) | inode_mark : 0};
+        return (MgEndNames){MG_END_SOCKET, strtoull(open + 1, NULL, 10) | inode_mark,
+                            arrow != NULL ? strtoull(arrow + 2, NULL, 10) | inode_mark : 0};
     return arrow != NULL ? label_ports(read_port(mg_span_between(open, arrow)),
                                        read_port(mg_span_between(arrow, close)))
-                         : (MgLabel){MG_END_SOCKET};
+                         : (MgEndNames){MG_END_SOCKET};
 }
 
 /* `text` is a descriptor as strace -y prints it: "4<pipe:[123]>". */
-static MgLabel parse_annotated(const char *text)
+static MgEndNames parse_annotated(const char *text)
 {
     text = text != NULL ? text + strspn(text, "0123456789") : "";
     return mg_label_parse(*text == '<' ? text + 1 : "");
 }
 
-MgLabel mg_evidence_read_label(const MgEvidence *evidence, const MgStep *step)
+MgEndNames mg_evidence_read_label(const MgEvidence *evidence, const MgStep *step)
 {
     if (!is_strace(evidence))
         return step->action == MG_DOES_SEND ? mg_evidence_find_effects(evidence, step).sent
-                                            : (MgLabel){0};
+                                            : (MgEndNames){0};
     return parse_annotated(
         mg_strace_find_argument(get_text(evidence, step->fields, ARGUMENTS),
                                 evidence->steps->rules->triggers.items[step->trigger].argument));
 }
 
-MgLabel mg_evidence_read_accepted(const MgEvidence *evidence, const MgStep *step)
+MgEndNames mg_evidence_read_accepted(const MgEvidence *evidence, const MgStep *step)
 {
     const MgFieldsId fields = get_exit_fields(evidence, step);
     if (is_strace(evidence))
         return parse_annotated(get_text(evidence, fields, RESULT));
-    return (MgLabel){MG_END_SOCKET,
-                     .peer_port = get_number(evidence, fields, FAMILY) != FAMILY_UNIX
-                                      ? (uint16_t)get_number(evidence, fields, ACCEPTED_PORT)
-                                      : 0};
+    return (MgEndNames){MG_END_SOCKET,
+                        .peer_port = get_number(evidence, fields, FAMILY) != FAMILY_UNIX
+                                         ? (uint16_t)get_number(evidence, fields, ACCEPTED_PORT)
+                                         : 0};
 }
 
-MgLabel mg_evidence_read_connected(const MgEvidence *evidence, const MgStep *step)
+MgEndNames mg_evidence_read_connected(const MgEvidence *evidence, const MgStep *step)
 {
     if (!is_strace(evidence)) {
-        const MgLabel sent = mg_evidence_find_effects(evidence, step).sent;
-        return sent.peer_port == get_number(evidence, step->fields, CONNECTED_PORT) ? sent
-                                                                                    : (MgLabel){0};
+        const MgEndNames sent = mg_evidence_find_effects(evidence, step).sent;
+        return sent.peer_port == get_number(evidence, step->fields, CONNECTED_PORT)
+                   ? sent
+                   : (MgEndNames){0};
     }
     const MgCaller *caller = &evidence->calls->callers.items[step->caller];
-    MgLabel label = mg_evidence_read_label(evidence, step);
+    MgEndNames label = mg_evidence_read_label(evidence, step);
     for (MgCallId call = step->call + 1;
          label.own == 0 && call < caller->end_call && call <= step->call + LOOK_AHEAD; call++) {
         const char *text = get_text(evidence, evidence->calls->list.items[call].fields, ARGUMENTS);

@@ -21,13 +21,13 @@ typedef struct {
     uint64_t peer;
     uint16_t own_port;
     uint16_t peer_port;
-} MgLabel;
+} MgEndNames;
 
 typedef struct {
     uint32_t n_woken;
     MgCallerId woken[MG_MAX_WOKEN];
-    int64_t child; /* a thread id, or -1 */
-    MgLabel sent;  /* by the first TCP packet */
+    int64_t child;   /* a thread id, or -1 */
+    MgEndNames sent; /* by the first TCP packet */
 } MgEffects;
 
 typedef struct {
@@ -43,10 +43,10 @@ void mg_evidence_free(MgEvidence *evidence);
 
 MgEffects mg_evidence_find_effects(const MgEvidence *evidence, const MgStep *step);
 /* Of the descriptor that the call takes. */
-MgLabel mg_evidence_read_label(const MgEvidence *evidence, const MgStep *step);
+MgEndNames mg_evidence_read_label(const MgEvidence *evidence, const MgStep *step);
 /* Of the one that an accept yields; or that a connect takes, once it is connected. */
-MgLabel mg_evidence_read_accepted(const MgEvidence *evidence, const MgStep *step);
-MgLabel mg_evidence_read_connected(const MgEvidence *evidence, const MgStep *step);
+MgEndNames mg_evidence_read_accepted(const MgEvidence *evidence, const MgStep *step);
+MgEndNames mg_evidence_read_connected(const MgEvidence *evidence, const MgStep *step);
 /* Of a connect; of an accept, only whether it is a Unix socket. */
 MgDestination mg_evidence_read_destination(const MgEvidence *evidence, const MgStep *step);
 /* The two descriptors of a pipe or a socket pair. */
@@ -57,6 +57,6 @@ uint64_t mg_evidence_read_futex(const MgEvidence *evidence, const MgStep *step);
 MgCallerId mg_evidence_find_thread(const MgEvidence *evidence, const MgStep *step, int64_t tid);
 
 /* From how /proc or strace names a descriptor: "pipe:[123]". */
-MgLabel mg_label_parse(const char *text);
+MgEndNames mg_label_parse(const char *text);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgEvidence, mg_evidence_free)

@@ -86,12 +86,12 @@ void mg_slicing_close(MgSlicing *slicing, const MgStep *step, MgToken token, boo
     if (worker->slice == MG_NONE)
         return;
     MgSlice *slice = &slicing->requests->slices.items[worker->slice];
-    const MgTime end = worker->part == MG_PART_CLIENT             ? worker->tied
+    const MgTime end = worker->part == MG_AS_CLIENT               ? worker->tied
                        : is_done                                  ? worker->first_pause
                        : comes_from_idleness(worker, step, token) ? worker->idle_start
                                                                   : step->start;
     slice->end = MAX(MIN(end, step->start), slice->start);
-    if (worker->part == MG_PART_GUEST)
+    if (worker->part == MG_AS_GUEST)
         slice->request = MG_NONE;
     else
         worker->last_slice = worker->slice;

@@ -9,11 +9,11 @@
 #define MG_NEVER INT64_MAX
 
 typedef enum {
-    MG_PART_CLIENT, /* it made the request */
-    MG_PART_WORKER,
-    MG_PART_GUEST,  /* it was woken from the request, and has yet to do anything for it */
-    MG_PART_MARKED, /* it is in a slice that a marker began */
-} MgPart;
+    MG_AS_CLIENT, /* it made the request */
+    MG_AS_WORKER,
+    MG_AS_GUEST,  /* it was woken from the request, and has yet to do anything for it */
+    MG_AS_MARKED, /* it is in a slice that a marker began */
+} MgInvolvement;
 
 /* A request as it passes from a slice to some other thread. */
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     MgSliceId slice;      /* the open one, or MG_NONE */
     MgSliceId last_slice; /* or MG_NONE */
-    MgPart part;
+    MgInvolvement part;
     MgEndId duty; /* the socket on which it was asked, or MG_NONE */
     MgTime tied;  /* the end of its last tie */
     MgTime asked; /* the start of its last send */

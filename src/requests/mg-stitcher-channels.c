@@ -20,7 +20,7 @@ static void take_duty(MgStitcher *stitcher, const MgStep *step)
 {
     MgWorker *worker = &stitcher->slicing.workers[step->caller];
     /* A client that serves itself, or a child that is fed, keeps its own part. */
-    if (worker->part != MG_PART_CLIENT)
+    if (worker->part != MG_AS_CLIENT)
         worker->duty = step->target;
     use(stitcher, step, (MgToken){worker->slice, step->end, step->end});
     stitcher->dialogues[step->target].is_owed = true;
@@ -58,11 +58,11 @@ static MgToken ask(MgStitcher *stitcher, const MgStep *step)
 {
     const MgWorker *worker = &stitcher->slicing.workers[step->caller];
     const MgHistory *history = &stitcher->histories[step->caller];
-    const bool is_own = worker->part == MG_PART_CLIENT;
+    const bool is_own = worker->part == MG_AS_CLIENT;
     const bool continues =
         mg_stitcher_is_live(stitcher, step->caller) &&
         (is_own ? continues_own_request(stitcher, step)
-                : !history->is_source || worker->duty != MG_NONE || worker->part == MG_PART_MARKED);
+                : !history->is_source || worker->duty != MG_NONE || worker->part == MG_AS_MARKED);
     if (!continues) {
         const MgRequestId request = mg_stitcher_begin_request(stitcher, step, true);
         const MgTime opened = MAX(stitcher->ends[step->target].opened, worker->last_pause_end);
@@ -71,8 +71,7 @@ static MgToken ask(MgStitcher *stitcher, const MgStep *step)
         mg_stitcher_switch(stitcher, step, request, MG_NO_TOKEN,
                            step->action == MG_DOES_CONNECT ? MIN(opened, step->start)
                                                            : step->start);
-    } else if (worker->part == MG_PART_WORKER &&
-               stitcher->ends[step->target].sort == MG_END_SOCKET) {
+    } else if (worker->part == MG_AS_WORKER && stitcher->ends[step->target].sort == MG_END_SOCKET) {
         count_exchange(stitcher, step);
     }
     const MgToken token = mg_stitcher_emit(stitcher, step);
@@ -102,7 +101,7 @@ static MgToken answer(MgStitcher *stitcher, const MgStep *step)
                            dialogue->request, dialogue->last_use, start);
     }
     const MgToken token = mg_stitcher_emit(stitcher, step);
-    if (worker->part == MG_PART_WORKER)
+    if (worker->part == MG_AS_WORKER)
         worker->duty = step->target;
     use(stitcher, step, token);
     const MgStory *story = &stitcher->stories.items[dialogue->request];
@@ -134,7 +133,7 @@ static void send_message(MgStitcher *stitcher, const MgStep *step)
 static void note_if_answer(MgStitcher *stitcher, const MgStep *step)
 {
     const MgRequestId request = mg_slicing_get_request(&stitcher->slicing, step->caller);
-    if (stitcher->slicing.workers[step->caller].part == MG_PART_CLIENT &&
+    if (stitcher->slicing.workers[step->caller].part == MG_AS_CLIENT &&
         stitcher->stories.items[request].has_spoken)
         mg_stitcher_note_answer(stitcher, step);
 }
@@ -148,12 +147,12 @@ static MgRequestId find_unsent_request(MgStitcher *stitcher, const MgStep *step)
     const MgRequestId own = mg_slicing_get_request(&stitcher->slicing, step->caller);
     if (end->role == MG_ROLE_CLIENT || end->sort == MG_END_COUNTER)
         return end->sort == MG_END_SOCKET ? dialogue->request : MG_NONE;
-    if (own != MG_NONE && worker->part == MG_PART_MARKED)
+    if (own != MG_NONE && worker->part == MG_AS_MARKED)
         return own;
     if (end->sort == MG_END_PIPE) {
         /* A server reads what its helper wrote. */
         const bool is_occupied =
-            own != MG_NONE && (worker->duty != MG_NONE || worker->part == MG_PART_CLIENT ||
+            own != MG_NONE && (worker->duty != MG_NONE || worker->part == MG_AS_CLIENT ||
                                stitcher->histories[step->caller].child_slice == worker->slice);
         if (is_occupied && !mg_stitcher_is_done(stitcher, step->caller))
             return own;
@@ -231,7 +230,7 @@ static void close_end(MgStitcher *stitcher, const MgStep *step)
     const MgWorker *worker = &stitcher->slicing.workers[step->caller];
     const MgRequestId request = mg_slicing_get_request(&stitcher->slicing, step->caller);
     const bool is_at_work =
-        mg_stitcher_is_live(stitcher, step->caller) && worker->part != MG_PART_GUEST;
+        mg_stitcher_is_live(stitcher, step->caller) && worker->part != MG_AS_GUEST;
     dialogue->is_closed = true;
     dialogue->closing = (MgToken){is_at_work ? worker->slice : MG_NONE, step->start, step->end};
     dialogue->is_owed &= dialogue->handler != step->caller;

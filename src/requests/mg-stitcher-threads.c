@@ -7,7 +7,7 @@
 static bool is_serving(const MgStitcher *stitcher, MgCallerId caller)
 {
     return mg_stitcher_is_live(stitcher, caller) &&
-           stitcher->slicing.workers[caller].part != MG_PART_CLIENT;
+           stitcher->slicing.workers[caller].part != MG_AS_CLIENT;
 }
 
 static void spawn(MgStitcher *stitcher, const MgStep *step)
@@ -17,7 +17,7 @@ static void spawn(MgStitcher *stitcher, const MgStep *step)
     if (step->target == MG_NONE || step->target == step->caller)
         return;
     stitcher->histories[step->target].has_waited_for_work = true;
-    if (!is_serving(stitcher, step->caller) || workers[step->caller].part == MG_PART_GUEST ||
+    if (!is_serving(stitcher, step->caller) || workers[step->caller].part == MG_AS_GUEST ||
         stitcher->histories[step->target].is_source)
         return;
     const MgToken token = mg_stitcher_emit(stitcher, step);
@@ -131,18 +131,18 @@ static void awake(MgStitcher *stitcher, const MgStep *step)
     if (request == MG_NONE)
         return;
     if (mg_slicing_get_request(&stitcher->slicing, step->caller) == request &&
-        worker->part != MG_PART_GUEST && !is_done) {
+        worker->part != MG_AS_GUEST && !is_done) {
         /* It is handed back, so the guest did work for it. */
-        if (wakers->slice == token.slice && wakers->part == MG_PART_GUEST) {
-            wakers->part = MG_PART_WORKER;
+        if (wakers->slice == token.slice && wakers->part == MG_AS_GUEST) {
+            wakers->part = MG_AS_WORKER;
             wakers->tied = token.end;
         }
         mg_stitcher_join(stitcher, step, request, token);
-    } else if (is_done || (worker->duty == MG_NONE && worker->part != MG_PART_CLIENT &&
-                           worker->part != MG_PART_MARKED)) {
+    } else if (is_done || (worker->duty == MG_NONE && worker->part != MG_AS_CLIENT &&
+                           worker->part != MG_AS_MARKED)) {
         mg_stitcher_switch(stitcher, step, request, token,
                            mg_slicing_find_start(&stitcher->slicing, step, token));
-        worker->part = MG_PART_GUEST;
+        worker->part = MG_AS_GUEST;
     }
 }
 
@@ -165,7 +165,7 @@ static void effect(MgStitcher *stitcher, const MgStep *step)
     if (mg_stitcher_read_token(stitcher, token) == MG_NONE)
         return;
     mg_stitcher_join(stitcher, step, mg_stitcher_read_token(stitcher, token), token);
-    if (stitcher->slicing.workers[step->caller].part == MG_PART_CLIENT)
+    if (stitcher->slicing.workers[step->caller].part == MG_AS_CLIENT)
         mg_stitcher_note_answer(stitcher, step);
 }
 
@@ -189,7 +189,7 @@ static void end(MgStitcher *stitcher, const MgStep *step)
     if (!mg_stitcher_is_live(stitcher, step->caller))
         return;
     mg_stitcher_emit(stitcher, step);
-    if (worker->part == MG_PART_CLIENT)
+    if (worker->part == MG_AS_CLIENT)
         mg_stitcher_note_answer(stitcher, step);
     /* A server still has its answer to send. */
     if (worker->duty == MG_NONE || mg_stitcher_is_done(stitcher, step->caller))

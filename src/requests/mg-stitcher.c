@@ -14,9 +14,9 @@ bool mg_stitcher_is_done(const MgStitcher *stitcher, MgCallerId caller)
 {
     const MgWorker *worker = &stitcher->slicing.workers[caller];
     const MgRequestId request = mg_slicing_get_request(&stitcher->slicing, caller);
-    if (request == MG_NONE || worker->part == MG_PART_CLIENT)
+    if (request == MG_NONE || worker->part == MG_AS_CLIENT)
         return request == MG_NONE || stitcher->stories.items[request].is_answered;
-    if (worker->duty == MG_NONE || worker->part != MG_PART_WORKER)
+    if (worker->duty == MG_NONE || worker->part != MG_AS_WORKER)
         return false;
     const MgDialogue *duty = &stitcher->dialogues[worker->duty];
     return !duty->is_owed || duty->request != request || duty->handler != caller;
@@ -39,16 +39,16 @@ void mg_stitcher_switch(MgStitcher *stitcher, const MgStep *step, MgRequestId re
     mg_slicing_add_arrow(&stitcher->slicing, step, token, true);
     mg_slicing_tie(&stitcher->slicing, step);
     worker->duty = MG_NONE;
-    worker->part = story->origin != step->caller                        ? MG_PART_WORKER
-                   : stitcher->requests->list.items[request].has_client ? MG_PART_CLIENT
-                   : story->root == MG_NONE                             ? MG_PART_MARKED
-                                                                        : MG_PART_WORKER;
+    worker->part = story->origin != step->caller                        ? MG_AS_WORKER
+                   : stitcher->requests->list.items[request].has_client ? MG_AS_CLIENT
+                   : story->root == MG_NONE                             ? MG_AS_MARKED
+                                                                        : MG_AS_WORKER;
 }
 
 static void confirm(MgStitcher *stitcher, const MgStep *step)
 {
     MgWorker *worker = &stitcher->slicing.workers[step->caller];
-    worker->part = worker->part == MG_PART_GUEST ? MG_PART_WORKER : worker->part;
+    worker->part = worker->part == MG_AS_GUEST ? MG_AS_WORKER : worker->part;
     mg_slicing_tie(&stitcher->slicing, step);
 }
 
@@ -58,7 +58,7 @@ bool mg_stitcher_join(MgStitcher *stitcher, const MgStep *step, MgRequestId requ
     const bool has_waited =
         worker->first_pause != MG_NEVER || (token.slice != MG_NONE && token.start > step->start);
     if (mg_slicing_get_request(&stitcher->slicing, step->caller) != request ||
-        (worker->part == MG_PART_WORKER && has_waited &&
+        (worker->part == MG_AS_WORKER && has_waited &&
          mg_stitcher_is_done(stitcher, step->caller))) {
         mg_stitcher_switch(stitcher, step, request, token,
                            mg_slicing_find_start(&stitcher->slicing, step, token));
@@ -101,8 +101,8 @@ static void close_last_slice(MgStitcher *stitcher, MgCallerId id)
         last != NULL && g_str_has_prefix(mg_system_calls_get_name(calls, last->name), "exit");
     const bool is_done = mg_stitcher_is_done(stitcher, id);
     const bool waits_for_work = worker->idle_start != MG_NEVER && worker->duty == MG_NONE;
-    if (!is_done && !has_exited && !waits_for_work && worker->part != MG_PART_GUEST &&
-        worker->part != MG_PART_CLIENT && !stitcher->stories.items[request].is_answered)
+    if (!is_done && !has_exited && !waits_for_work && worker->part != MG_AS_GUEST &&
+        worker->part != MG_AS_CLIENT && !stitcher->stories.items[request].is_answered)
         stitcher->requests->list.items[request].is_partial = true;
     const MgTime end = MAX(last != NULL ? last->end : 0, worker->tied);
     mg_slicing_close(&stitcher->slicing, &(MgStep){.start = end, .end = end, .caller = id, MG_NONE},

@@ -70,26 +70,27 @@ typedef struct {
 
 static int compare_steps(const void *a, const void *b, void *unused)
 {
-    const MgTime first = ((const MgStep *)a)->time;
-    const MgTime second = ((const MgStep *)b)->time;
+    const MgTime first = ((const MgLaneStep *)a)->time;
+    const MgTime second = ((const MgLaneStep *)b)->time;
     return (first > second) - (first < second);
 }
 
 static Steps gather_steps(const MgBuilder *builder, Task *task, Scratch *scratch)
 {
     const MgOpenLane *lane = task->source;
-    const size_t size = lane->type == MG_RECORD_VARIABLE ? sizeof(MgVariableStep) : sizeof(MgStep);
+    const size_t size =
+        lane->type == MG_RECORD_VARIABLE ? sizeof(MgVariableStep) : sizeof(MgLaneStep);
     const size_t count = lane->steps.chunks.length;
     mg_store_reserve(&scratch->steps, count * size + 1);
     if (lane->type == MG_RECORD_VARIABLE)
         mg_chunk_list_gather(&lane->steps.chunks, scratch->steps.items);
     else
-        mg_step_list_unpack(&lane->steps, (MgStep *)(void *)scratch->steps.items);
+        mg_step_list_unpack(&lane->steps, (MgLaneStep *)(void *)scratch->steps.items);
 
     const MgTime destroyed = builder->resource_ends.items[lane->resource];
     MgTime previous = -MG_NEVER;
     for (size_t i = 0; i < count; i++) {
-        MgStep *step = (MgStep *)(void *)(scratch->steps.items + i * size);
+        MgLaneStep *step = (MgLaneStep *)(void *)(scratch->steps.items + i * size);
         task->faults[UNSORTED] += step->time < previous;
         task->faults[AFTER_END] += step->time > destroyed;
         previous = step->time;
@@ -106,7 +107,7 @@ static Steps gather_steps(const MgBuilder *builder, Task *task, Scratch *scratch
     return (Steps){scratch->steps.items, count, end - builder->trace->origin, ends_with_trace};
 }
 
-static inline MgRow add_row(MgRecords *records, MgLane *lane, const MgStep *step)
+static inline MgRow add_row(MgRecords *records, MgLane *lane, const MgLaneStep *step)
 {
     const MgRow row = lane->end_row++;
     records->start[row] = step->time;
@@ -117,7 +118,7 @@ static inline MgRow add_row(MgRecords *records, MgLane *lane, const MgStep *step
 }
 
 /* Returns the new depth. Sets `overlaps` if a state ends before one that began inside it. */
-static size_t end_named_state(Task *task, const MgStep *step, OpenState *open, size_t depth,
+static size_t end_named_state(Task *task, const MgLaneStep *step, OpenState *open, size_t depth,
                               bool *overlaps)
 {
     MgRecords *states = task->records;
@@ -160,12 +161,12 @@ static bool settle_states(Task *task, Steps steps, MgTime origin, Scratch *scrat
 {
     MgRecords *states = task->records;
     MgLane lane = *task->lane; /* a local copy: its neighbours belong to other threads */
-    const MgStep *items = steps.items;
+    const MgLaneStep *items = steps.items;
     mg_vector_reserve(&scratch->open, MG_MAX_STATE_DEPTH);
     OpenState *open = scratch->open.items;
     size_t depth = 0;
     bool needs_nesting = task->source->whole_states.length > 0;
-    for (const MgStep *step = items; step < items + steps.count; step++) {
+    for (const MgLaneStep *step = items; step < items + steps.count; step++) {
         if (step->action == MG_STEP_END || step->action == MG_STEP_UNWIND) {
             depth = end_named_state(task, step, open, depth, &needs_nesting);
             continue;
@@ -200,7 +201,7 @@ static bool settle_states(Task *task, Steps steps, MgTime origin, Scratch *scrat
 
 static void settle_events(Task *task, Steps steps)
 {
-    const MgStep *items = steps.items;
+    const MgLaneStep *items = steps.items;
     MgLane lane = *task->lane;
     for (size_t i = 0; i < steps.count; i++)
         add_row(task->records, &lane, &items[i]);
@@ -217,7 +218,7 @@ static void settle_variable(const MgTrace *trace, Task *task, Steps steps)
     const MgVariableStep *items = steps.items;
     double value = 0;
     for (size_t i = 0; i < steps.count; i++) {
-        const MgStep *step = &items[i].step;
+        const MgLaneStep *step = &items[i].step;
         const double sum = CLAMP(value + step->amount, -G_MAXDOUBLE, G_MAXDOUBLE);
         /* Taking back what was added must leave 0, not the rounding error. */
         const bool cancels = fabs(sum) < 1e-12 * fabs(step->amount);

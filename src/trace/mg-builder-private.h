@@ -8,12 +8,12 @@
 
 /* A variable's steps need a flag beside their 64 bits of value. */
 typedef struct {
-    MgStep step;
+    MgLaneStep step;
     bool is_relative;
 } MgVariableStep;
 
 typedef struct {
-    MgStep step;
+    MgLaneStep step;
     MgTime end;
 } MgWholeState;
 

@@ -203,13 +203,14 @@ MgLaneId mg_builder_get_lane(MgBuilder *builder, MgRecordType type, MgResourceId
     return lane;
 }
 
-static inline MgStep make_step(MgBuilder *builder, MgOpenLane *lane, MgTime time,
-                               MgStepAction action, MgKindId kind, MgFieldsId fields)
+static inline MgLaneStep make_step(MgBuilder *builder, MgOpenLane *lane, MgTime time,
+                                   MgStepAction action, MgKindId kind, MgFieldsId fields)
 {
     lane->n_rows += action == MG_STEP_PUSH || action == MG_STEP_SET || action == MG_STEP_EVENT;
     if (fields != MG_NO_FIELDS)
         builder->has_fields[lane->type] = true;
-    return (MgStep){.time = admit(builder, time), .action = action, .kind = kind, .fields = fields};
+    return (MgLaneStep){
+        .time = admit(builder, time), .action = action, .kind = kind, .fields = fields};
 }
 
 static inline void add_step(MgBuilder *builder, MgLaneId id, MgTime time, MgStepAction action,

@@ -79,7 +79,7 @@ static void add_entries(Scratch *scratch, const MgRecords *records, const MgLane
     uint64_t *totals = scratch->totals.items;
     MgSweep *sweep = &scratch->sweep;
     for (MgRow row = lane->first_row, next_entry = row; row < lane->end_row; row++) {
-        for (MgStretch stretch; mg_sweep_next(sweep, records, records->start[row], &stretch);)
+        for (MgKindInterval stretch; mg_sweep_next(sweep, records, records->start[row], &stretch);)
             totals[scratch->place_of_kind[stretch.kind]] +=
                 (uint64_t)MAX(stretch.end - stretch.start, 0);
         if (G_UNLIKELY(row == next_entry))

@@ -67,18 +67,18 @@ typedef struct {
     MgKindId kind;
     MgTime start;
     MgTime end; /* not after `start`, if the stretch is empty */
-} MgStretch;
+} MgKindInterval;
 
 /* The next stretch of one innermost state. False once the sweep is at `until`. */
 static inline bool mg_sweep_next(MgSweep *sweep, const MgRecords *states, MgTime until,
-                                 MgStretch *stretch)
+                                 MgKindInterval *stretch)
 {
     if (sweep->open.length == 0 || sweep->now >= until) {
         sweep->now = until;
         return false;
     }
     const MgRow top = mg_vector_last(&sweep->open);
-    *stretch = (MgStretch){states->kind[top], sweep->now, MIN(states->end[top], until)};
+    *stretch = (MgKindInterval){states->kind[top], sweep->now, MIN(states->end[top], until)};
     sweep->now = MAX(sweep->now, stretch->end);
     sweep->open.length -= states->end[top] <= until;
     return true;

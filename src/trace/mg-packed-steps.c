@@ -9,7 +9,7 @@ static inline uint64_t unpack_number(const uint8_t **at, size_t length)
     return GUINT64_FROM_LE(number) & (length < 8 ? (UINT64_C(1) << 8 * length) - 1 : UINT64_MAX);
 }
 
-void mg_step_list_unpack(const MgStepList *list, MgStep *out)
+void mg_step_list_unpack(const MgStepList *list, MgLaneStep *out)
 {
     const MgChunk *chunk = NULL;
     const void *items = NULL;
@@ -22,7 +22,7 @@ void mg_step_list_unpack(const MgStepList *list, MgStep *out)
             const uint8_t tag = *at++;
             time += unpack_number(&at, (tag >> 3 & 7U) + 1);
             const uint64_t kind = unpack_number(&at, tag >> 6);
-            *out++ = (MgStep){(MgTime)time, .action = tag & 7U, .kind = kind, .fields = fields};
+            *out++ = (MgLaneStep){(MgTime)time, .action = tag & 7U, .kind = kind, .fields = fields};
         }
     }
 }

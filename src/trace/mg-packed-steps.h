@@ -30,7 +30,7 @@ typedef struct {
         };
         double amount; /* of a variable */
     };
-} MgStep;
+} MgLaneStep;
 
 /* A zeroed list is empty. */
 typedef struct {
@@ -48,7 +48,7 @@ static inline char *mg_pack_number(char *at, uint64_t number, size_t length)
 
 /* A step is a tag, the time since the step before, and the kind. The tag holds the action and the
  * lengths of the two numbers. A step back in time wraps around, and takes 8 bytes. */
-static inline void mg_step_list_add(MgStepList *list, MgArena *arena, MgStep step)
+static inline void mg_step_list_add(MgStepList *list, MgArena *arena, MgLaneStep step)
 {
     char *at = mg_chunk_list_reserve(&list->chunks, arena, MG_MAX_PACKED_STEP);
     if (step.fields != MG_NO_FIELDS)
@@ -64,4 +64,4 @@ static inline void mg_step_list_add(MgStepList *list, MgArena *arena, MgStep ste
     list->last_time = step.time;
 }
 
-void mg_step_list_unpack(const MgStepList *list, MgStep *out);
+void mg_step_list_unpack(const MgStepList *list, MgLaneStep *out);

@@ -15,10 +15,10 @@ static bool has_track(const MgTrace *trace, const char *track)
     return trace->n_samples > 0 && strcmp(track, MG_SAMPLE_TRACK) == 0;
 }
 
-MgSource mg_choices_make_source(const MgChoices *choices, MgTrace *trace, const MgScope *scope)
+MgTracePart mg_choices_make_source(const MgChoices *choices, MgTrace *trace, const MgScope *scope)
 {
     const char *track = choices->model.track;
-    MgSource source = {trace, .track = track != NULL && has_track(trace, track) ? track : NULL};
+    MgTracePart source = {trace, .track = track != NULL && has_track(trace, track) ? track : NULL};
     mg_scope_assign(&source.scope, scope);
     mg_scope_filter(&source.scope, trace, choices->model.resources,
                     choices->model.hidden_resources);
@@ -35,7 +35,7 @@ MgRequests *mg_choices_find_requests(const MgChoices *choices, MgTrace *trace, M
                          : NULL;
 }
 
-static MgExecutions *find_requests(const MgChoices *choices, const MgSource *sources,
+static MgExecutions *find_requests(const MgChoices *choices, const MgTracePart *sources,
                                    uint32_t n_runs, MgProgress *progress, GError **error)
 {
     g_autoptr(MgRequests) first =
@@ -51,7 +51,7 @@ static MgExecutions *find_requests(const MgChoices *choices, const MgSource *sou
 }
 
 /* A function that is proposed for one run may be missing from the other. */
-static MgExecutions *find_as_proposed(const MgSource *sources, uint32_t n_runs,
+static MgExecutions *find_as_proposed(const MgTracePart *sources, uint32_t n_runs,
                                       MgProgress *progress, GError **error)
 {
     g_autofree char *pattern = NULL;
@@ -68,7 +68,7 @@ static MgExecutions *find_as_proposed(const MgSource *sources, uint32_t n_runs,
 
 /* Clears the sources. NULL for `definition` takes the one proposed. */
 static MgExecutions *find_and_reshape(const MgChoices *choices, const MgDefinition *definition,
-                                      MgSource *sources, uint32_t n_runs, MgProgress *progress,
+                                      MgTracePart *sources, uint32_t n_runs, MgProgress *progress,
                                       GError **error)
 {
     const MgCompareOptions *options = &choices->compare;
@@ -90,7 +90,7 @@ MgExecutions *mg_choices_find_executions(const MgChoices *choices, MgTrace *trac
                                          MgProgress *progress, GError **error)
 {
     const MgScope range = {choices->model.scope.from, choices->model.scope.to};
-    MgSource sources[MG_MAX_RUNS] = {mg_choices_make_source(choices, trace, &range)};
+    MgTracePart sources[MG_MAX_RUNS] = {mg_choices_make_source(choices, trace, &range)};
     if (other != NULL)
         sources[1] = mg_choices_make_source(choices, other, &range);
     g_autoptr(MgExecutions) executions = find_and_reshape(
@@ -137,7 +137,7 @@ static double find_scale(const MgExecutions *executions, const MgAreaPair *areas
 MgDifference *mg_choices_compare_areas(const MgChoices *choices, const MgAreaPair *areas,
                                        MgProgress *progress, GError **error)
 {
-    MgSource sources[] = {
+    MgTracePart sources[] = {
         mg_choices_make_source(choices, areas->reference_trace, &areas->reference),
         mg_choices_make_source(choices, areas->trace, &areas->scope)};
     sources->takes_rest = areas->takes_rest;

@@ -6,7 +6,7 @@
 #include "workspace/mg-choices.h"
 
 /* The part of `trace` that `choices` pick, with their track if it has that. Clear its scope. */
-MgSource mg_choices_make_source(const MgChoices *choices, MgTrace *trace, const MgScope *scope);
+MgTracePart mg_choices_make_source(const MgChoices *choices, MgTrace *trace, const MgScope *scope);
 
 /* Of the range of `choices`, by their definition or else the one proposed. `other` may be NULL. */
 MgExecutions *mg_choices_find_executions(const MgChoices *choices, MgTrace *trace, MgTrace *other,

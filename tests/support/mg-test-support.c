@@ -180,6 +180,6 @@ MgExecutions *mg_test_requests(GRand *rand, uint32_t count)
                      0);
     }
     g_autoptr(MgTrace) trace = mg_test_finish(builder);
-    return mg_executions_new(&(MgSource){trace}, 1,
+    return mg_executions_new(&(MgTracePart){trace}, 1,
                              &(MgDefinition){MG_EXECUTION_FUNCTION, "request"}, NULL, NULL);
 }
