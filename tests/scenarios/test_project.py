@@ -7,23 +7,60 @@ import subprocess
 
 from margay import BUILD, ROOT
 
-SOURCES = sorted((ROOT / "src").glob("*/*.[ch]"))
-FOLDERS = re.findall(r"subdir\('(\w+)'\)", (ROOT / "src" / "meson.build").read_text())
+SRC = ROOT / "src"
+SOURCES = sorted(SRC.rglob("*.[ch]"))
+FOLDERS = re.findall(r"subdir\('(\w+)'\)", (SRC / "meson.build").read_text())
+MOST_FILES_IN_A_FOLDER = 52
+
+
+def get_layer(path):
+    return path.relative_to(SRC).parts[0]
+
+
+def list_includes(path):
+    return [SRC / name for name in re.findall(r'#include "(\w+/.+)"', path.read_text())]
+
+
+def find_module(path):
+    """A module is a header, its -private.h, and the sources whose names continue its name."""
+    stem = path.stem.removesuffix("-private")
+    while "-" in stem:
+        if path.with_name(stem + ".h").exists():
+            return path.with_name(stem)
+        stem = stem.rpartition("-")[0]
+    return path.with_suffix("")
 
 
 def test_folders_include_only_those_above():
-    assert len(SOURCES) > 50
+    assert any(len(path.relative_to(SRC).parts) > 2 for path in SOURCES)
     for path in SOURCES:
-        for folder in re.findall(r'#include "(\w+)/', path.read_text()):
-            assert FOLDERS.index(folder) <= FOLDERS.index(path.parent.name), path
+        for header in list_includes(path):
+            assert FOLDERS.index(get_layer(header)) <= FOLDERS.index(get_layer(path)), path
 
 
-def test_headers_include_no_cycle():
-    graph = {
-        f"{path.parent.name}/{path.name}": re.findall(r'#include "(.+)"', path.read_text())
-        for path in SOURCES
-    }
-    assert "base/mg-error.h" in graphlib.TopologicalSorter(graph).static_order()
+def test_modules_form_no_circle():
+    graph = collections.defaultdict(set)
+    for path in SOURCES:
+        module = find_module(path)
+        graph[module] |= set(map(find_module, list_includes(path))) - {module}
+    assert SRC / "base/mg-error" in graphlib.TopologicalSorter(graph).static_order()
+
+
+def test_no_folder_is_crowded():
+    counts = collections.Counter(path.parent for path in SOURCES)
+    assert [folder for folder in counts if counts[folder] > MOST_FILES_IN_A_FOLDER] == []
+
+
+def test_each_type_name_is_defined_once():
+    definition = (
+        r"^(?:\} |typedef [^{(\n]* |typedef MG_VECTOR\(.*\) |G_DECLARE_\w+\()(Mg\w+)[;,]"
+    )
+    modules = collections.defaultdict(set)
+    for path in SOURCES:
+        for name in re.findall(definition, path.read_text(), re.MULTILINE):
+            modules[name].add(path)
+    assert "MgTrace" in modules
+    assert {name: paths for name, paths in modules.items() if len(paths) > 1} == {}
 
 
 def test_every_declared_function_is_used_elsewhere():
@@ -47,7 +84,7 @@ def test_markup_is_escaped_in_one_place():
 
 def test_only_the_window_uses_gtk():
     users = {
-        path.parent.name
+        get_layer(path)
         for path in SOURCES
         if re.search(r"#include <(gtk/|gdk/|adwaita)", path.read_text())
     }
@@ -57,13 +94,10 @@ def test_only_the_window_uses_gtk():
 
 def test_translators_see_every_string():
     marked = [
-        path
-        for path in SOURCES + sorted((ROOT / "ui").glob("*.ui"))
+        str(path.relative_to(ROOT))
+        for path in SOURCES + sorted((ROOT / "ui").rglob("*.ui"))
         if re.search(r'\b([NC]?_|ngettext)\(\s*"|translatable="yes"', path.read_text())
     ]
-    assert (ROOT / "po" / "POTFILES").read_text().split() == [
-        *(
-            f"data/org.margay.Margay.{end}"
-            for end in ("desktop.in", "gschema.xml", "metainfo.xml.in")
-        )
-    ] + [str(path.relative_to(ROOT)) for path in marked]
+    ends = ("desktop.in", "gschema.xml", "metainfo.xml.in")
+    listed = (ROOT / "po" / "POTFILES").read_text().split()
+    assert sorted(listed) == sorted(marked + [f"data/org.margay.Margay.{end}" for end in ends])
