@@ -13,6 +13,8 @@ aggregate_sources = files(
   'mg-kernels.c',
   'mg-kind-map.c',
   'mg-levels.c',
+  'mg-model-data.c',
+  'mg-model-options.c',
   'mg-model.c',
   'mg-partition.c',
   'mg-quality.c',

@@ -240,10 +240,10 @@ static void bound(const MgChord *shared, double *restrict bounds, size_t count)
 /* Four rows by two vectors of results, which stay in registers. */
 typedef struct {
     Vector cells[MG_BLOCK_HEIGHT][2];
-} Block;
+} RegisterBlock;
 
 /* Tries, for each row of the block, one first piece followed by the best way to cut the rest. */
-static inline void try_piece(Block *block, const double *pieces, const double *rest)
+static inline void try_piece(RegisterBlock *block, const double *pieces, const double *rest)
 {
     const Vector left = load(rest);
     const Vector right = load(rest + LANES);
@@ -262,7 +262,7 @@ __attribute__((always_inline)) static inline void cut_block(const MgTriangle *tr
                                                             size_t column, double *restrict best)
 {
     const double *whole = uncut + mg_triangle_row(triangle, panel, top) + column;
-    Block block;
+    RegisterBlock block;
     UNROLLED
     for (size_t row = 0; row < MG_BLOCK_HEIGHT; row++) {
         block.cells[row][0] = load(whole + row * WIDTH);

@@ -1,55 +1,17 @@
-#include "aggregate/mg-model.h"
+#include "aggregate/mg-model-private.h"
 
 #include "aggregate/mg-cost.h"
-#include "aggregate/mg-series.h"
 #include "aggregate/mg-tree.h"
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
-#include "trace/mg-path.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* Not translated: the name goes into paths that scripts read. */
-#define SELF_NAME "(self)"
 /* Leaves get unequal room when there are this many, and the busiest have this many times the
  * median's amount. */
 #define CROWDED_LEAVES 48
 #define UNEVEN_RATIO 8
-
-static const char *const measure_names[] = {
-    [MG_MEASURE_DEFAULT] = "default",       [MG_MEASURE_STATE] = "state",
-    [MG_MEASURE_MEAN_STATE] = "mean-state", [MG_MEASURE_EVENTS] = "events",
-    [MG_MEASURE_VARIABLE] = "variable",     [MG_MEASURE_TABLE] = "table",
-};
-
-const char *mg_measure_get_name(MgMeasure measure)
-{
-    return measure_names[measure];
-}
-
-bool mg_measure_parse(const char *name, MgMeasure *measure)
-{
-    for (*measure = MG_MEASURE_STATE; *measure <= MG_MEASURE_VARIABLE; ++*measure) {
-        if (strcmp(name, measure_names[*measure]) == 0)
-            return true;
-    }
-    return false;
-}
-
-MgRecordType mg_measure_get_record_type(MgMeasure measure)
-{
-    return measure == MG_MEASURE_EVENTS     ? MG_RECORD_EVENT
-           : measure == MG_MEASURE_VARIABLE ? MG_RECORD_VARIABLE
-                                            : MG_RECORD_STATE;
-}
-
-bool mg_measure_applies(MgMeasure measure, const MgTrace *trace)
-{
-    if (measure == MG_MEASURE_TABLE)
-        return mg_trace_is_table(trace);
-    return trace->records[mg_measure_get_record_type(measure)].n_rows > 0;
-}
 
 static void model_clear(void *data)
 {
@@ -81,64 +43,6 @@ void mg_model_unref(MgModel *model)
     g_atomic_rc_box_release_full(model, model_clear);
 }
 
-const char *mg_model_get_node_name(const MgModel *model, MgNodeId node)
-{
-    if (model->nodes[node].is_self)
-        return SELF_NAME;
-    if (model->nodes[node].name != MG_NONE)
-        return mg_strings_get(&model->names, model->nodes[node].name);
-    return mg_trace_get_resource_name(model->trace, model->nodes[node].resource);
-}
-
-static void append_path(GString *path, const MgModel *model, MgNodeId node)
-{
-    if (node == 0)
-        return;
-    append_path(path, model, model->nodes[node].parent);
-    mg_path_append(path, mg_model_get_node_name(model, node));
-}
-
-char *mg_model_dup_path(const MgModel *model, MgNodeId node)
-{
-    GString *path = g_string_new(node == 0 ? "/" : "");
-    append_path(path, model, node);
-    return g_string_free(path, FALSE);
-}
-
-uint32_t *mg_model_dup_kinds_by_total(const MgModel *model)
-{
-    const uint32_t count = model->n_kinds + model->n_hidden_kinds;
-    uint32_t *order = g_new0(uint32_t, count + 1);
-    for (uint32_t i = 0, shown = 0, hidden = model->n_kinds; i < count; i++) {
-        const bool takes_shown =
-            hidden == count ||
-            (shown < model->n_kinds && model->kinds[shown].total >= model->kinds[hidden].total);
-        order[i] = takes_shown ? shown++ : hidden++;
-    }
-    return order;
-}
-
-uint32_t mg_model_find_slice(const MgModel *model, MgTime time)
-{
-    uint32_t low = 0;
-    for (uint32_t high = model->n_slices - 1; low < high;) {
-        const uint32_t middle = (low + high + 1) / 2;
-        if (model->bounds[middle] <= time)
-            low = middle;
-        else
-            high = middle - 1;
-    }
-    return low;
-}
-
-double mg_model_get_total(const MgModel *model, MgNodeId node)
-{
-    double total = 0;
-    for (uint32_t i = 0; i < model->nodes[node].n_series; i++)
-        total += mg_model_get_prefixes(model, model->nodes[node].first_series + i)[model->n_slices];
-    return total;
-}
-
 static MgMeasure choose_measure(const MgTrace *trace)
 {
     if (mg_measure_applies(MG_MEASURE_STATE, trace))
@@ -165,7 +69,7 @@ static bool settle_measure(MgModel *model, MgMeasure wanted, GError **error)
     return mg_measure_applies(model->measure, trace) ||
            mg_fail(error, MG_ERROR_INPUT,
                    _("%s has no records for the measure “%s”. Try --measure %s."), trace->name,
-                   measure_names[model->measure], measure_names[usual]);
+                   mg_measure_get_name(model->measure), mg_measure_get_name(usual));
 }
 
 static bool refuse_emptiness(const MgModel *model, const char *track, GError **error)

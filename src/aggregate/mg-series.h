@@ -3,20 +3,11 @@
 
 #include "aggregate/mg-slicer.h"
 #include "aggregate/mg-sources.h"
+#include "base/mg-progress.h"
 
 /* Once the model has its slices: cuts each resource into series. The result is by resource. */
 MgSeriesSet *mg_series_slice(const MgModel *model, const MgSources *sources, MgProgress *progress,
                              GError **error);
-
-/* What stands in for the above, where the records are elsewhere. */
-typedef struct {
-    MgSeriesSet *(*slice)(const MgModel *model, const MgSources *sources, const void *data,
-                          MgProgress *progress, GError **error);
-    const void *data;
-} MgSeriesMaker;
-
-MgModel *mg_model_new_with(MgTrace *trace, const MgModelOptions *options, MgSeriesMaker slicing,
-                           MgProgress *progress, GError **error);
 
 /* Lists the model's kinds. They become the keys of `sets`, and hidden ones leave it. */
 void mg_series_list_kinds(MgModel *model, MgSeriesSet *sets);

@@ -114,12 +114,12 @@ typedef struct {
     MgRow row;
     size_t entry;
     MgRow entry_row; /* never reached, where there is no next entry */
-} Cursor;
+} LedgerCursor;
 
-static void go_to_entry(MgSlicer *slicer, Cursor *cursor, size_t index)
+static void go_to_entry(MgSlicer *slicer, LedgerCursor *cursor, size_t index)
 {
     const MgLedgerEntry entry = mg_ledger_get_entry(&cursor->ledger, index);
-    *cursor = (Cursor){cursor->ledger, entry.row, index, entry.row};
+    *cursor = (LedgerCursor){cursor->ledger, entry.row, index, entry.row};
     slicer->sweep.now = entry.time;
     slicer->sweep.open.length = 0;
     for (const MgRow *row = entry.open; row < entry.open + entry.n_open; row++) {
@@ -128,9 +128,9 @@ static void go_to_entry(MgSlicer *slicer, Cursor *cursor, size_t index)
     }
 }
 
-static Cursor begin_lane(MgSlicer *slicer, const MgLane *lane)
+static LedgerCursor begin_lane(MgSlicer *slicer, const MgLane *lane)
 {
-    Cursor cursor = {mg_ledger_get(slicer->records, lane), lane->first_row, 0, UINT64_MAX};
+    LedgerCursor cursor = {mg_ledger_get(slicer->records, lane), lane->first_row, 0, UINT64_MAX};
     slicer->sweep.now = 0;
     slicer->sweep.open.length = 0;
     if (cursor.ledger.n_entries > 0)
@@ -142,7 +142,7 @@ static Cursor begin_lane(MgSlicer *slicer, const MgLane *lane)
 }
 
 /* From an entry to the last one in the same slice, with the difference of their totals. */
-static void leap(MgSlicer *slicer, Cursor *cursor)
+static void leap(MgSlicer *slicer, LedgerCursor *cursor)
 {
     const MgLedger *ledger = &cursor->ledger;
     const MgLedgerEntry from = mg_ledger_get_entry(ledger, cursor->entry);
@@ -172,8 +172,8 @@ static void add_innermost_time(MgSlicer *slicer, const MgLane *lane)
 {
     const MgRecords *states = slicer->records;
     const MgTime to = slicer->model->bounds[slicer->model->n_slices];
-    for (Cursor at = begin_lane(slicer, lane); at.row < lane->end_row && states->start[at.row] < to;
-         at.row++) {
+    for (LedgerCursor at = begin_lane(slicer, lane);
+         at.row < lane->end_row && states->start[at.row] < to; at.row++) {
         if (states->depth[at.row] >= slicer->model->n_depths)
             continue;
         sweep_to(slicer, states->start[at.row]);
@@ -217,7 +217,7 @@ static void count_events(MgSlicer *slicer, const MgLane *lane)
 {
     const MgRecords *events = slicer->records;
     const MgTime to = slicer->model->bounds[slicer->model->n_slices];
-    for (Cursor at = begin_lane(slicer, lane);
+    for (LedgerCursor at = begin_lane(slicer, lane);
          at.row < lane->end_row && events->start[at.row] <= to; at.row++) {
         if (at.row == at.entry_row)
             leap(slicer, &at);

@@ -1,7 +1,7 @@
 /* Cuts the records of one resource into series. Private to the model. */
 #pragma once
 
-#include "aggregate/mg-model.h"
+#include "aggregate/mg-model-data.h"
 
 /* Series in the order of their first value. A key is one of the kind map; the negative values of a
  * variable have its key plus the number of kinds. */

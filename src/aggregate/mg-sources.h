@@ -1,7 +1,7 @@
 /* Which of a trace's lanes, or of a table's cells, each resource brings to a model. */
 #pragma once
 
-#include "aggregate/mg-model.h"
+#include "aggregate/mg-model-options.h"
 
 typedef struct {
     size_t *starts; /* per resource, and one more: where its items begin */

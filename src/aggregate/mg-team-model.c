@@ -1,6 +1,6 @@
 #include "aggregate/mg-team-model.h"
 
-#include "aggregate/mg-series.h"
+#include "aggregate/mg-model-private.h"
 
 /* The measure, the slices' bounds, each rank's first lane, and a byte for each lane that counts. */
 #define PLAN "(u@ax@au@ay)"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "aggregate/mg-slicer.h"
+#include "base/mg-progress.h"
 
 typedef struct {
     MgResourceId resource; /* MG_NONE for a group that the trace does not have */

@@ -16,7 +16,7 @@ typedef struct {
     bool is_mapped;
     bool has_place;
     MgStorePlace place;
-} Block;
+} StoredBlock;
 
 static GMutex lock;
 static GHashTable *blocks; /* by address */
@@ -27,7 +27,7 @@ char *mg_store_dup_folder(void)
     return g_build_filename(g_get_user_cache_dir(), "margay", NULL);
 }
 
-static void remember(void *memory, Block block)
+static void remember(void *memory, StoredBlock block)
 {
     if (block.size < LEAST_COUNTED && !block.is_mapped)
         return;
@@ -38,11 +38,11 @@ static void remember(void *memory, Block block)
     g_mutex_unlock(&lock);
 }
 
-static Block forget(void *memory)
+static StoredBlock forget(void *memory)
 {
     g_mutex_lock(&lock);
-    const Block *known = blocks != NULL ? g_hash_table_lookup(blocks, memory) : NULL;
-    const Block block = known != NULL ? *known : (Block){0};
+    const StoredBlock *known = blocks != NULL ? g_hash_table_lookup(blocks, memory) : NULL;
+    const StoredBlock block = known != NULL ? *known : (StoredBlock){0};
     if (known != NULL)
         g_hash_table_remove(blocks, memory);
     in_memory -= block.is_mapped ? 0 : block.size;
@@ -97,7 +97,7 @@ void *mg_store_alloc(size_t count, size_t item_size)
     const size_t size = multiply(count, item_size);
     void *mapped = fits_in_memory(size) ? NULL : map_file(size);
     void *memory = mapped != NULL ? mapped : mg_alloc_large(count, item_size);
-    remember(memory, (Block){size, mapped != NULL});
+    remember(memory, (StoredBlock){size, mapped != NULL});
     return memory;
 }
 
@@ -116,10 +116,10 @@ void mg_store_alloc_together(const size_t *sizes, size_t count, bool is_for_cach
     const int fd = wants_file ? open_file(total) : -1;
     size_t offset = MG_STORE_LEAD_BYTES;
     for (size_t i = 0; i < count; offset += round_to_lead(sizes[i++])) {
-        const Block block = {round_to_lead(sizes[i]),
-                             true,
-                             true,
-                             {fd >= 0 ? fcntl(fd, F_DUPFD_CLOEXEC, 0) : -1, offset}};
+        const StoredBlock block = {round_to_lead(sizes[i]),
+                                   true,
+                                   true,
+                                   {fd >= 0 ? fcntl(fd, F_DUPFD_CLOEXEC, 0) : -1, offset}};
         memories[i] = map(block.place.fd, offset, block.size);
         if (memories[i] != NULL)
             remember(memories[i], block);
@@ -135,11 +135,11 @@ void mg_store_alloc_together(const size_t *sizes, size_t count, bool is_for_cach
 MgStorePlace mg_store_locate(const void *memory)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
-    const Block *known = blocks != NULL ? g_hash_table_lookup(blocks, memory) : NULL;
+    const StoredBlock *known = blocks != NULL ? g_hash_table_lookup(blocks, memory) : NULL;
     return known != NULL && known->has_place ? known->place : (MgStorePlace){-1};
 }
 
-static void release(void *memory, Block block)
+static void release(void *memory, StoredBlock block)
 {
     if (block.is_mapped)
         munmap(memory, block.size);
@@ -152,10 +152,10 @@ static void release(void *memory, Block block)
 void *mg_store_grow(void *memory, size_t kept, size_t count, size_t item_size)
 {
     const size_t size = multiply(count, item_size);
-    const Block old = forget(memory);
+    const StoredBlock old = forget(memory);
     if (!old.is_mapped && fits_in_memory(size)) {
         memory = g_realloc(memory, size);
-        remember(memory, (Block){size});
+        remember(memory, (StoredBlock){size});
         return memory;
     }
     void *larger = mg_store_alloc(count, item_size);

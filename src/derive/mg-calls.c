@@ -31,7 +31,7 @@ typedef struct {
     const MgRepairSort *fault; /* why not, until that has been counted */
     MgIntMap functions;        /* kinds by offset */
     MgIntMap frames;           /* the same for stacks, or NAMELESS */
-} Image;
+} LoadedBinary;
 
 typedef struct {
     MgTime time;
@@ -49,10 +49,10 @@ typedef struct {
     MgResourceId thread;
     uint32_t pid : 31;
     uint32_t is_entry : 1;
-} Step;
+} CallStep;
 
 typedef struct {
-    Step step; /* without an address */
+    CallStep step; /* without an address */
     MgStringId command;
     MgStringId addresses;
 } Stack;
@@ -60,14 +60,14 @@ typedef struct {
 struct MgCalls {
     MgBuilder *builder;
     GStrv folders;
-    MG_VECTOR(Step) steps;
+    MG_VECTOR(CallStep) steps;
     MG_VECTOR(Stack) stacks;
     MgIntMap image_by_command;
     bool has_program;      /* of any of them */
     MgIntMap image_by_pid; /* for threads with names of their own */
     MG_VECTOR(Mapping) mappings;
     MgIntMap last_mapping; /* by pid */
-    MG_VECTOR(Image) images;
+    MG_VECTOR(LoadedBinary) images;
     MgIntMap image_by_file;
     MgIntMap unmapped; /* kinds by address */
 };
@@ -114,7 +114,8 @@ static uint32_t get_pid(const MgTaskEvent *event)
 void mg_calls_add_step(MgCalls *calls, MgResourceId thread, const MgTaskEvent *event, bool is_entry,
                        uint64_t address)
 {
-    mg_vector_push(&calls->steps, (Step){event->time, address, thread, get_pid(event), is_entry});
+    mg_vector_push(&calls->steps,
+                   (CallStep){event->time, address, thread, get_pid(event), is_entry});
 }
 
 void mg_calls_add_stack(MgCalls *calls, MgResourceId thread, const MgTaskEvent *event,
@@ -162,7 +163,7 @@ void mg_calls_add_mapping(MgCalls *calls, const MgTaskEvent *event)
 }
 
 /* The latest mapping of the address up to the step, or else the first after it. */
-static Mapping *find_mapping(const MgCalls *calls, const Step *step)
+static Mapping *find_mapping(const MgCalls *calls, const CallStep *step)
 {
     Mapping *found = NULL;
     for (uint32_t at = mg_int_map_get(&calls->last_mapping, step->pid); at != MG_NONE;
@@ -195,7 +196,7 @@ static GString *parse_bytes(MgSpan text)
 }
 
 /* Stacks pass through system libraries, which are seldom at hand and are not missed. */
-static Image *get_image(MgCalls *calls, Mapping *mapping, bool is_for_stack)
+static LoadedBinary *get_image(MgCalls *calls, Mapping *mapping, bool is_for_stack)
 {
     const char *path = mg_builder_get_string(calls->builder, mapping->path);
     const uint64_t key = mg_pair_key(mapping->path, mapping->build_id);
@@ -213,20 +214,20 @@ static Image *get_image(MgCalls *calls, Mapping *mapping, bool is_for_stack)
 
         mapping->image = (uint32_t)calls->images.length;
         mg_int_map_set(&calls->image_by_file, key, mapping->image);
-        mg_vector_push(&calls->images, (Image){binary, binary != NULL ? NULL
-                                                       : found_other  ? &wrong_binary
-                                                                      : &missing_binary});
+        mg_vector_push(&calls->images, (LoadedBinary){binary, binary != NULL ? NULL
+                                                              : found_other  ? &wrong_binary
+                                                                             : &missing_binary});
     }
-    Image *image = &calls->images.items[mapping->image];
+    LoadedBinary *image = &calls->images.items[mapping->image];
     if (image->fault != NULL && !(is_for_stack && strstr(path, ".so") != NULL))
         mg_builder_repair(calls->builder, g_steal_pointer(&image->fault), 1, (MgPlace){path, 0});
     return image;
 }
 
-static MgKindId name_function(MgCalls *calls, const Step *step)
+static MgKindId name_function(MgCalls *calls, const CallStep *step)
 {
     Mapping *mapping = find_mapping(calls, step);
-    Image *image = mapping != NULL ? get_image(calls, mapping, false) : NULL;
+    LoadedBinary *image = mapping != NULL ? get_image(calls, mapping, false) : NULL;
     MgIntMap *known = image != NULL ? &image->functions : &calls->unmapped;
     const uint64_t offset = step->address - (mapping != NULL ? mapping->base : 0);
     if (mg_int_map_get(known, offset) != MG_NONE)
@@ -250,7 +251,7 @@ static MgKindId name_function(MgCalls *calls, const Step *step)
 }
 
 /* Without mappings, only a binary with fixed addresses can name them. */
-static Image *find_program(MgCalls *calls, const Stack *stack)
+static LoadedBinary *find_program(MgCalls *calls, const Stack *stack)
 {
     uint32_t index = stack->command != MG_NONE
                          ? mg_int_map_get(&calls->image_by_command, stack->command)
@@ -270,7 +271,7 @@ static Image *find_program(MgCalls *calls, const Stack *stack)
         }
         index = (uint32_t)calls->images.length;
         mg_int_map_set(&calls->image_by_command, stack->command, index);
-        mg_vector_push(&calls->images, (Image){binary});
+        mg_vector_push(&calls->images, (LoadedBinary){binary});
     }
     if (index >= calls->images.length || calls->images.items[index].binary == NULL)
         return of_process < calls->images.length ? &calls->images.items[of_process] : NULL;
@@ -281,13 +282,13 @@ static Image *find_program(MgCalls *calls, const Stack *stack)
 /* MG_NONE for a frame that nothing names, which may be garbage. */
 static MgKindId name_frame(MgCalls *calls, const Stack *stack, uint64_t address)
 {
-    Step step = stack->step;
+    CallStep step = stack->step;
     step.address = address;
     Mapping *mapping = find_mapping(calls, &step);
     const bool has_mappings = mg_int_map_get(&calls->last_mapping, step.pid) != MG_NONE;
-    Image *image = mapping != NULL ? get_image(calls, mapping, true)
-                   : has_mappings  ? NULL
-                                   : find_program(calls, stack);
+    LoadedBinary *image = mapping != NULL ? get_image(calls, mapping, true)
+                          : has_mappings  ? NULL
+                                          : find_program(calls, stack);
     if (image == NULL || image->binary == NULL)
         return MG_NONE;
     const uint64_t offset =
@@ -336,7 +337,7 @@ void mg_calls_finish(MgCalls *calls)
     MgBuilder *builder = calls->builder;
     const MgStringId track = mg_builder_intern(builder, mg_span(MG_FUNCTION_TRACK));
     for (size_t i = 0; i < calls->steps.length; i++) {
-        const Step *step = &calls->steps.items[i];
+        const CallStep *step = &calls->steps.items[i];
         const MgLaneId lane = mg_builder_get_lane(builder, MG_RECORD_STATE, step->thread, track);
         if (step->is_entry)
             mg_builder_push_state(builder, lane, step->time, name_function(calls, step),

@@ -10,11 +10,11 @@ typedef struct {
     MgLaneId lanes[N_BOUNDS];
     MgTime last_seen;
     MG_VECTOR(MgKindId) open; /* outermost first */
-} Thread;
+} SampledThread;
 
 struct MgEstimates {
     MgBuilder *builder;
-    MG_VECTOR(Thread) threads;
+    MG_VECTOR(SampledThread) threads;
     MgIntMap thread_by_resource;
 };
 
@@ -23,12 +23,12 @@ MgEstimates *mg_estimates_new(MgBuilder *builder)
     return g_memdup2(&(MgEstimates){builder}, sizeof(MgEstimates));
 }
 
-static Thread *get_thread(MgEstimates *estimates, MgResourceId resource)
+static SampledThread *get_thread(MgEstimates *estimates, MgResourceId resource)
 {
     static const char *const tracks[N_BOUNDS] = {MG_CONSERVATIVE_TRACK, MG_AGGRESSIVE_TRACK};
     uint32_t index = mg_int_map_get(&estimates->thread_by_resource, resource);
     if (index >= estimates->threads.length) {
-        Thread thread = {.last_seen = -MG_TIME_MAX};
+        SampledThread thread = {.last_seen = -MG_TIME_MAX};
         for (Bound bound = 0; bound < N_BOUNDS; bound++) {
             const MgStringId track = mg_builder_intern(estimates->builder, mg_span(tracks[bound]));
             mg_builder_set_track_role(estimates->builder, track, MG_TRACK_ASIDE);
@@ -42,7 +42,8 @@ static Thread *get_thread(MgEstimates *estimates, MgResourceId resource)
     return &estimates->threads.items[index];
 }
 
-static void end_calls(const MgEstimates *estimates, Thread *thread, size_t n_kept, MgTime now)
+static void end_calls(const MgEstimates *estimates, SampledThread *thread, size_t n_kept,
+                      MgTime now)
 {
     for (; thread->open.length > n_kept; thread->open.length--) {
         mg_builder_pop_state(estimates->builder, thread->lanes[CONSERVATIVE], thread->last_seen);
@@ -55,7 +56,7 @@ void mg_estimates_add(MgEstimates *estimates, MgResourceId resource, MgTime time
 {
     if (count == 0)
         return;
-    Thread *thread = get_thread(estimates, resource);
+    SampledThread *thread = get_thread(estimates, resource);
     time = MAX(time, thread->last_seen);
     size_t depth = 0;
     while (depth < MIN(count, thread->open.length) &&
@@ -74,7 +75,7 @@ void mg_estimates_add(MgEstimates *estimates, MgResourceId resource, MgTime time
 void mg_estimates_finish(MgEstimates *estimates)
 {
     for (size_t i = 0; i < estimates->threads.length; i++) {
-        Thread *thread = &estimates->threads.items[i];
+        SampledThread *thread = &estimates->threads.items[i];
         end_calls(estimates, thread, 0, thread->last_seen);
         g_free(thread->open.items);
     }

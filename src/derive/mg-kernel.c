@@ -31,7 +31,7 @@ typedef enum {
     FILENAME,
     ID,
     N_FIELDS,
-} Field;
+} KernelField;
 
 static const char *const field_names[N_FIELDS] = {
     "prev_tid",   "prev_pid",  "next_tid",   "next_pid",  "tid",       "pid",
@@ -47,7 +47,7 @@ typedef struct {
     MgResourceId waker; /* MG_NONE unless it was woken and has not run since */
     MgTime woken_at;
     MgResourceId cpu; /* where it last ran */
-} Thread;
+} KernelThread;
 
 typedef struct {
     MgResourceId resource; /* MG_NONE until used */
@@ -61,7 +61,7 @@ typedef struct {
     bool is_known;
     MgKernelEvent event;
     MgKindId call; /* MG_NONE if only a number tells */
-} Meaning;
+} KernelKind;
 
 struct MgKernel {
     MgTasks *tasks;
@@ -75,8 +75,8 @@ struct MgKernel {
     MgKindId wake_up;
     MgStringId thread_track;
     MgStringId cpu_track;
-    MG_VECTOR(Meaning) meanings; /* by kind */
-    MG_VECTOR(Thread) threads;
+    MG_VECTOR(KernelKind) meanings; /* by kind */
+    MG_VECTOR(KernelThread) threads;
     MG_VECTOR(Cpu) cpus;
     MgIntMap calls_by_number;
 };
@@ -119,10 +119,11 @@ MgThreadId mg_tasks_note_event(MgTasks *tasks, const MgTaskEvent *event)
     return id;
 }
 
-static Thread *get_thread(MgKernel *kernel, MgThreadId id)
+static KernelThread *get_thread(MgKernel *kernel, MgThreadId id)
 {
-    mg_vector_cover(&kernel->threads, id,
-                    (Thread){MG_ACTIVITY_NOTHING, false, false, MG_NONE, MG_NONE, MG_NONE, 0});
+    mg_vector_cover(
+        &kernel->threads, id,
+        (KernelThread){MG_ACTIVITY_NOTHING, false, false, MG_NONE, MG_NONE, MG_NONE, 0});
     return &kernel->threads.items[id];
 }
 
@@ -138,7 +139,7 @@ static Cpu *get_cpu(MgKernel *kernel, int64_t number)
 }
 
 /* Running inside a call is shown by the call alone. */
-static bool has_own_state(const Thread *thread)
+static bool has_own_state(const KernelThread *thread)
 {
     return thread->activity != MG_ACTIVITY_NOTHING &&
            !(thread->activity == MG_ACTIVITY_RUNNING && thread->is_in_call);
@@ -149,7 +150,7 @@ static void change_thread(MgKernel *kernel, MgThreadId id, MgActivity activity, 
                           const MgTaskEvent *call)
 {
     MgBuilder *builder = kernel->builder;
-    Thread *thread = get_thread(kernel, id);
+    KernelThread *thread = get_thread(kernel, id);
     leaves_call = leaves_call && thread->is_in_call;
     if (activity == thread->activity && !leaves_call && call == NULL)
         return;
@@ -218,7 +219,7 @@ static void give_cpu(MgKernel *kernel, Cpu *cpu, MgThreadId id)
     if (id == MG_NONE)
         return;
     set_activity(kernel, id, MG_ACTIVITY_RUNNING);
-    Thread *thread = get_thread(kernel, id);
+    KernelThread *thread = get_thread(kernel, id);
     thread->cpu = cpu->resource;
     if (thread->waker != MG_NONE)
         mg_builder_add_link(kernel->builder,
@@ -229,7 +230,8 @@ static void give_cpu(MgKernel *kernel, Cpu *cpu, MgThreadId id)
 }
 
 /* Reads `field`, or else its twin in the kernel's spelling. */
-static bool find_tid(const MgKernel *kernel, const MgTaskEvent *event, Field field, int64_t *tid)
+static bool find_tid(const MgKernel *kernel, const MgTaskEvent *event, KernelField field,
+                     int64_t *tid)
 {
     if (mg_builder_find_integer(kernel->builder, event->fields, kernel->fields[field], tid) ||
         mg_builder_find_integer(kernel->builder, event->fields, kernel->fields[field + 1], tid))
@@ -239,7 +241,7 @@ static bool find_tid(const MgKernel *kernel, const MgTaskEvent *event, Field fie
 }
 
 static MgThreadId note_thread(MgKernel *kernel, const MgTaskEvent *event, int64_t tid, int64_t pid,
-                              Field name)
+                              KernelField name)
 {
     MgTaskEvent about = {.tid = tid, .pid = pid, .command = MG_NONE};
     mg_builder_find_text(kernel->builder, event->fields, kernel->fields[name], &about.command);
@@ -279,7 +281,7 @@ static void wake(MgKernel *kernel, const Cpu *cpu, const MgTaskEvent *event)
     if (!find_tid(kernel, event, TID, &tid) || tid <= 0)
         return;
     const MgThreadId id = note_thread(kernel, event, tid, MG_NO_TID, COMM);
-    Thread *thread = get_thread(kernel, id);
+    KernelThread *thread = get_thread(kernel, id);
     if (thread->activity != MG_ACTIVITY_BLOCKED && thread->activity != MG_ACTIVITY_NOTHING &&
         thread->activity != MG_ACTIVITY_UNKNOWN)
         return;
@@ -348,15 +350,15 @@ static void enter_call(MgKernel *kernel, MgThreadId id, const MgTaskEvent *event
                   &(MgTaskEvent){.name = name, .fields = event->fields});
 }
 
-static Meaning get_meaning(MgKernel *kernel, MgKindId name)
+static KernelKind get_meaning(MgKernel *kernel, MgKindId name)
 {
-    mg_vector_cover(&kernel->meanings, name, (Meaning){0});
-    Meaning *meaning = &kernel->meanings.items[name];
+    mg_vector_cover(&kernel->meanings, name, (KernelKind){0});
+    KernelKind *meaning = &kernel->meanings.items[name];
     if (!meaning->is_known) {
         g_autofree char *text = g_strdup(mg_builder_get_kind_name(kernel->builder, name));
         MgSpan call;
         const MgKernelEvent event = mg_kernel_classify(mg_span(text), &call);
-        *meaning = (Meaning){
+        *meaning = (KernelKind){
             true, event, call.length > 0 ? mg_builder_intern_kind(kernel->builder, call) : MG_NONE};
     }
     return *meaning;
@@ -419,7 +421,7 @@ void mg_kernel_add_event(MgKernel *kernel, const MgTaskEvent *event)
 {
     kernel->now = MAX(kernel->now, event->time);
 
-    const Meaning meaning = get_meaning(kernel, event->name);
+    const KernelKind meaning = get_meaning(kernel, event->name);
     Cpu *cpu = get_cpu(kernel, event->cpu);
     find_current(kernel, cpu, event, meaning.event);
     store_event(kernel, cpu, event);

@@ -14,16 +14,16 @@ typedef struct {
     MgStringId call; /* MG_NONE until known, or if only a number tells */
     bool is_stall;
     MgStallSort stall;
-} Meaning;
+} CallKind;
 
 typedef struct {
     MgSystemCalls *calls;
     const MgTrace *trace;
-    Meaning *meanings; /* by kind */
+    CallKind *meanings; /* by kind */
     MgIntMap names_by_number;
     MgStringId number_field;
     MgStringId result_field;
-} Reader;
+} CallReader;
 
 MgCallSource mg_trace_find_call_source(const MgTrace *trace)
 {
@@ -44,10 +44,10 @@ MgCallSource mg_trace_find_call_source(const MgTrace *trace)
     return source;
 }
 
-static Meaning read_meaning(MgSystemCalls *calls, const char *name)
+static CallKind read_meaning(MgSystemCalls *calls, const char *name)
 {
     MgSpan call;
-    Meaning meaning = {mg_kernel_classify(mg_span(name), &call), MG_NONE};
+    CallKind meaning = {mg_kernel_classify(mg_span(name), &call), MG_NONE};
     if (call.length > 0 && calls->source == MG_CALLS_FROM_KERNEL)
         meaning.call = mg_strings_intern(&calls->names, call);
     meaning.is_stall = mg_kernel_is_off_cpu(name) || g_str_has_prefix(name, SCHEDULED_OUT);
@@ -59,7 +59,7 @@ static Meaning read_meaning(MgSystemCalls *calls, const char *name)
     return meaning;
 }
 
-static MgStringId name_by_number(Reader *reader, MgFieldsId fields)
+static MgStringId name_by_number(CallReader *reader, MgFieldsId fields)
 {
     int64_t number = -1;
     mg_fields_find_integer(reader->trace, fields, reader->number_field, &number);
@@ -74,13 +74,13 @@ static MgStringId name_by_number(Reader *reader, MgFieldsId fields)
 
 /* An exit without its entry is kept if it yielded something, as an accept that was under way when
  * the trace began. */
-static void read_kernel_calls(Reader *reader, const MgLane *lane)
+static void read_kernel_calls(CallReader *reader, const MgLane *lane)
 {
     MgSystemCalls *calls = reader->calls;
     const MgRecords *events = &reader->trace->records[MG_RECORD_EVENT];
     bool is_open = false;
     for (MgRow row = lane->first_row; row < lane->end_row; row++) {
-        const Meaning meaning = reader->meanings[events->kind[row]];
+        const CallKind meaning = reader->meanings[events->kind[row]];
         const MgTime time = events->start[row];
         const bool is_entry = meaning.event == MG_KERNEL_CALL_ENTRY;
         if (is_open && !is_entry)
@@ -107,14 +107,14 @@ static void read_kernel_calls(Reader *reader, const MgLane *lane)
 }
 
 /* The calls are the states that hold no other, except stalls. */
-static void read_states(Reader *reader, MgCaller *caller, const MgLane *lane, bool has_calls)
+static void read_states(CallReader *reader, MgCaller *caller, const MgLane *lane, bool has_calls)
 {
     MgSystemCalls *calls = reader->calls;
     const MgRecords *states = &reader->trace->records[MG_RECORD_STATE];
     MgTime called_until = 0;
     MgTime stalled_until = 0;
     for (MgRow row = lane->first_row; row < lane->end_row; row++) {
-        Meaning *meaning = &reader->meanings[states->kind[row]];
+        CallKind *meaning = &reader->meanings[states->kind[row]];
         if (meaning->is_stall && states->start[row] >= stalled_until) {
             stalled_until = states->end[row];
             caller->knows_stalls |= has_calls;
@@ -190,7 +190,7 @@ static const MgLane **find_lanes(const MgTrace *trace, MgRecordType type, MgStri
     return lanes;
 }
 
-static void read_callers(Reader *reader)
+static void read_callers(CallReader *reader)
 {
     MgSystemCalls *calls = reader->calls;
     const MgTrace *trace = reader->trace;
@@ -248,11 +248,11 @@ MgSystemCalls *mg_system_calls_new(MgTrace *trace)
     *calls = (MgSystemCalls){mg_trace_ref(trace), mg_trace_find_call_source(trace),
                              .by_resource = g_new(MgCallerId, trace->n_resources)};
     const uint32_t n_kinds = mg_strings_count(&trace->kinds);
-    g_autofree Meaning *meanings = g_new0(Meaning, n_kinds + 1);
+    g_autofree CallKind *meanings = g_new0(CallKind, n_kinds + 1);
     for (MgKindId kind = 0; kind < n_kinds; kind++)
         meanings[kind] = read_meaning(calls, mg_strings_get(&trace->kinds, kind));
-    Reader reader = {calls, trace, meanings, .number_field = mg_trace_find_string(trace, "id"),
-                     mg_trace_find_string(trace, "ret")};
+    CallReader reader = {calls, trace, meanings, .number_field = mg_trace_find_string(trace, "id"),
+                         mg_trace_find_string(trace, "ret")};
     mg_vector_reserve(&calls->list, 1);
     mg_vector_reserve(&calls->stalls, 1);
     read_callers(&reader);

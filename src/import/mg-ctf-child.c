@@ -22,12 +22,13 @@ typedef struct {
     MgCtfHeader header; /* of the next event */
     const char *file;
     bool has_clock;
-} Port;
+} StreamPort;
 
 struct Decoder {
     MgCtfSender *sender;
     bt_graph *graph;
-    MG_VECTOR(Port *) ports; /* a heap by the time of the next event, once merging has begun */
+    MG_VECTOR(StreamPort *)
+        ports; /* a heap by the time of the next event, once merging has begun */
     uint32_t n_streams;
 };
 
@@ -37,7 +38,7 @@ static const char *get_environment(const bt_trace *trace, const char *name)
     return value != NULL && bt_value_is_string(value) ? bt_value_string_get(value) : "";
 }
 
-static void begin_stream(Decoder *decoder, Port *port, const bt_stream *stream)
+static void begin_stream(Decoder *decoder, StreamPort *port, const bt_stream *stream)
 {
     const bt_trace *trace = bt_stream_borrow_trace_const(stream);
     const bool is_kernel = strcmp(get_environment(trace, "domain"), "kernel") == 0 &&
@@ -52,7 +53,7 @@ static void begin_stream(Decoder *decoder, Port *port, const bt_stream *stream)
                      port->file);
 }
 
-static void send_gap(const Decoder *decoder, const Port *port, const bt_message *message)
+static void send_gap(const Decoder *decoder, const StreamPort *port, const bt_message *message)
 {
     MgCtfHeader gap = {.sort = MG_CTF_GAP,
                        .stream = port->header.stream,
@@ -83,13 +84,13 @@ static void send_gap(const Decoder *decoder, const Port *port, const bt_message 
     mg_ctf_send_header(decoder->sender, gap);
 }
 
-static void drop_message(Port *port)
+static void drop_message(StreamPort *port)
 {
     bt_message_put_ref(*port->messages++);
     port->n_messages--;
 }
 
-static bool fetch_messages(const Decoder *decoder, Port *port)
+static bool fetch_messages(const Decoder *decoder, StreamPort *port)
 {
     const bt_message_iterator_next_status status =
         bt_message_iterator_next(port->iterator, &port->messages, &port->n_messages);
@@ -103,7 +104,7 @@ static bool fetch_messages(const Decoder *decoder, Port *port)
 }
 
 /* Handles all before the port's next event. False if there is none. */
-static bool advance(Decoder *decoder, Port *port)
+static bool advance(Decoder *decoder, StreamPort *port)
 {
     for (; port->n_messages > 0 || fetch_messages(decoder, port); drop_message(port)) {
         const bt_message *message = port->messages[0];
@@ -127,19 +128,19 @@ static bool advance(Decoder *decoder, Port *port)
     return false;
 }
 
-static bool precedes(const Port *a, const Port *b)
+static bool precedes(const StreamPort *a, const StreamPort *b)
 {
     return a->header.time < b->header.time ||
            (a->header.time == b->header.time && a->header.stream < b->header.stream);
 }
 
-static void sift_down(Port **heap, size_t count, size_t at)
+static void sift_down(StreamPort **heap, size_t count, size_t at)
 {
     for (size_t child; (child = 2 * at + 1) < count; at = child) {
         child += child + 1 < count && precedes(heap[child + 1], heap[child]);
         if (!precedes(heap[child], heap[at]))
             break;
-        Port *parent = heap[at];
+        StreamPort *parent = heap[at];
         heap[at] = heap[child];
         heap[child] = parent;
     }
@@ -149,8 +150,8 @@ static void sift_down(Port **heap, size_t count, size_t at)
 static bt_graph_simple_sink_component_consume_func_status merge(bt_message_iterator *unused,
                                                                 void *data)
 {
-    Decoder *decoder = ((Port *)data)->decoder;
-    Port **heap = decoder->ports.items;
+    Decoder *decoder = ((StreamPort *)data)->decoder;
+    StreamPort **heap = decoder->ports.items;
     size_t count = 0;
     for (size_t i = 0; i < decoder->ports.length; i++) {
         if (advance(decoder, heap[i]))
@@ -173,7 +174,7 @@ static bt_graph_simple_sink_component_consume_func_status merge(bt_message_itera
 static bt_graph_simple_sink_component_initialize_func_status
 keep_iterator(bt_message_iterator *iterator, void *port)
 {
-    ((Port *)port)->iterator = iterator;
+    ((StreamPort *)port)->iterator = iterator;
     return BT_GRAPH_SIMPLE_SINK_COMPONENT_INITIALIZE_FUNC_STATUS_OK;
 }
 
@@ -181,11 +182,11 @@ static void connect_ports(Decoder *decoder, const bt_component_source *source,
                           const MgCtfFolder *folder)
 {
     for (uint64_t i = 0; i < bt_component_source_get_output_port_count(source); i++) {
-        Port *port = g_new(Port, 1);
-        *port = (Port){.decoder = decoder,
-                       .folder = folder,
-                       .header = {.cpu = -1, .tid = -1, .pid = -1},
-                       .file = folder->original};
+        StreamPort *port = g_new(StreamPort, 1);
+        *port = (StreamPort){.decoder = decoder,
+                             .folder = folder,
+                             .header = {.cpu = -1, .tid = -1, .pid = -1},
+                             .file = folder->original};
         g_autofree char *name = g_strdup_printf("sink-%zu", decoder->ports.length);
         const bt_component_sink *sink = NULL;
         if (bt_graph_add_simple_sink_component(decoder->graph, name, keep_iterator, merge, NULL,

@@ -51,14 +51,14 @@ typedef struct {
     bool has_time;
     char command[sizeof((MgCtfHeader){0}.command)];
     MgStringId command_id;
-} Stream;
+} CtfStream;
 
 struct MgCtfReceiver {
     const MgImportJob *job;
     char *root;
     GPtrArray *symbol_folders;
     MG_VECTOR(Name) names;
-    MG_VECTOR(Stream) streams;
+    MG_VECTOR(CtfStream) streams;
     GHashTable *kernels; /* these two by host's tasks */
     GHashTable *calls;
     MgStringId track;
@@ -146,12 +146,14 @@ static void add_stream(MgCtfReceiver *receiver, bool is_kernel, const char *host
                             mg_calls_new(receiver->job->builder,
                                          (const char *const *)receiver->symbol_folders->pdata));
     mg_vector_push(&receiver->streams,
-                   (Stream){tasks, is_kernel ? g_hash_table_lookup(receiver->kernels, tasks) : NULL,
-                            g_hash_table_lookup(receiver->calls, tasks), dup_place(receiver, file),
-                            MG_NONE, .command_id = MG_NONE});
+                   (CtfStream){tasks,
+                               is_kernel ? g_hash_table_lookup(receiver->kernels, tasks) : NULL,
+                               g_hash_table_lookup(receiver->calls, tasks),
+                               dup_place(receiver, file), MG_NONE, .command_id = MG_NONE});
 }
 
-static MgResourceId get_stream_resource(const MgCtfReceiver *receiver, Stream *stream, int64_t cpu)
+static MgResourceId get_stream_resource(const MgCtfReceiver *receiver, CtfStream *stream,
+                                        int64_t cpu)
 {
     if (stream->resource == MG_NONE) {
         g_autofree char *name = g_path_get_basename(stream->place);
@@ -192,7 +194,7 @@ static bool read_fields(const MgCtfReceiver *receiver, const MgCtfHeader *header
     return true;
 }
 
-static MgTaskEvent place_event(const MgCtfReceiver *receiver, Stream *stream,
+static MgTaskEvent place_event(const MgCtfReceiver *receiver, CtfStream *stream,
                                const MgCtfHeader *header)
 {
     MgBuilder *builder = receiver->job->builder;
@@ -212,7 +214,7 @@ static MgTaskEvent place_event(const MgCtfReceiver *receiver, Stream *stream,
 }
 
 /* Events of one name have the same contexts, so most traces are searched once a name. */
-static void add_stack(const MgCtfReceiver *receiver, const Stream *stream, Name *name,
+static void add_stack(const MgCtfReceiver *receiver, const CtfStream *stream, Name *name,
                       const MgTaskEvent *event)
 {
     MgStringId addresses = 0;
@@ -226,7 +228,7 @@ static void add_stack(const MgCtfReceiver *receiver, const Stream *stream, Name 
                            addresses);
 }
 
-static bool add_event(MgCtfReceiver *receiver, Stream *stream, const MgCtfHeader *header)
+static bool add_event(MgCtfReceiver *receiver, CtfStream *stream, const MgCtfHeader *header)
 {
     MgBuilder *builder = receiver->job->builder;
     Name *name = &receiver->names.items[header->subject];
@@ -268,7 +270,7 @@ static bool add_event(MgCtfReceiver *receiver, Stream *stream, const MgCtfHeader
     return true;
 }
 
-static void add_gap(const MgCtfReceiver *receiver, Stream *stream, const MgCtfHeader *header)
+static void add_gap(const MgCtfReceiver *receiver, CtfStream *stream, const MgCtfHeader *header)
 {
     const bool has_times = header->time != MG_CTF_NO_TIME && header->tid != MG_CTF_NO_TIME;
     MgGap gap = {has_times ? header->time : stream->time, has_times ? header->tid : stream->time,
@@ -311,7 +313,7 @@ bool mg_ctf_receive(MgCtfReceiver *receiver, const MgCtfHeader *header)
         return receive_note(receiver, header);
     if (header->stream >= receiver->streams.length)
         return false;
-    Stream *stream = &receiver->streams.items[header->stream];
+    CtfStream *stream = &receiver->streams.items[header->stream];
     if (header->sort == MG_CTF_EVENT)
         return header->subject < receiver->names.length && add_event(receiver, stream, header);
     add_gap(receiver, stream, header);
@@ -326,7 +328,7 @@ bool mg_ctf_receiver_finish(MgCtfReceiver *receiver, GError **error)
     mg_builder_count_records(receiver->job->builder, receiver->n_events);
     /* In the order of the streams, so that the same trace always gives the same ids. */
     for (size_t i = 0; i < receiver->streams.length; i++) {
-        const Stream *stream = &receiver->streams.items[i];
+        const CtfStream *stream = &receiver->streams.items[i];
         if (stream->kernel != NULL && g_hash_table_contains(receiver->kernels, stream->tasks)) {
             mg_kernel_finish(stream->kernel);
             g_hash_table_remove(receiver->kernels, stream->tasks);

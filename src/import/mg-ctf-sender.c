@@ -25,11 +25,11 @@ typedef enum {
     THREAD_ID,
     PROCESS_ID,
     COMMAND, /* contexts, which go in the header */
-} Reading;
+} FieldTreatment;
 
 typedef struct Shape Shape;
 struct Shape {
-    Reading reading;
+    FieldTreatment reading;
     bool is_signed;
     uint32_t name;
     uint64_t n_children;
@@ -165,7 +165,7 @@ static Shape make_shape(MgCtfSender *sender, const bt_field_class *class, const 
 }
 
 /* Turns the first member of `scope` that has one of `names` into a part of the header. */
-static void promote(const MgCtfSender *sender, const Shape *scope, Reading reading,
+static void promote(const MgCtfSender *sender, const Shape *scope, FieldTreatment reading,
                     const char *const *names)
 {
     for (; *names != NULL; names++) {

@@ -9,14 +9,14 @@
 typedef struct {
     MgSpan frames;
     double weight;
-} Sample;
+} FoldedLine;
 
 typedef struct {
     const MgImportJob *job;
     MgInput *input;
     MgResourceId resource;
     MG_VECTOR(MgTableCell) cells;
-} Reader;
+} FoldedReader;
 
 static bool split_line(MgSpan line, MgSpan *stack, double *weight)
 {
@@ -50,16 +50,16 @@ static bool is_comment(MgSpan line)
 
 static bool parse_line(const void *unused, MgSpan line, void *record)
 {
-    Sample *sample = record;
+    FoldedLine *sample = record;
     line = mg_span_trim(line);
     return !is_comment(line) && split_line(line, &sample->frames, &sample->weight);
 }
 
 static void take_line(void *data, MgSpan line, void *record)
 {
-    Reader *reader = data;
+    FoldedReader *reader = data;
     MgBuilder *builder = reader->job->builder;
-    Sample *sample = record;
+    FoldedLine *sample = record;
     if (sample == NULL) {
         if (!is_comment(mg_span_trim(line)))
             mg_job_repair(reader->job, reader->input, &mg_repair_unknown_line);
@@ -77,10 +77,10 @@ static void take_line(void *data, MgSpan line, void *record)
 
 static bool read_folded(const MgImportJob *job, MgInput *input, GError **error)
 {
-    Reader reader = {
+    FoldedReader reader = {
         job, input,
         mg_builder_add_resource(job->builder, job->root, mg_span("profile"), mg_span(""))};
-    mg_lines_read(job, input, &(MgLineFormat){sizeof(Sample), parse_line, take_line}, &reader);
+    mg_lines_read(job, input, &(MgLineFormat){sizeof(FoldedLine), parse_line, take_line}, &reader);
     mg_builder_take_table(job->builder,
                           (MgTable){1, NULL, reader.cells.length, reader.cells.items});
     return mg_job_finish(job, input, reader.cells.length, error);

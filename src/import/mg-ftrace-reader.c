@@ -13,7 +13,7 @@ typedef struct {
     MgSpan command;
     MgTaskEvent event;
     MgSpan rest;
-} Line;
+} FtraceLine;
 
 typedef struct {
     const MgImportJob *job;
@@ -23,9 +23,9 @@ typedef struct {
     int64_t losing_cpu;
     int64_t n_lost;
     uint64_t n_records;
-} Reader;
+} FtraceReader;
 
-static bool parse_task(MgSpan text, Line *line)
+static bool parse_task(MgSpan text, FtraceLine *line)
 {
     const char *bracket = mg_span_ends_with(text, ")") ? mg_span_find_last(text, "(") : NULL;
     if (bracket != NULL) {
@@ -39,9 +39,9 @@ static bool parse_task(MgSpan text, Line *line)
            mg_text_parse_integer(mg_span_between(dash + 1, mg_span_end(text)), &line->event.tid);
 }
 
-static bool parse_line(MgSpan text, Line *line)
+static bool parse_line(MgSpan text, FtraceLine *line)
 {
-    *line = (Line){.event = {.pid = MG_NO_TID, .command = MG_NONE}, .rest = text};
+    *line = (FtraceLine){.event = {.pid = MG_NO_TID, .command = MG_NONE}, .rest = text};
     MgSpan word;
     do
         word = mg_span_cut_word(&line->rest);
@@ -69,7 +69,7 @@ static char *cut_event_name(MgSpan *rest)
                            (int)name.length, name.data);
 }
 
-static void add_event(MgBuilder *builder, MgKernel *kernel, Line *line)
+static void add_event(MgBuilder *builder, MgKernel *kernel, FtraceLine *line)
 {
     g_autofree char *name = cut_event_name(&line->rest);
     mg_tracepoint_add_fields(builder, mg_span(name), line->rest);
@@ -100,7 +100,7 @@ static bool is_preamble(MgSpan text)
 
 static bool parse_event(const void *unused, MgSpan text, void *record)
 {
-    Line *line = record;
+    FtraceLine *line = record;
     text = mg_span_trim(text);
     return !is_preamble(text) && parse_line(text, line) && line->event.cpu >= 0 &&
            line->event.cpu < MG_MAX_CPUS;
@@ -108,8 +108,8 @@ static bool parse_event(const void *unused, MgSpan text, void *record)
 
 static void take_line(void *data, MgSpan text, void *record)
 {
-    Reader *reader = data;
-    Line *line = record;
+    FtraceReader *reader = data;
+    FtraceLine *line = record;
     if (line == NULL) {
         text = mg_span_trim(text);
         if (!is_preamble(text) && !parse_loss(text, &reader->losing_cpu, &reader->n_lost))
@@ -133,8 +133,8 @@ static void take_line(void *data, MgSpan text, void *record)
 static bool read_ftrace(const MgImportJob *job, MgInput *input, GError **error)
 {
     g_autoptr(MgKernel) kernel = mg_kernel_new(mg_job_get_tasks(job, mg_span("")));
-    Reader reader = {job, input, kernel, .losing_cpu = -1};
-    mg_lines_read(job, input, &(MgLineFormat){sizeof(Line), parse_event, take_line}, &reader);
+    FtraceReader reader = {job, input, kernel, .losing_cpu = -1};
+    mg_lines_read(job, input, &(MgLineFormat){sizeof(FtraceLine), parse_event, take_line}, &reader);
     g_free(reader.last_times.items);
     mg_kernel_finish(kernel);
     return mg_job_finish(job, input, reader.n_records, error);
@@ -142,7 +142,7 @@ static bool read_ftrace(const MgImportJob *job, MgInput *input, GError **error)
 
 static bool is_ftrace_line(MgSpan text)
 {
-    Line line;
+    FtraceLine line;
     return parse_line(text, &line);
 }
 

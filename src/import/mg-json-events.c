@@ -22,7 +22,7 @@ typedef struct {
     MgKindId function; /* MG_NONE until the frame is defined */
     MgStringId parent; /* or MG_NONE */
     MgStackId stack;   /* MG_NONE until needed */
-} Frame;
+} JsonFrame;
 
 typedef struct {
     MgTime time;
@@ -31,7 +31,7 @@ typedef struct {
     MgStringId tid;
     MgStringId frame; /* or MG_NONE */
     MgKindId name;
-} Sample;
+} JsonSample;
 
 struct MgJsonEvents {
     MgBuilder *builder;
@@ -45,8 +45,8 @@ struct MgJsonEvents {
     MgJsonPoints slices;
     MgJsonPoints flows;
     MgStrings frame_ids;
-    MG_VECTOR(Frame) frames; /* by id */
-    MG_VECTOR(Sample) samples;
+    MG_VECTOR(JsonFrame) frames; /* by id */
+    MG_VECTOR(JsonSample) samples;
 };
 
 /* An event with what all phases need worked out. */
@@ -56,7 +56,7 @@ typedef struct {
     MgTime time;
     uint32_t process;
     uint32_t thread;
-} Event;
+} JsonEvent;
 
 MgJsonEvents *mg_json_events_new(const MgImportJob *job)
 {
@@ -88,7 +88,7 @@ bool mg_json_events_has_any(const MgJsonEvents *events)
     return events->threads.tasks.length > 0;
 }
 
-static inline MgJson get(const Event *event, MgJsonKey key)
+static inline MgJson get(const JsonEvent *event, MgJsonKey key)
 {
     return mg_json_record_get(event->record, key);
 }
@@ -116,7 +116,7 @@ static inline MgResourceId get_resource(MgJsonEvents *events, uint32_t task)
 }
 
 /* Nested arguments are kept as the JSON that they are written in. */
-static MgFieldsId take_fields(MgJsonEvents *events, const Event *event)
+static MgFieldsId take_fields(MgJsonEvents *events, const JsonEvent *event)
 {
     MgBuilder *builder = events->builder;
     const MgJson args = get(event, MG_KEY_ARGS);
@@ -147,7 +147,7 @@ static uint64_t mix(uint64_t hash, MgJson value)
 
 /* A plain id is local to its process for nestable slices, and global for the older sort and flows.
  */
-static uint64_t identify(const Event *event)
+static uint64_t identify(const JsonEvent *event)
 {
     const MgJson global = mg_json_find(get(event, MG_KEY_ID2), "global");
     const MgJson local = mg_json_find(get(event, MG_KEY_ID2), "local");
@@ -161,8 +161,8 @@ static uint64_t identify(const Event *event)
                get(event, MG_KEY_SCOPE));
 }
 
-static void add_point(MgJsonEvents *events, MgJsonPoints *points, const Event *event, uint64_t id,
-                      MgPointSort sort, MgFieldsId fields)
+static void add_point(MgJsonEvents *events, MgJsonPoints *points, const JsonEvent *event,
+                      uint64_t id, MgPointSort sort, MgFieldsId fields)
 {
     const MgJsonPoint point = {id,
                                event->time,
@@ -175,7 +175,7 @@ static void add_point(MgJsonEvents *events, MgJsonPoints *points, const Event *e
     mg_builder_cover(events->builder, event->time);
 }
 
-static void add_bound_flow(MgJsonEvents *events, const Event *event)
+static void add_bound_flow(MgJsonEvents *events, const JsonEvent *event)
 {
     const bool comes_in = mg_span_is(get(event, MG_KEY_FLOW_IN).text, "true");
     const bool goes_out = mg_span_is(get(event, MG_KEY_FLOW_OUT).text, "true");
@@ -187,7 +187,7 @@ static void add_bound_flow(MgJsonEvents *events, const Event *event)
                   MG_NO_FIELDS);
 }
 
-static void add_slice(MgJsonEvents *events, const Event *event)
+static void add_slice(MgJsonEvents *events, const JsonEvent *event)
 {
     MgBuilder *builder = events->builder;
     const MgSpan name = get(event, MG_KEY_NAME).text;
@@ -217,7 +217,7 @@ static void add_slice(MgJsonEvents *events, const Event *event)
         add_bound_flow(events, event);
 }
 
-static void add_instant(MgJsonEvents *events, const Event *event)
+static void add_instant(MgJsonEvents *events, const JsonEvent *event)
 {
     const MgSpan scope = get(event, MG_KEY_S).text;
     const MgResourceId resource =
@@ -231,7 +231,7 @@ static void add_instant(MgJsonEvents *events, const Event *event)
 }
 
 /* Each argument of a counter is a variable of the process. */
-static void add_counters(MgJsonEvents *events, const Event *event)
+static void add_counters(MgJsonEvents *events, const JsonEvent *event)
 {
     MgBuilder *builder = events->builder;
     const MgJson args = get(event, MG_KEY_ARGS);
@@ -262,7 +262,7 @@ static void add_counters(MgJsonEvents *events, const Event *event)
     }
 }
 
-static void add_metadata(MgJsonEvents *events, const Event *event)
+static void add_metadata(MgJsonEvents *events, const JsonEvent *event)
 {
     const MgSpan subject = get(event, MG_KEY_NAME).text;
     const MgJson name = mg_json_find(get(event, MG_KEY_ARGS), "name");
@@ -273,7 +273,7 @@ static void add_metadata(MgJsonEvents *events, const Event *event)
                               mg_span_trim(mg_json_get_text(name, events->buffer)));
 }
 
-static void add_timed(MgJsonEvents *events, const Event *event)
+static void add_timed(MgJsonEvents *events, const JsonEvent *event)
 {
     const char phase = event->phase;
     events->last_time = MAX(events->last_time, event->time);
@@ -302,7 +302,7 @@ static void add_timed(MgJsonEvents *events, const Event *event)
 
 void mg_json_events_add(MgJsonEvents *events, const MgJsonRecord *record)
 {
-    Event event = {record};
+    JsonEvent event = {record};
     const MgSpan phase = get(&event, MG_KEY_PH).text;
     event.phase = phase.length > 0 ? phase.data[0] : '\0';
     if (event.phase == '\0' || (event.phase != 'M' && !get_time(record, MG_KEY_TS, &event.time))) {
@@ -326,7 +326,7 @@ static MgStringId find_frame(MgJsonEvents *events, MgJson id)
     if (id.type == MG_JSON_ABSENT || mg_span_is(id.text, "null"))
         return MG_NONE;
     const MgStringId frame = mg_strings_intern(&events->frame_ids, id.text);
-    mg_vector_cover(&events->frames, frame, (Frame){MG_NONE, MG_NONE, MG_NONE});
+    mg_vector_cover(&events->frames, frame, (JsonFrame){MG_NONE, MG_NONE, MG_NONE});
     return frame;
 }
 
@@ -335,16 +335,16 @@ void mg_json_events_add_frame(MgJsonEvents *events, MgJson id, const MgJsonRecor
     const MgStringId parent = find_frame(events, mg_json_record_get(record, MG_KEY_PARENT));
     const MgStringId frame = find_frame(events, id);
     if (frame != MG_NONE)
-        events->frames.items[frame] = (Frame){get_kind(events, record), parent, MG_NONE};
+        events->frames.items[frame] = (JsonFrame){get_kind(events, record), parent, MG_NONE};
 }
 
 void mg_json_events_add_sample(MgJsonEvents *events, const MgJsonRecord *record)
 {
     const MgJson pid = mg_json_record_get(record, MG_KEY_PID);
-    Sample sample = {.process =
-                         pid.type != MG_JSON_ABSENT
-                             ? mg_json_threads_find_process(&events->threads, intern(events, pid))
-                             : MG_NONE};
+    JsonSample sample = {
+        .process = pid.type != MG_JSON_ABSENT
+                       ? mg_json_threads_find_process(&events->threads, intern(events, pid))
+                       : MG_NONE};
     if (!get_time(record, MG_KEY_TS, &sample.time)) {
         mg_builder_repair(events->builder, &missing_fields, 1, record->place);
         return;
@@ -361,7 +361,7 @@ static MgStackId resolve_stack(MgJsonEvents *events, MgStringId id, int depth)
 {
     if (id == MG_NONE)
         return MG_NONE;
-    Frame *frame = &events->frames.items[id];
+    JsonFrame *frame = &events->frames.items[id];
     if (frame->function == MG_NONE || depth == MAX_STACK_DEPTH) {
         mg_builder_repair(events->builder, &missing_frame, 1, MG_NOWHERE);
         return MG_NONE;
@@ -377,7 +377,7 @@ void mg_json_events_finish(MgJsonEvents *events)
     mg_json_join_slices(&events->slices, events->builder, events->last_time);
     mg_json_join_flows(&events->flows, events->builder);
     for (size_t i = 0; i < events->samples.length; i++) {
-        const Sample *sample = &events->samples.items[i];
+        const JsonSample *sample = &events->samples.items[i];
         const MgStackId stack = resolve_stack(events, sample->frame, 0);
         const MgResourceId resource = get_resource(
             events, mg_json_threads_find(&events->threads, sample->process, sample->tid));

@@ -31,9 +31,9 @@ typedef struct {
     bool is_lost; /* after malformed text, until the next event */
     uint64_t n_events;
     MgPlace place;
-} Reader;
+} JsonOutline;
 
-static bool read_record(Reader *reader, MgJsonCursor *cursor, MgJsonRecord *record)
+static bool read_record(JsonOutline *reader, MgJsonCursor *cursor, MgJsonRecord *record)
 {
     record->present = 0;
     record->place = reader->place;
@@ -51,7 +51,7 @@ static bool read_record(Reader *reader, MgJsonCursor *cursor, MgJsonRecord *reco
     return true;
 }
 
-static bool read_list_piece(Reader *reader, MgJsonCursor *cursor)
+static bool read_list_piece(JsonOutline *reader, MgJsonCursor *cursor)
 {
     MgJsonRecord record;
     MgJson id = {0};
@@ -73,7 +73,7 @@ static bool read_list_piece(Reader *reader, MgJsonCursor *cursor)
     return true;
 }
 
-static bool read_member(Reader *reader, MgJsonCursor *cursor)
+static bool read_member(JsonOutline *reader, MgJsonCursor *cursor)
 {
     MgJson key;
     MgJson value;
@@ -98,7 +98,7 @@ static bool read_member(Reader *reader, MgJsonCursor *cursor)
 }
 
 /* Several documents may follow each other, and events may stand one to a line with no array. */
-static bool open_document(Reader *reader, MgJsonCursor *cursor)
+static bool open_document(JsonOutline *reader, MgJsonCursor *cursor)
 {
     MgJsonCursor ahead = *cursor;
     MgJsonRecord record;
@@ -113,7 +113,7 @@ static bool open_document(Reader *reader, MgJsonCursor *cursor)
 }
 
 /* Stops before the next object that opens a line or follows another. */
-static bool find_next_event(Reader *reader, MgJsonCursor *cursor)
+static bool find_next_event(JsonOutline *reader, MgJsonCursor *cursor)
 {
     for (char last = '\0'; cursor->at < cursor->end; cursor->at++) {
         const char c = *cursor->at;
@@ -126,7 +126,7 @@ static bool find_next_event(Reader *reader, MgJsonCursor *cursor)
     return false;
 }
 
-static bool read_piece(Reader *reader, MgJsonCursor *cursor)
+static bool read_piece(JsonOutline *reader, MgJsonCursor *cursor)
 {
     if (reader->is_lost)
         return find_next_event(reader, cursor);
@@ -140,7 +140,7 @@ static bool read_piece(Reader *reader, MgJsonCursor *cursor)
 
 /* Returns the length of the whole pieces at the start of `text`, which is `offset` into the file.
  */
-static size_t read_pieces(Reader *reader, MgSpan text, uint64_t offset)
+static size_t read_pieces(JsonOutline *reader, MgSpan text, uint64_t offset)
 {
     MgJsonCursor cursor = {text.data, mg_span_end(text)};
     for (;;) {
@@ -159,7 +159,7 @@ static size_t read_pieces(Reader *reader, MgSpan text, uint64_t offset)
     }
 }
 
-static bool read_text(Reader *reader, MgInput *input, GError **error)
+static bool read_text(JsonOutline *reader, MgInput *input, GError **error)
 {
     uint64_t offset = 0;
     for (bool has_more = true; has_more && mg_builder_check(reader->job->builder, NULL);) {
@@ -192,7 +192,7 @@ static bool read_json(const MgImportJob *job, MgInput *input, GError **error)
         "ph",  "name",  "cat", "pid",     "tid",     "ts",       "dur", "tdur",   "args",  "id",
         "id2", "scope", "s",   "bind_id", "flow_in", "flow_out", "sf",  "weight", "parent"};
     g_autoptr(MgJsonEvents) events = mg_json_events_new(job);
-    Reader reader = {job, events, .place = {job->label, 0, true}};
+    JsonOutline reader = {job, events, .place = {job->label, 0, true}};
     for (size_t i = 0; i < G_N_ELEMENTS(key_names); i++)
         mg_strings_intern(&reader.keys, mg_span(key_names[i]));
     const bool is_read = read_text(&reader, input, error);

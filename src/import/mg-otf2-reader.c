@@ -23,7 +23,7 @@ typedef struct {
     OTF2_Reader *archive;
     OTF2_EvtReaderCallbacks *callbacks;
     MgOtf2Location location;
-} Reader;
+} Otf2Reader;
 
 /* The library would print each failure; the callers explain them instead. */
 static OTF2_ErrorCode keep_quiet(void *data, const char *file, uint64_t line, const char *function,
@@ -44,7 +44,7 @@ static void read_local_definitions(OTF2_Reader *archive, uint64_t id, MgOtf2File
 }
 
 /* Reads up to `most` events, and adds their number to `total`. Without `reader`, it only counts. */
-static bool run_events(OTF2_Reader *archive, uint64_t id, uint64_t most, Reader *reader,
+static bool run_events(OTF2_Reader *archive, uint64_t id, uint64_t most, Otf2Reader *reader,
                        uint64_t *total)
 {
     OTF2_EvtReader *source = OTF2_Reader_GetEvtReader(archive, id);
@@ -72,7 +72,7 @@ static void open_files(OTF2_Reader *archive)
 }
 
 /* The last event of a cut file may be half padding, so it is left out. */
-static void read_cut_events(Reader *reader, uint64_t id, MgOtf2File definitions, uint64_t size,
+static void read_cut_events(Otf2Reader *reader, uint64_t id, MgOtf2File definitions, uint64_t size,
                             uint64_t *total)
 {
     g_autoptr(MgScratch) scratch = mg_scratch_new(NULL);
@@ -92,7 +92,7 @@ static void read_cut_events(Reader *reader, uint64_t id, MgOtf2File definitions,
     OTF2_Reader_Close(archive);
 }
 
-static void read_location(Reader *reader, const MgOtf2Definition *definition)
+static void read_location(Otf2Reader *reader, const MgOtf2Definition *definition)
 {
     MgBuilder *builder = reader->job->builder;
     MgOtf2Location *location = &reader->location;
@@ -126,7 +126,7 @@ static void read_location(Reader *reader, const MgOtf2Definition *definition)
     mg_builder_repair(builder, &damaged_location, !is_sound, (MgPlace){name, 0});
 }
 
-static bool read_archive(Reader *reader, GError **error)
+static bool read_archive(Otf2Reader *reader, GError **error)
 {
     const MgImportJob *job = reader->job;
     const MgTeam *team = job->options->team;
@@ -180,8 +180,8 @@ bool mg_otf2_read(const MgImportJob *job, GError **error)
                        _("%s cannot be opened as OTF2. Name the archive’s “.otf2” file, "
                          "uncompressed and with its “.def” file and its folder beside it."),
                        job->name);
-    Reader reader = {job, g_strndup(job->path, strlen(job->path) - strlen(".otf2")), archive,
-                     mg_otf2_callbacks_new()};
+    Otf2Reader reader = {job, g_strndup(job->path, strlen(job->path) - strlen(".otf2")), archive,
+                         mg_otf2_callbacks_new()};
     const bool is_read = read_archive(&reader, error);
     OTF2_EvtReaderCallbacks_Delete(reader.callbacks);
     OTF2_Reader_Close(archive);

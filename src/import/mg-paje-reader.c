@@ -52,7 +52,7 @@ typedef struct {
 typedef struct {
     Binding type;
     Binding container;
-} Meaning;
+} WordMeaning;
 
 /* What the lines of one phrase do to a lane. It holds until the reader's epoch moves on, which
  * happens whenever a word may have changed its meaning. */
@@ -68,7 +68,7 @@ typedef struct {
     MgBuilder *builder;
     MgTimeUnit unit;
     MgStrings words;
-    MG_VECTOR(Meaning) meanings; /* by word */
+    MG_VECTOR(WordMeaning) meanings; /* by word */
     MG_VECTOR(Type) types;
     MG_VECTOR(Container) containers; /* by resource */
     MgIntMap kinds;                  /* by type and word */
@@ -79,19 +79,19 @@ typedef struct {
     MgInput *input;
     MgPlace place;
     uint64_t epoch;
-} Reader;
+} PajeReader;
 
-static bool read_file(Reader *reader, MgInput *input, GError **error);
+static bool read_file(PajeReader *reader, MgInput *input, GError **error);
 
-static void repair(const Reader *reader, const MgRepairSort *sort)
+static void repair(const PajeReader *reader, const MgRepairSort *sort)
 {
     mg_builder_repair(reader->builder, sort, 1, reader->place);
 }
 
-static inline Meaning *get_meaning(Reader *reader, MgSpan text)
+static inline WordMeaning *get_meaning(PajeReader *reader, MgSpan text)
 {
     const MgStringId word = mg_strings_intern(&reader->words, text);
-    mg_vector_cover(&reader->meanings, word, (Meaning){{MG_NONE, false}, {MG_NONE, false}});
+    mg_vector_cover(&reader->meanings, word, (WordMeaning){{MG_NONE, false}, {MG_NONE, false}});
     return &reader->meanings.items[word];
 }
 
@@ -101,7 +101,7 @@ static void bind(Binding *binding, uint32_t id, bool is_alias)
         *binding = (Binding){id, is_alias};
 }
 
-static TypeId add_type(Reader *reader, MgSpan name)
+static TypeId add_type(PajeReader *reader, MgSpan name)
 {
     const TypeId type = (TypeId)reader->types.length;
     bind(&get_meaning(reader, name)->type, type, false);
@@ -111,7 +111,7 @@ static TypeId add_type(Reader *reader, MgSpan name)
     return type;
 }
 
-static inline TypeId find_type(Reader *reader, MgSpan reference)
+static inline TypeId find_type(PajeReader *reader, MgSpan reference)
 {
     const TypeId type = get_meaning(reader, reference)->type.id;
     if (G_LIKELY(type != MG_NONE))
@@ -120,7 +120,7 @@ static inline TypeId find_type(Reader *reader, MgSpan reference)
     return add_type(reader, reference);
 }
 
-static MgResourceId add_container(Reader *reader, MgSpan name)
+static MgResourceId add_container(PajeReader *reader, MgSpan name)
 {
     const MgResourceId resource =
         mg_builder_add_resource(reader->builder, reader->job->root, name, mg_span(""));
@@ -128,7 +128,7 @@ static MgResourceId add_container(Reader *reader, MgSpan name)
     return resource;
 }
 
-static inline MgResourceId find_container(Reader *reader, MgSpan reference)
+static inline MgResourceId find_container(PajeReader *reader, MgSpan reference)
 {
     Binding *binding = &get_meaning(reader, reference)->container;
     if (G_UNLIKELY(binding->id == MG_NONE)) {
@@ -139,7 +139,7 @@ static inline MgResourceId find_container(Reader *reader, MgSpan reference)
 }
 
 /* A value needs no definition: then the word is its name. */
-static inline MgKindId find_kind(Reader *reader, TypeId type, MgSpan reference)
+static inline MgKindId find_kind(PajeReader *reader, TypeId type, MgSpan reference)
 {
     const MgStringId word = mg_strings_find(&reader->words, reference);
     const MgKindId kind = mg_int_map_get(&reader->kinds, mg_pair_key(type, word));
@@ -168,7 +168,7 @@ static MgColour parse_colour(MgSpan text)
     return colour;
 }
 
-static MgKindId define_kind(Reader *reader, const MgPajeLine *line)
+static MgKindId define_kind(PajeReader *reader, const MgPajeLine *line)
 {
     const MgKindId kind = mg_builder_intern_kind(reader->builder, mg_paje_get(line, MG_PAJE_NAME));
     const MgColour colour = parse_colour(mg_paje_get(line, MG_PAJE_COLOUR));
@@ -178,7 +178,7 @@ static MgKindId define_kind(Reader *reader, const MgPajeLine *line)
     return kind;
 }
 
-static void define_type(Reader *reader, const MgPajeLine *line)
+static void define_type(PajeReader *reader, const MgPajeLine *line)
 {
     const TypeId type = add_type(reader, mg_paje_get(line, MG_PAJE_NAME));
     if (mg_paje_get(line, MG_PAJE_ALIAS).length > 0)
@@ -196,7 +196,7 @@ static void define_type(Reader *reader, const MgPajeLine *line)
         mg_builder_suspect_milliseconds(reader->builder);
 }
 
-static void define_value(Reader *reader, const MgPajeLine *line)
+static void define_value(PajeReader *reader, const MgPajeLine *line)
 {
     const TypeId type = find_type(reader, mg_paje_get(line, MG_PAJE_TYPE));
     const MgKindId kind = define_kind(reader, line);
@@ -206,7 +206,7 @@ static void define_value(Reader *reader, const MgPajeLine *line)
                        kind);
 }
 
-static void create_container(Reader *reader, const MgPajeLine *line, MgTime time)
+static void create_container(PajeReader *reader, const MgPajeLine *line, MgTime time)
 {
     const MgSpan name = mg_paje_get(line, MG_PAJE_NAME);
     const MgSpan alias = mg_paje_get(line, MG_PAJE_ALIAS);
@@ -230,7 +230,7 @@ static void create_container(Reader *reader, const MgPajeLine *line, MgTime time
     bind(&get_meaning(reader, reference)->container, resource, alias.length > 0);
 }
 
-static inline MgFieldsId take_extras(Reader *reader, const MgPajeLine *line)
+static inline MgFieldsId take_extras(PajeReader *reader, const MgPajeLine *line)
 {
     if (G_LIKELY(line->layout->extras.length == 0))
         return MG_NO_FIELDS;
@@ -250,7 +250,7 @@ static inline MgFieldsId take_extras(Reader *reader, const MgPajeLine *line)
     return mg_builder_take_fields(reader->builder);
 }
 
-static inline MgLaneId find_state_lane(Reader *reader, const MgPajeLine *line, TypeId type)
+static inline MgLaneId find_state_lane(PajeReader *reader, const MgPajeLine *line, TypeId type)
 {
     MgBuilder *builder = reader->builder;
     const MgResourceId resource = find_container(reader, mg_paje_get(line, MG_PAJE_CONTAINER));
@@ -263,7 +263,8 @@ static inline MgLaneId find_state_lane(Reader *reader, const MgPajeLine *line, T
     return container->last_lane;
 }
 
-static MgLaneId find_lane(Reader *reader, const MgPajeLine *line, MgRecordType record, TypeId type)
+static MgLaneId find_lane(PajeReader *reader, const MgPajeLine *line, MgRecordType record,
+                          TypeId type)
 {
     const MgResourceId resource = find_container(reader, mg_paje_get(line, MG_PAJE_CONTAINER));
     return mg_builder_get_lane(reader->builder, record, resource, reader->types.items[type].track);
@@ -284,7 +285,7 @@ static inline void take_effect(MgBuilder *builder, const Effect *effect, MgTime 
         mg_builder_reset_states(builder, effect->lane, time);
 }
 
-static inline void change_lane(Reader *reader, const MgPajeLine *line, Effect *effect)
+static inline void change_lane(PajeReader *reader, const MgPajeLine *line, Effect *effect)
 {
     const MgPajeEvent event = line->layout->event;
     const TypeId type = find_type(reader, mg_paje_get(line, MG_PAJE_TYPE));
@@ -298,7 +299,7 @@ static inline void change_lane(Reader *reader, const MgPajeLine *line, Effect *e
                 has_value ? take_extras(reader, line) : MG_NO_FIELDS);
 }
 
-static void change_variable(Reader *reader, const MgPajeLine *line, MgTime time)
+static void change_variable(PajeReader *reader, const MgPajeLine *line, MgTime time)
 {
     double value = 0;
     if (!mg_text_parse_double(mg_paje_get(line, MG_PAJE_VALUE), &value)) {
@@ -314,7 +315,7 @@ static void change_variable(Reader *reader, const MgPajeLine *line, MgTime time)
                                    line->layout->event == MG_PAJE_ADD_VARIABLE ? value : -value);
 }
 
-static void add_link_half(Reader *reader, const MgPajeLine *line, MgTime time)
+static void add_link_half(PajeReader *reader, const MgPajeLine *line, MgTime time)
 {
     const bool is_start = line->layout->event == MG_PAJE_START_LINK;
     const TypeId type = find_type(reader, mg_paje_get(line, MG_PAJE_TYPE));
@@ -336,7 +337,7 @@ static void add_link_half(Reader *reader, const MgPajeLine *line, MgTime time)
 }
 
 /* NULL if `path` is a file that has not been read before; else the repair that skips it. */
-static const MgRepairSort *claim_file(Reader *reader, const char *path)
+static const MgRepairSort *claim_file(PajeReader *reader, const char *path)
 {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
@@ -347,7 +348,7 @@ static const MgRepairSort *claim_file(Reader *reader, const char *path)
     return mg_strings_intern(&reader->files_read, key) < known ? &repeated_file : NULL;
 }
 
-static bool include_file(Reader *reader, MgSpan filename, GError **error)
+static bool include_file(PajeReader *reader, MgSpan filename, GError **error)
 {
     g_autofree char *name = g_strndup(filename.data, filename.length);
     g_autofree char *folder = g_path_get_dirname(mg_input_get_path(reader->input));
@@ -369,7 +370,7 @@ static bool include_file(Reader *reader, MgSpan filename, GError **error)
     return input != NULL && read_file(reader, input, error);
 }
 
-static void apply_definition(Reader *reader, const MgPajeLine *line, GError **error)
+static void apply_definition(PajeReader *reader, const MgPajeLine *line, GError **error)
 {
     const MgPajeEvent event = line->layout->event;
     if (event == MG_PAJE_CREATE_CONTAINER)
@@ -383,7 +384,7 @@ static void apply_definition(Reader *reader, const MgPajeLine *line, GError **er
     reader->epoch++;
 }
 
-static inline void apply_line(Reader *reader, const MgPajeLine *line, Effect *effect,
+static inline void apply_line(PajeReader *reader, const MgPajeLine *line, Effect *effect,
                               GError **error)
 {
     const MgPajeEvent event = line->layout->event;
@@ -401,7 +402,7 @@ static inline void apply_line(Reader *reader, const MgPajeLine *line, Effect *ef
         add_link_half(reader, line, line->time);
 }
 
-static void apply_lines(Reader *reader, MgPajeLines *lines, GError **error)
+static void apply_lines(PajeReader *reader, MgPajeLines *lines, GError **error)
 {
     MG_VECTOR(Effect) effects = {0}; /* by phrase */
     for (const MgPajeBatch *batch;
@@ -425,7 +426,7 @@ static void apply_lines(Reader *reader, MgPajeLines *lines, GError **error)
 }
 
 /* Each file has a header of its own; types and containers are shared. */
-static bool read_file(Reader *reader, MgInput *input, GError **error)
+static bool read_file(PajeReader *reader, MgInput *input, GError **error)
 {
     MgInput *outer_input = reader->input;
     const MgPlace outer_place = reader->place;
@@ -447,7 +448,7 @@ static bool read_file(Reader *reader, MgInput *input, GError **error)
     return failure == NULL;
 }
 
-static void reader_clear(Reader *reader)
+static void reader_clear(PajeReader *reader)
 {
     mg_strings_clear(&reader->words);
     g_free(reader->meanings.items);
@@ -459,11 +460,11 @@ static void reader_clear(Reader *reader)
     g_ptr_array_unref(reader->labels);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, reader_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PajeReader, reader_clear)
 
 static bool read_paje(const MgImportJob *job, MgInput *input, GError **error)
 {
-    g_auto(Reader) reader = {
+    g_auto(PajeReader) reader = {
         .job = job,
         .builder = job->builder,
         .unit = job->options->has_time_unit ? job->options->time_unit : MG_UNIT_S,
@@ -473,8 +474,8 @@ static bool read_paje(const MgImportJob *job, MgInput *input, GError **error)
     /* The root container and its type are both called 0, or / by older writers. */
     const TypeId root_type = add_type(&reader, mg_span("0"));
     mg_vector_cover(&reader.containers, job->root, (Container){root_type, MG_NONE, MG_NONE});
-    *get_meaning(&reader, mg_span("0")) = (Meaning){{root_type, true}, {job->root, true}};
-    *get_meaning(&reader, mg_span("/")) = (Meaning){{root_type, false}, {job->root, false}};
+    *get_meaning(&reader, mg_span("0")) = (WordMeaning){{root_type, true}, {job->root, true}};
+    *get_meaning(&reader, mg_span("/")) = (WordMeaning){{root_type, false}, {job->root, false}};
     claim_file(&reader, mg_input_get_path(input));
 
     if (!read_file(&reader, input, error))

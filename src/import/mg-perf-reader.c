@@ -23,15 +23,15 @@ typedef struct {
 typedef struct {
     uint64_t address;
     MgSpan symbol;
-} Frame;
+} PerfFrame;
 
 typedef struct {
     bool is_heading;
     union {
         Heading heading;
-        Frame frame;
+        PerfFrame frame;
     };
-} Line;
+} PerfLine;
 
 typedef struct {
     const MgImportJob *job;
@@ -51,7 +51,7 @@ typedef struct {
     uint64_t n_records;
     MgEstimates *estimates;
     MG_VECTOR(MgKindId) user_frames; /* those with names */
-} Reader;
+} PerfReader;
 
 static bool parse_heading(MgSpan text, Heading *heading)
 {
@@ -98,7 +98,7 @@ static bool is_tracepoint(MgSpan name)
     return false;
 }
 
-static bool parse_frame(MgSpan text, Frame *frame)
+static bool parse_frame(MgSpan text, PerfFrame *frame)
 {
     if (!mg_text_parse_hex(mg_span_cut_word(&text), &frame->address))
         return false;
@@ -114,7 +114,7 @@ static bool parse_frame(MgSpan text, Frame *frame)
     return true;
 }
 
-static void add_frame(Reader *reader, const Frame *frame)
+static void add_frame(PerfReader *reader, const PerfFrame *frame)
 {
     const MgSpan text = frame->symbol;
     const MgStringId symbol = mg_strings_intern(&reader->symbols, text);
@@ -129,7 +129,7 @@ static void add_frame(Reader *reader, const Frame *frame)
         mg_vector_push(&reader->user_frames, reader->functions.items[symbol]);
 }
 
-static void close_record(Reader *reader)
+static void close_record(PerfReader *reader)
 {
     MgBuilder *builder = reader->job->builder;
     if (!reader->is_open)
@@ -167,7 +167,7 @@ static void close_record(Reader *reader)
     reader->n_records++;
 }
 
-static void open_record(Reader *reader, const Heading *heading)
+static void open_record(PerfReader *reader, const Heading *heading)
 {
     MgBuilder *builder = reader->job->builder;
     close_record(reader);
@@ -188,14 +188,14 @@ static void open_record(Reader *reader, const Heading *heading)
     if (heading->period > 0 && mg_span_contains(heading->name, "-clock"))
         mg_builder_note_timed_weights(builder);
     /* Without call graphs, the one frame is on the heading. */
-    Frame frame;
+    PerfFrame frame;
     if (parse_frame(heading->rest, &frame))
         add_frame(reader, &frame);
 }
 
 static bool parse_line(const void *unused, MgSpan text, void *record)
 {
-    Line *line = record;
+    PerfLine *line = record;
     const MgSpan trimmed = mg_span_trim(text);
     if (trimmed.length == 0 || text.data[0] == '#')
         return false;
@@ -206,8 +206,8 @@ static bool parse_line(const void *unused, MgSpan text, void *record)
 
 static void take_line(void *data, MgSpan text, void *record)
 {
-    Reader *reader = data;
-    const Line *line = record;
+    PerfReader *reader = data;
+    const PerfLine *line = record;
     if (line != NULL && line->is_heading)
         open_record(reader, &line->heading);
     else if (line != NULL && reader->is_open)
@@ -220,13 +220,13 @@ static bool read_perf(const MgImportJob *job, MgInput *input, GError **error)
 {
     MgTasks *tasks = mg_job_get_tasks(job, mg_span(""));
     g_autoptr(MgKernel) kernel = mg_kernel_new(tasks);
-    Reader reader = {job,
-                     input,
-                     tasks,
-                     kernel,
-                     .unknown = mg_builder_intern_kind(job->builder, mg_span("[unknown]")),
-                     .estimates = mg_estimates_new(job->builder)};
-    mg_lines_read(job, input, &(MgLineFormat){sizeof(Line), parse_line, take_line}, &reader);
+    PerfReader reader = {job,
+                         input,
+                         tasks,
+                         kernel,
+                         .unknown = mg_builder_intern_kind(job->builder, mg_span("[unknown]")),
+                         .estimates = mg_estimates_new(job->builder)};
+    mg_lines_read(job, input, &(MgLineFormat){sizeof(PerfLine), parse_line, take_line}, &reader);
     close_record(&reader);
     mg_kernel_finish(kernel);
     mg_estimates_finish(reader.estimates);

@@ -35,7 +35,7 @@ typedef struct {
     MgIntMap container_by_name;
     MgIntMap is_declared;
     uint64_t n_records;
-} Reader;
+} PjDumpReader;
 
 static Sort split_line(MgSpan line, MgSpan *cells)
 {
@@ -57,7 +57,7 @@ static Sort split_line(MgSpan line, MgSpan *cells)
     return sort;
 }
 
-static MgResourceId find_container(Reader *reader, MgSpan name, bool declares)
+static MgResourceId find_container(PjDumpReader *reader, MgSpan name, bool declares)
 {
     MgBuilder *builder = reader->job->builder;
     if (mg_span_is(name, "0"))
@@ -74,7 +74,7 @@ static MgResourceId find_container(Reader *reader, MgSpan name, bool declares)
     return resource;
 }
 
-static void add_container(Reader *reader, MgResourceId parent, MgSpan type, MgSpan name)
+static void add_container(PjDumpReader *reader, MgResourceId parent, MgSpan type, MgSpan name)
 {
     MgBuilder *builder = reader->job->builder;
     const MgResourceId resource = find_container(reader, name, true);
@@ -87,7 +87,7 @@ static void add_container(Reader *reader, MgResourceId parent, MgSpan type, MgSp
 
 static bool parse_record(const void *reader, MgSpan line, void *data)
 {
-    const MgTimeUnit unit = ((const Reader *)reader)->unit;
+    const MgTimeUnit unit = ((const PjDumpReader *)reader)->unit;
     Record *record = data;
     *record = (Record){0};
     const MgSpan *cells = record->cells;
@@ -98,7 +98,7 @@ static bool parse_record(const void *reader, MgSpan line, void *data)
 }
 
 /* A container's own times are printed to six digits, too few to use. */
-static void add_record(Reader *reader, const Record *record)
+static void add_record(PjDumpReader *reader, const Record *record)
 {
     MgBuilder *builder = reader->job->builder;
     const Sort sort = record->sort;
@@ -134,7 +134,7 @@ static void add_record(Reader *reader, const Record *record)
 
 static void take_line(void *data, MgSpan line, void *record)
 {
-    Reader *reader = data;
+    PjDumpReader *reader = data;
     if (record != NULL)
         add_record(reader, record);
     else if (mg_span_trim(line).length > 0 && mg_span_trim(line).data[0] != '#')
@@ -143,7 +143,8 @@ static void take_line(void *data, MgSpan line, void *record)
 
 static bool read_pj_dump(const MgImportJob *job, MgInput *input, GError **error)
 {
-    Reader reader = {job, input, job->options->has_time_unit ? job->options->time_unit : MG_UNIT_S};
+    PjDumpReader reader = {job, input,
+                           job->options->has_time_unit ? job->options->time_unit : MG_UNIT_S};
     mg_lines_read(job, input, &(MgLineFormat){sizeof(Record), parse_record, take_line}, &reader);
     mg_int_map_clear(&reader.container_by_name);
     mg_int_map_clear(&reader.is_declared);

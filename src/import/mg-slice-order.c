@@ -17,9 +17,9 @@ typedef struct {
     const MgStrings *names;
     uint32_t count;
     int64_t *positions;
-} Column;
+} SliceColumn;
 
-static bool place_numbers(const Column *column, bool *are_whole)
+static bool place_numbers(const SliceColumn *column, bool *are_whole)
 {
     *are_whole = true;
     g_autofree double *values = g_new(double, column->count);
@@ -39,7 +39,7 @@ static bool place_numbers(const Column *column, bool *are_whole)
 }
 
 /* Monthly data counts in months, which are not of one length. */
-static bool place_moments(const Column *column, bool day_first)
+static bool place_moments(const SliceColumn *column, bool day_first)
 {
     g_autofree MgMoment *moments = g_new0(MgMoment, column->count);
     bool are_monthly = true;
@@ -65,7 +65,7 @@ static int compare_positions(const void *a, const void *b, void *positions)
 
 static int compare_names(const void *a, const void *b, void *column)
 {
-    const MgStrings *names = ((const Column *)column)->names;
+    const MgStrings *names = ((const SliceColumn *)column)->names;
     return mg_text_compare_naturally(mg_strings_get(names, *(const uint32_t *)a),
                                      mg_strings_get(names, *(const uint32_t *)b));
 }
@@ -80,7 +80,7 @@ static uint32_t *sort_names(uint32_t count, GCompareDataFunc compare, void *data
 }
 
 /* Whether the names are one text with one number in it, such as "week 12". */
-static bool differ_by_one_number(const Column *column)
+static bool differ_by_one_number(const SliceColumn *column)
 {
     const char *first = mg_strings_get(column->names, 0);
     const size_t prefix = strcspn(first, "0123456789");
@@ -95,7 +95,7 @@ static bool differ_by_one_number(const Column *column)
 }
 
 /* Other labels keep the order in which the file first names them. */
-static void place_labels(Column *column)
+static void place_labels(SliceColumn *column)
 {
     g_autofree uint32_t *sorted =
         differ_by_one_number(column) ? sort_names(column->count, compare_names, column) : NULL;
@@ -108,7 +108,7 @@ static int64_t greatest_common_divisor(int64_t a, int64_t b)
     return b == 0 ? a : greatest_common_divisor(b, a % b);
 }
 
-static void lay_on_grid(const Column *column, MgSliceOrder *order)
+static void lay_on_grid(const SliceColumn *column, MgSliceOrder *order)
 {
     const int64_t *positions = column->positions;
     g_autofree uint32_t *sorted = sort_names(column->count, compare_positions, column->positions);
@@ -132,7 +132,7 @@ static void lay_on_grid(const Column *column, MgSliceOrder *order)
     order->n_slices = slice + 1;
 }
 
-static void label_slices(const Column *column, MgSliceOrder *order)
+static void label_slices(const SliceColumn *column, MgSliceOrder *order)
 {
     order->labels = g_new0(char *, order->n_slices + 1);
     for (uint32_t i = 0; i < column->count; i++) {
@@ -148,7 +148,7 @@ static void label_slices(const Column *column, MgSliceOrder *order)
 
 /* For dates that read both ways: MG_NONE if both give the same slices, else a name that shows the
  * difference. Leaves the day-first order in `order`. */
-static uint32_t find_ambiguous_date(const Column *column, MgSliceOrder *order)
+static uint32_t find_ambiguous_date(const SliceColumn *column, MgSliceOrder *order)
 {
     place_moments(column, false);
     lay_on_grid(column, order);
@@ -162,7 +162,7 @@ static uint32_t find_ambiguous_date(const Column *column, MgSliceOrder *order)
     return MG_NONE;
 }
 
-static bool use_numbers(const Column *column, const uint64_t *lines, const MgInput *input,
+static bool use_numbers(const SliceColumn *column, const uint64_t *lines, const MgInput *input,
                         MgSliceOrder *order, GError **error)
 {
     for (uint32_t i = 0; i < column->count; i++) {
@@ -178,7 +178,7 @@ static bool use_numbers(const Column *column, const uint64_t *lines, const MgInp
 }
 
 /* One stray word among numbers is a mistake, not a column of labels. */
-static bool check_labels(const Column *column, const uint64_t *lines, const MgInput *input,
+static bool check_labels(const SliceColumn *column, const uint64_t *lines, const MgInput *input,
                          GError **error)
 {
     uint32_t n_regular = 0;
@@ -210,7 +210,7 @@ bool mg_order_slices(const MgStrings *names, const uint64_t *lines, const MgInpu
                      MgSliceOrder *order, GError **error)
 {
     g_autofree int64_t *positions = g_new0(int64_t, mg_strings_count(names));
-    Column column = {names, mg_strings_count(names), positions};
+    SliceColumn column = {names, mg_strings_count(names), positions};
     *order = (MgSliceOrder){.slices = g_new0(uint32_t, column.count)};
 
     const bool month_first = place_moments(&column, false);

@@ -25,26 +25,26 @@ typedef struct {
     MgTime start;
     GString *arguments;
     GString *result;
-} Thread;
+} StraceThread;
 
 typedef struct {
     const MgImportJob *job;
     MgInput *input;
     MgTasks *tasks;
     MgStringId track;
-    MG_VECTOR(Thread) threads;
+    MG_VECTOR(StraceThread) threads;
     MgThreadId unnamed; /* the thread of lines without an id, until it shows its id; or MG_NONE */
     MgThreadId latest;
     MgTime now;
     MgTime days;
     uint64_t n_records;
     GString *joined; /* a line that a notice has cut */
-} Reader;
+} StraceReader;
 
-static Thread *get_thread(Reader *reader, MgThreadId id)
+static StraceThread *get_thread(StraceReader *reader, MgThreadId id)
 {
-    mg_vector_cover(&reader->threads, id, (Thread){.call = MG_NONE});
-    Thread *thread = &reader->threads.items[id];
+    mg_vector_cover(&reader->threads, id, (StraceThread){.call = MG_NONE});
+    StraceThread *thread = &reader->threads.items[id];
     if (thread->arguments == NULL) {
         thread->arguments = g_string_new(NULL);
         thread->result = g_string_new(NULL);
@@ -53,7 +53,7 @@ static Thread *get_thread(Reader *reader, MgThreadId id)
 }
 
 /* On standard error, lines carry an id only while strace follows several threads. */
-static MgThreadId find_only_thread(Reader *reader)
+static MgThreadId find_only_thread(StraceReader *reader)
 {
     if (reader->latest != MG_NONE && get_thread(reader, reader->latest)->is_alive)
         return reader->latest;
@@ -72,7 +72,7 @@ static MgThreadId find_only_thread(Reader *reader)
     return reader->unnamed = mg_tasks_add(reader->tasks, MG_NO_TID);
 }
 
-static MgThreadId find_thread(Reader *reader, const MgStraceLine *line)
+static MgThreadId find_thread(StraceReader *reader, const MgStraceLine *line)
 {
     if (line->tid < 0)
         return find_only_thread(reader);
@@ -88,7 +88,7 @@ static MgThreadId find_thread(Reader *reader, const MgStraceLine *line)
     return mg_tasks_find(reader->tasks, line->tid);
 }
 
-static void advance_clock(Reader *reader, const MgStraceLine *line)
+static void advance_clock(StraceReader *reader, const MgStraceLine *line)
 {
     if (line->clock == MG_STRACE_TIME_OF_DAY && line->time + reader->days < reader->now - DAY / 2 &&
         reader->days < MG_TIME_MAX / 2) {
@@ -104,7 +104,7 @@ static void advance_clock(Reader *reader, const MgStraceLine *line)
 }
 
 /* A new program names its thread, and a clone tells whose process its child is in. */
-static void learn_of_tasks(Reader *reader, MgThreadId id, const Thread *thread)
+static void learn_of_tasks(StraceReader *reader, MgThreadId id, const StraceThread *thread)
 {
     MgBuilder *builder = reader->job->builder;
     const MgSpan name = mg_span(mg_builder_get_kind_name(builder, thread->call));
@@ -127,10 +127,10 @@ static void learn_of_tasks(Reader *reader, MgThreadId id, const Thread *thread)
     }
 }
 
-static void end_call(Reader *reader, MgThreadId id, MgTime end)
+static void end_call(StraceReader *reader, MgThreadId id, MgTime end)
 {
     MgBuilder *builder = reader->job->builder;
-    Thread *thread = get_thread(reader, id);
+    StraceThread *thread = get_thread(reader, id);
     MgSpan result = mg_span(thread->result->str);
     mg_builder_add_text(builder, mg_builder_intern(builder, mg_span("args")),
                         mg_span(thread->arguments->str));
@@ -145,9 +145,9 @@ static void end_call(Reader *reader, MgThreadId id, MgTime end)
 }
 
 /* Ends a call that was waiting for its thread's next line, or for the end of the file. */
-static void settle_call(Reader *reader, MgThreadId id, bool is_expected)
+static void settle_call(StraceReader *reader, MgThreadId id, bool is_expected)
 {
-    const Thread *thread = get_thread(reader, id);
+    const StraceThread *thread = get_thread(reader, id);
     if (thread->call == MG_NONE)
         return;
     if (thread->awaits_resumption && !is_expected)
@@ -155,9 +155,9 @@ static void settle_call(Reader *reader, MgThreadId id, bool is_expected)
     end_call(reader, id, reader->now);
 }
 
-static void continue_call(Reader *reader, MgThreadId id, const MgStraceLine *line)
+static void continue_call(StraceReader *reader, MgThreadId id, const MgStraceLine *line)
 {
-    Thread *thread = get_thread(reader, id);
+    StraceThread *thread = get_thread(reader, id);
     g_string_append_len(thread->arguments, line->arguments.data, (gssize)line->arguments.length);
     g_string_append_len(thread->result, line->result.data, (gssize)line->result.length);
     thread->awaits_resumption = line->sort == MG_STRACE_UNFINISHED;
@@ -173,10 +173,10 @@ static void continue_call(Reader *reader, MgThreadId id, const MgStraceLine *lin
     }
 }
 
-static void add_call(Reader *reader, MgThreadId id, const MgStraceLine *line)
+static void add_call(StraceReader *reader, MgThreadId id, const MgStraceLine *line)
 {
     const MgKindId call = mg_builder_intern_kind(reader->job->builder, line->name);
-    Thread *thread = get_thread(reader, id);
+    StraceThread *thread = get_thread(reader, id);
     const bool is_resumed = line->sort == MG_STRACE_RESUMED;
     if (is_resumed && (!thread->awaits_resumption || thread->call != call)) {
         mg_job_repair(reader->job, reader->input, &mg_repair_stray_end);
@@ -192,7 +192,7 @@ static void add_call(Reader *reader, MgThreadId id, const MgStraceLine *line)
     continue_call(reader, id, line);
 }
 
-static void add_notice(Reader *reader, MgThreadId id, const MgStraceLine *line)
+static void add_notice(StraceReader *reader, MgThreadId id, const MgStraceLine *line)
 {
     MgBuilder *builder = reader->job->builder;
     const bool is_exit = line->sort == MG_STRACE_EXIT;
@@ -213,7 +213,7 @@ static bool parse_line(const void *unused, MgSpan text, void *line)
 }
 
 /* `line` is NULL if `text` did not parse. */
-static void read_line(Reader *reader, MgSpan text, const MgStraceLine *line)
+static void read_line(StraceReader *reader, MgSpan text, const MgStraceLine *line)
 {
     if (line == NULL) {
         /* Frames of -k, and the data of -e read=, belong to the line before. */
@@ -232,7 +232,7 @@ static void read_line(Reader *reader, MgSpan text, const MgStraceLine *line)
     reader->n_records++;
 }
 
-static void read_joined_line(Reader *reader)
+static void read_joined_line(StraceReader *reader)
 {
     const MgSpan text = {reader->joined->str, reader->joined->len};
     MgStraceLine line;
@@ -242,7 +242,7 @@ static void read_joined_line(Reader *reader)
 
 /* strace's own notices land even in mid-line, which then goes on in the next. Returns where the
  * notice begins, or NULL. */
-static const char *take_notice(Reader *reader, MgSpan text)
+static const char *take_notice(StraceReader *reader, MgSpan text)
 {
     const char *notice = mg_span_find_last(text, "strace: Process ");
     if (notice == NULL ||
@@ -262,7 +262,7 @@ static const char *take_notice(Reader *reader, MgSpan text)
 
 static void take_line(void *data, MgSpan text, void *line)
 {
-    Reader *reader = data;
+    StraceReader *reader = data;
     if (mg_span_trim(text).length == 0)
         return;
     const char *notice = take_notice(reader, mg_span_trim(text));
@@ -278,12 +278,12 @@ static void take_line(void *data, MgSpan text, void *line)
 
 static bool read_strace(const MgImportJob *job, MgInput *input, GError **error)
 {
-    Reader reader = {job,
-                     input,
-                     mg_job_get_tasks(job, mg_span("")),
-                     mg_builder_intern(job->builder, mg_span(MG_STRACE_TRACK)),
-                     .unnamed = MG_NONE,
-                     .latest = MG_NONE};
+    StraceReader reader = {job,
+                           input,
+                           mg_job_get_tasks(job, mg_span("")),
+                           mg_builder_intern(job->builder, mg_span(MG_STRACE_TRACK)),
+                           .unnamed = MG_NONE,
+                           .latest = MG_NONE};
     g_autoptr(GString) joined = g_string_new(NULL);
     reader.joined = joined;
     mg_lines_read(job, input, &(MgLineFormat){sizeof(MgStraceLine), parse_line, take_line},

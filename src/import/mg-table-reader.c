@@ -60,7 +60,7 @@ typedef struct {
     Witness needs_point;
     Witness needs_comma;
     Witness ambiguous;
-} Reader;
+} TableReader;
 
 /* The reading of `line` that finds the most column names. */
 static Header match_header(MgSpan line)
@@ -99,7 +99,7 @@ static bool recognise_table(MgSpan head)
     return false;
 }
 
-static bool read_header(Reader *reader, GError **error)
+static bool read_header(TableReader *reader, GError **error)
 {
     Header nearest = {.positions = {SIZE_MAX}};
     uint64_t nearest_line = 1;
@@ -123,7 +123,7 @@ static bool read_header(Reader *reader, GError **error)
                          column_names[missing]);
 }
 
-static MgSpan get_cell(const Reader *reader, ColumnId column)
+static MgSpan get_cell(const TableReader *reader, ColumnId column)
 {
     const size_t position = reader->header.positions[column];
     const MgSpan cell =
@@ -132,7 +132,7 @@ static MgSpan get_cell(const Reader *reader, ColumnId column)
     return mg_span_skip(cell, mg_span_starts_with(cell, "'") && mg_text_is_formula(cell));
 }
 
-static MgResourceId find_resource(Reader *reader, MgSpan path)
+static MgResourceId find_resource(TableReader *reader, MgSpan path)
 {
     if (mg_span_is(path, reader->last_path->str))
         return reader->last_resource;
@@ -161,7 +161,7 @@ static bool is_missing(MgSpan text)
     return false;
 }
 
-static bool read_value(Reader *reader, double *with_point, double *with_comma, GError **error)
+static bool read_value(TableReader *reader, double *with_point, double *with_comma, GError **error)
 {
     const MgSpan text = get_cell(reader, VALUE);
     const uint64_t line = reader->row.line;
@@ -192,7 +192,7 @@ static bool read_value(Reader *reader, double *with_point, double *with_comma, G
     return true;
 }
 
-static bool check_width(const Reader *reader, GError **error)
+static bool check_width(const TableReader *reader, GError **error)
 {
     for (size_t i = reader->header.n_cells; i < reader->row.cells.length; i++) {
         if (reader->row.cells.items[i].length > 0)
@@ -205,7 +205,7 @@ static bool check_width(const Reader *reader, GError **error)
 }
 
 /* A spreadsheet's total row sums every column of numbers, the slices too. */
-static bool is_total_row(const Reader *reader)
+static bool is_total_row(const TableReader *reader)
 {
     const MgSpan name = get_cell(reader, RESOURCE);
     return get_cell(reader, KIND).length == 0 &&
@@ -213,7 +213,7 @@ static bool is_total_row(const Reader *reader)
             mg_span_is_caseless(name, "sum"));
 }
 
-static bool read_row(Reader *reader, GError **error)
+static bool read_row(TableReader *reader, GError **error)
 {
     const MgSpan slice = get_cell(reader, SLICE);
     const MgPlace place = {NULL, reader->row.line};
@@ -254,7 +254,7 @@ static bool read_row(Reader *reader, GError **error)
     return true;
 }
 
-static bool settle_decimal_mark(Reader *reader, GError **error)
+static bool settle_decimal_mark(TableReader *reader, GError **error)
 {
     const Witness *point = &reader->needs_point;
     const Witness *comma = &reader->needs_comma;
@@ -274,7 +274,7 @@ static bool settle_decimal_mark(Reader *reader, GError **error)
     return true;
 }
 
-static void count_repeated_cells(Reader *reader)
+static void count_repeated_cells(TableReader *reader)
 {
     g_auto(MgIntMap) series = {0};
     g_auto(MgIntMap) seen = {0};
@@ -294,7 +294,7 @@ static void count_repeated_cells(Reader *reader)
     mg_builder_repair(reader->builder, &repeated_cell, repeated, MG_NOWHERE);
 }
 
-static bool hand_over_table(Reader *reader, GError **error)
+static bool hand_over_table(TableReader *reader, GError **error)
 {
     if (reader->cells.length == 0)
         return mg_input_fail(reader->input, mg_input_get_line_number(reader->input), error,
@@ -315,7 +315,7 @@ static bool hand_over_table(Reader *reader, GError **error)
     return true;
 }
 
-static void reader_clear(Reader *reader)
+static void reader_clear(TableReader *reader)
 {
     mg_csv_row_clear(&reader->row);
     g_string_free(reader->name, TRUE);
@@ -329,14 +329,14 @@ static void reader_clear(Reader *reader)
     g_free(reader->ambiguous.text);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, reader_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TableReader, reader_clear)
 
 static bool read_table(const MgImportJob *job, MgInput *input, GError **error)
 {
-    g_auto(Reader) reader = {.builder = job->builder,
-                             .input = input,
-                             .name = g_string_new(NULL),
-                             .last_path = g_string_new(NULL)};
+    g_auto(TableReader) reader = {.builder = job->builder,
+                                  .input = input,
+                                  .name = g_string_new(NULL),
+                                  .last_path = g_string_new(NULL)};
     if (!read_header(&reader, error))
         return false;
     GError *failure = NULL;

@@ -15,7 +15,7 @@ typedef struct {
     GQuark counted;
     GQuark spanned;
     bool is_numbered; /* the entry of a call that the tracer has no name for */
-} Meaning;
+} FollowedKind;
 
 /* Time that is still running up. It has no name while there is none. */
 typedef struct {
@@ -29,7 +29,7 @@ typedef struct {
     char command[sizeof((MgCtfHeader){0}.command)]; /* as its own events last gave it */
     Spell call;                                     /* or the time since its last event */
     Spell cpu;                                      /* on one, or waiting for one */
-} Thread;
+} FollowedThread;
 
 struct MgFollower {
     const MgWindowing *windowing;
@@ -39,9 +39,9 @@ struct MgFollower {
     MgWindowFunc func;
     void *data;
     MgStrings names;
-    MG_VECTOR(Meaning) meanings; /* by name */
-    GHashTable *threads;         /* by id; for events of no thread, by -1 - CPU */
-    MG_VECTOR(int64_t) current;  /* by CPU: a thread's id, or -1 */
+    MG_VECTOR(FollowedKind) meanings; /* by name */
+    GHashTable *threads;              /* by id; for events of no thread, by -1 - CPU */
+    MG_VECTOR(int64_t) current;       /* by CPU: a thread's id, or -1 */
     bool knows_cpu;
     MgTime origin;
     MgTime now;
@@ -79,27 +79,27 @@ MgTime mg_follower_get_origin(const MgFollower *follower)
     return follower->origin;
 }
 
-static Meaning make_call(const MgFollower *follower, const char *call)
+static FollowedKind make_call(const MgFollower *follower, const char *call)
 {
     return mg_patterns_match(follower->details, call)
-               ? (Meaning){MG_KERNEL_CALL_ENTRY}
-               : (Meaning){MG_KERNEL_CALL_ENTRY, g_quark_from_string(call),
-                           mg_windowing_classify_call(call)};
+               ? (FollowedKind){MG_KERNEL_CALL_ENTRY}
+               : (FollowedKind){MG_KERNEL_CALL_ENTRY, g_quark_from_string(call),
+                                mg_windowing_classify_call(call)};
 }
 
 static void add_name(MgFollower *follower, const char *name)
 {
     MgSpan call = {0};
-    Meaning meaning = {0};
+    FollowedKind meaning = {0};
     if (follower->windowing->basis == MG_BASIS_EVENTS)
         meaning.counted = meaning.spanned = mg_windowing_name_event(follower->details, name);
     else
         meaning.sort = mg_kernel_classify(mg_span(name), &call);
     if (meaning.sort == MG_KERNEL_CALL_ENTRY)
         meaning = call.length > 0 ? make_call(follower, call.data)
-                                  : (Meaning){meaning.sort, .is_numbered = true};
+                                  : (FollowedKind){meaning.sort, .is_numbered = true};
     if (mg_windowing_is_detail(follower->details, name))
-        meaning = (Meaning){MG_KERNEL_OTHER};
+        meaning = (FollowedKind){MG_KERNEL_OTHER};
     if (mg_strings_intern(&follower->names, mg_span(name)) == follower->meanings.length)
         mg_vector_push(&follower->meanings, meaning);
 }
@@ -127,34 +127,34 @@ static bool names_task(const MgPatterns *patterns, int64_t id)
 }
 
 /* By the name in its events too, since a short-lived thread is gone before they arrive. */
-static bool names_thread(const MgPatterns *patterns, const Thread *thread, int64_t id)
+static bool names_thread(const MgPatterns *patterns, const FollowedThread *thread, int64_t id)
 {
     return !mg_patterns_is_empty(patterns) &&
            ((*thread->command != '\0' && names_command(patterns, mg_span(thread->command), id)) ||
             names_task(patterns, id));
 }
 
-static void choose(const MgFollower *follower, Thread *thread, int64_t id)
+static void choose(const MgFollower *follower, FollowedThread *thread, int64_t id)
 {
     thread->is_chosen =
         (mg_patterns_is_empty(follower->wanted) || names_thread(follower->wanted, thread, id)) &&
         !names_thread(follower->hidden, thread, id);
 }
 
-static Thread *get_thread(const MgFollower *follower, int64_t id)
+static FollowedThread *get_thread(const MgFollower *follower, int64_t id)
 {
-    Thread *thread = g_hash_table_lookup(follower->threads, GINT_TO_POINTER((int)id));
+    FollowedThread *thread = g_hash_table_lookup(follower->threads, GINT_TO_POINTER((int)id));
     if (thread == NULL) {
-        thread = g_new0(Thread, 1);
+        thread = g_new0(FollowedThread, 1);
         choose(follower, thread, id);
         g_hash_table_insert(follower->threads, GINT_TO_POINTER((int)id), thread);
     }
     return thread;
 }
 
-static Thread *get_author(const MgFollower *follower, const MgCtfHeader *event, int64_t id)
+static FollowedThread *get_author(const MgFollower *follower, const MgCtfHeader *event, int64_t id)
 {
-    Thread *thread = get_thread(follower, id);
+    FollowedThread *thread = get_thread(follower, id);
     if (strcmp(thread->command, event->command) != 0) {
         g_strlcpy(thread->command, event->command, sizeof thread->command);
         choose(follower, thread, id);
@@ -162,7 +162,7 @@ static Thread *get_author(const MgFollower *follower, const MgCtfHeader *event, 
     return thread;
 }
 
-static void add_up(MgFollower *follower, const Thread *thread, Spell *spell)
+static void add_up(MgFollower *follower, const FollowedThread *thread, Spell *spell)
 {
     if (thread->is_chosen && (spell == &thread->call || follower->knows_cpu))
         mg_window_sums_add_time(&follower->sums, spell->start, MIN(follower->now, spell->limit),
@@ -171,7 +171,7 @@ static void add_up(MgFollower *follower, const Thread *thread, Spell *spell)
     spell->name = follower->now < spell->limit ? spell->name : 0;
 }
 
-static void set_call(MgFollower *follower, Thread *thread, const Meaning *meaning)
+static void set_call(MgFollower *follower, FollowedThread *thread, const FollowedKind *meaning)
 {
     add_up(follower, thread, &thread->call);
     thread->call = (Spell){meaning->spanned, follower->now, follower->now + follower->sums.length};
@@ -184,7 +184,7 @@ static void set_activity(MgFollower *follower, int64_t tid, const char *activity
 {
     if (tid <= 0)
         return;
-    Thread *thread = get_thread(follower, tid);
+    FollowedThread *thread = get_thread(follower, tid);
     add_up(follower, thread, &thread->cpu);
     thread->cpu = (Spell){g_quark_from_static_string(activity), follower->now, INT64_MAX};
 }
@@ -192,7 +192,7 @@ static void set_activity(MgFollower *follower, int64_t tid, const char *activity
 /* A thread with nothing running up is forgotten, so that memory follows the active ones. */
 static gboolean settle_thread(void *id, void *data, void *follower)
 {
-    Thread *thread = data;
+    FollowedThread *thread = data;
     add_up(follower, thread, &thread->call);
     add_up(follower, thread, &thread->cpu);
     return thread->call.name == 0 && thread->cpu.name == 0;
@@ -241,14 +241,14 @@ static int64_t find_field(const MgFollower *follower, const MgCtfHeader *event, 
     return -1;
 }
 
-static Meaning name_by_number(const MgFollower *follower, const MgCtfHeader *event)
+static FollowedKind name_by_number(const MgFollower *follower, const MgCtfHeader *event)
 {
     g_autofree char *call = mg_kernel_dup_call_name(find_field(follower, event, "id"));
     return make_call(follower, call);
 }
 
 static void take_kernel_event(MgFollower *follower, const MgCtfHeader *event,
-                              const Meaning *meaning)
+                              const FollowedKind *meaning)
 {
     const size_t cpu = (size_t)CLAMP(event->cpu, 0, MG_MAX_CPUS);
     mg_vector_cover(&follower->current, cpu, -1);
@@ -269,7 +269,8 @@ static void take_kernel_event(MgFollower *follower, const MgCtfHeader *event,
     } else if (tid > 0 &&
                (meaning->sort == MG_KERNEL_CALL_ENTRY || meaning->sort == MG_KERNEL_CALL_EXIT ||
                 meaning->sort == MG_KERNEL_EXIT)) {
-        const Meaning named = meaning->is_numbered ? name_by_number(follower, event) : *meaning;
+        const FollowedKind named =
+            meaning->is_numbered ? name_by_number(follower, event) : *meaning;
         set_call(follower, get_author(follower, event, tid), &named);
     }
 }
@@ -290,7 +291,7 @@ void mg_follower_take(MgFollower *follower, const MgCtfHeader *message)
         advance(follower, message->time - follower->origin);
     if (!is_event)
         return;
-    const Meaning *meaning = &follower->meanings.items[message->subject];
+    const FollowedKind *meaning = &follower->meanings.items[message->subject];
     const int64_t id = message->tid > 0   ? message->tid
                        : message->pid > 0 ? message->pid
                                           : -2 - message->cpu;

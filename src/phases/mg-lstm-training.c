@@ -23,7 +23,7 @@
 typedef struct {
     size_t at;
     MgLstmState state;
-} Stream;
+} TrainingStream;
 
 static double choose_outlier_weight(const MgLstm *lstm, const MgSymbol *symbols, size_t count)
 {
@@ -63,7 +63,7 @@ void mg_lstm_train(MgLstm *lstm, const MgSymbol *symbols, size_t count, uint32_t
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     g_autofree double *gradient = g_new0(double, lstm->n_weights);
     g_autofree double *moments = g_new0(double, 2 * lstm->n_weights);
-    Stream streams[N_STREAMS] = {0};
+    TrainingStream streams[N_STREAMS] = {0};
     lstm->outlier_weight = choose_outlier_weight(lstm, symbols, count);
     g_auto(MgLstm) shaken = mg_lstm_copy(lstm);
     for (uint32_t update = 0; update < n_updates && !mg_progress_is_cancelled(progress); update++) {
@@ -72,12 +72,12 @@ void mg_lstm_train(MgLstm *lstm, const MgSymbol *symbols, size_t count, uint32_t
         for (size_t i = 0; i < lstm->n_weights; i++)
             shaken.weights[i] =
                 lstm->weights[i] + g_rand_double_range(random, -WEIGHT_NOISE, WEIGHT_NOISE);
-        for (Stream *stream = streams; stream < streams + N_STREAMS; stream++) {
+        for (TrainingStream *stream = streams; stream < streams + N_STREAMS; stream++) {
             const bool jumps = update == 0 || g_rand_double(random) < JUMP_CHANCE;
             if (jumps)
                 stream->at = g_rand_int(random) % n_inputs;
             if (stream->at == n_inputs || (jumps && g_rand_double(random) < FORGETTING_CHANCE))
-                *stream = (Stream){stream->at % n_inputs};
+                *stream = (TrainingStream){stream->at % n_inputs};
             const size_t length = MIN(STEPS_PER_STREAM, n_inputs - stream->at);
             mg_lstm_find_gradient(&shaken, &stream->state, symbols + stream->at, length, gradient);
             stream->at += length;

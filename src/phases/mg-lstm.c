@@ -23,7 +23,7 @@ typedef struct {
     double gates[N_GATES];
     double squashed[CELLS];
     double chances[MG_MAX_LABELS + 1]; /* of each label, and then of "soon" */
-} Step;
+} LstmStep;
 
 static size_t get_outlier_row(const MgLstm *lstm)
 {
@@ -108,7 +108,7 @@ static inline double dot(const double *a, const double *b, size_t count)
     return sums[0] + sums[1] + sums[2] + sums[3];
 }
 
-static void run_heads(const MgLstm *lstm, Step *step)
+static void run_heads(const MgLstm *lstm, LstmStep *step)
 {
     double *chances = step->chances;
     double most = -INFINITY;
@@ -125,7 +125,7 @@ static void run_heads(const MgLstm *lstm, Step *step)
     chances[lstm->n_labels] = sigmoid(chances[lstm->n_labels]);
 }
 
-static void run_forward(const MgLstm *lstm, MgLstmState *state, MgSymbol symbol, Step *step)
+static void run_forward(const MgLstm *lstm, MgLstmState *state, MgSymbol symbol, LstmStep *step)
 {
     const double *weights = lstm->weights;
     double *gates = step->gates;
@@ -155,7 +155,7 @@ static double undo_weight(const MgLstm *lstm, double chance)
 
 MgForecast mg_lstm_read(const MgLstm *lstm, MgLstmState *state, MgSymbol symbol)
 {
-    Step step = {0};
+    LstmStep step = {0};
     run_forward(lstm, state, symbol, &step);
     uint32_t likeliest = 0;
     double ordinary = 0;
@@ -168,7 +168,7 @@ MgForecast mg_lstm_read(const MgLstm *lstm, MgLstmState *state, MgSymbol symbol)
 }
 
 /* Weighted cross-entropy of both heads against `future`. Adds what the outputs owe to `blame`. */
-static double blame_heads(const MgLstm *lstm, const Step *step, const MgSymbol *future,
+static double blame_heads(const MgLstm *lstm, const LstmStep *step, const MgSymbol *future,
                           double *blame, double *gradient)
 {
     bool is_soon = false;
@@ -191,8 +191,8 @@ static double blame_heads(const MgLstm *lstm, const Step *step, const MgSymbol *
 }
 
 /* Turns the blame on the state after a step into that on the state before it. */
-static void blame_gates(const MgLstm *lstm, const Step *step, MgSymbol symbol, MgLstmState *blame,
-                        double *gradient)
+static void blame_gates(const MgLstm *lstm, const LstmStep *step, MgSymbol symbol,
+                        MgLstmState *blame, double *gradient)
 {
     const double *gates = step->gates;
     double errors[N_GATES];
@@ -221,7 +221,7 @@ static void blame_gates(const MgLstm *lstm, const Step *step, MgSymbol symbol, M
 double mg_lstm_find_gradient(const MgLstm *lstm, MgLstmState *state, const MgSymbol *symbols,
                              size_t n_steps, double *gradient)
 {
-    g_autofree Step *steps = g_new0(Step, n_steps);
+    g_autofree LstmStep *steps = g_new0(LstmStep, n_steps);
     for (size_t i = 0; i < n_steps; i++)
         run_forward(lstm, state, symbols[i], &steps[i]);
     double loss = 0;

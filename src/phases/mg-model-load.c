@@ -12,9 +12,9 @@
 /* Reading goes on past a fault, with harmless values, and the first fault is reported. */
 typedef struct {
     const char *fault; /* a member's name, or NULL */
-} Reader;
+} ModelReader;
 
-static bool require(Reader *reader, const char *member, bool holds)
+static bool require(ModelReader *reader, const char *member, bool holds)
 {
     reader->fault = reader->fault == NULL && !holds ? member : reader->fault;
     return holds;
@@ -37,7 +37,7 @@ static const char *get_text(JsonNode *node)
     return has_type(node, G_TYPE_STRING) ? json_node_get_string(node) : NULL;
 }
 
-static int64_t to_integer(Reader *reader, JsonNode *node, const char *member, int64_t least,
+static int64_t to_integer(ModelReader *reader, JsonNode *node, const char *member, int64_t least,
                           int64_t most)
 {
     const bool is_valid = has_type(node, G_TYPE_INT64) && json_node_get_int(node) >= least &&
@@ -45,27 +45,28 @@ static int64_t to_integer(Reader *reader, JsonNode *node, const char *member, in
     return require(reader, member, is_valid) ? json_node_get_int(node) : least;
 }
 
-static double to_real(Reader *reader, JsonNode *node, const char *member, double least, double most)
+static double to_real(ModelReader *reader, JsonNode *node, const char *member, double least,
+                      double most)
 {
     const bool is_valid = (has_type(node, G_TYPE_DOUBLE) || has_type(node, G_TYPE_INT64)) &&
                           json_node_get_double(node) >= least && json_node_get_double(node) <= most;
     return require(reader, member, is_valid) ? json_node_get_double(node) : least;
 }
 
-static uint32_t read_count(Reader *reader, JsonNode *object, const char *member, uint32_t least,
-                           uint32_t most)
+static uint32_t read_count(ModelReader *reader, JsonNode *object, const char *member,
+                           uint32_t least, uint32_t most)
 {
     return (uint32_t)to_integer(reader, get_member(object, member), member, least, most);
 }
 
-static double read_real(Reader *reader, JsonNode *object, const char *member, double least,
+static double read_real(ModelReader *reader, JsonNode *object, const char *member, double least,
                         double most)
 {
     return to_real(reader, get_member(object, member), member, least, most);
 }
 
 /* The length of a list, or 0 at a fault. */
-static uint32_t measure(Reader *reader, JsonNode *list, const char *member, size_t least,
+static uint32_t measure(ModelReader *reader, JsonNode *list, const char *member, size_t least,
                         size_t most)
 {
     const bool is_list = list != NULL && JSON_NODE_HOLDS_ARRAY(list);
@@ -78,7 +79,7 @@ static JsonNode *get_item(JsonNode *list, uint32_t index)
     return json_array_get_element(json_node_get_array(list), index);
 }
 
-static void read_reals(Reader *reader, JsonNode *object, const char *member, double *values,
+static void read_reals(ModelReader *reader, JsonNode *object, const char *member, double *values,
                        size_t count)
 {
     JsonNode *list = get_member(object, member);
@@ -87,7 +88,7 @@ static void read_reals(Reader *reader, JsonNode *object, const char *member, dou
         values[i] = to_real(reader, get_item(list, i), member, -MAX_REAL, MAX_REAL);
 }
 
-static void read_ids(Reader *reader, JsonNode *object, const char *member, uint32_t *values,
+static void read_ids(ModelReader *reader, JsonNode *object, const char *member, uint32_t *values,
                      size_t count, int64_t least, int64_t most)
 {
     JsonNode *list = get_member(object, member);
@@ -97,7 +98,7 @@ static void read_ids(Reader *reader, JsonNode *object, const char *member, uint3
 }
 
 /* NULL for an empty list. */
-static GStrv read_texts(Reader *reader, JsonNode *object, const char *member, size_t most)
+static GStrv read_texts(ModelReader *reader, JsonNode *object, const char *member, size_t most)
 {
     JsonNode *list = get_member(object, member);
     const uint32_t length = measure(reader, list, member, 0, most);
@@ -109,7 +110,7 @@ static GStrv read_texts(Reader *reader, JsonNode *object, const char *member, si
     return texts;
 }
 
-static GQuark *read_names(Reader *reader, JsonNode *object, const char *member, size_t most,
+static GQuark *read_names(ModelReader *reader, JsonNode *object, const char *member, size_t most,
                           uint32_t *count)
 {
     g_auto(GStrv) texts = read_texts(reader, object, member, most);
@@ -120,7 +121,7 @@ static GQuark *read_names(Reader *reader, JsonNode *object, const char *member, 
     return names;
 }
 
-static void read_map(Reader *reader, JsonNode *object, MgSom *map, uint32_t n_axes,
+static void read_map(ModelReader *reader, JsonNode *object, MgSom *map, uint32_t n_axes,
                      uint32_t n_labels)
 {
     mg_som_init(map, read_count(reader, object, "side", 1, MG_MAX_MAP_SIDE), n_axes);
@@ -135,7 +136,7 @@ static void read_map(Reader *reader, JsonNode *object, MgSom *map, uint32_t n_ax
     require(reader, "labels", has_label);
 }
 
-static MgPhaseMaps *read_maps(Reader *reader, JsonNode *root, MgTime length)
+static MgPhaseMaps *read_maps(ModelReader *reader, JsonNode *root, MgTime length)
 {
     MgPhaseMaps *maps = mg_phase_maps_new();
     uint32_t counts[MG_N_SIGNATURES];
@@ -164,7 +165,7 @@ static MgPhaseMaps *read_maps(Reader *reader, JsonNode *root, MgTime length)
     return maps;
 }
 
-static MgTimeWindows *read_history(Reader *reader, JsonNode *root)
+static MgTimeWindows *read_history(ModelReader *reader, JsonNode *root)
 {
     uint32_t n_names = 0;
     g_autofree GQuark *names = read_names(reader, root, "history_names", SIZE_MAX, &n_names);
@@ -190,7 +191,7 @@ static MgTimeWindows *read_history(Reader *reader, JsonNode *root)
     return history;
 }
 
-static MgPhaseModel *read_model(Reader *reader, JsonNode *root)
+static MgPhaseModel *read_model(ModelReader *reader, JsonNode *root)
 {
     g_auto(MgWindowing) windowing = {
         to_integer(reader, get_member(root, "window_ns"), "window_ns", 1, MG_TIME_MAX / 2),
@@ -213,7 +214,7 @@ static MgPhaseModel *read_model(Reader *reader, JsonNode *root)
 
 static bool check_format(JsonNode *root, const char *name, GError **error)
 {
-    Reader reader = {0};
+    ModelReader reader = {0};
     const int64_t version = to_integer(&reader, get_member(root, "version"), "", 1, INT64_MAX);
     if (g_strcmp0(get_text(get_member(root, "format")), MG_MODEL_FORMAT) != 0 ||
         reader.fault != NULL)
@@ -231,7 +232,7 @@ MgPhaseModel *mg_phase_model_load(const char *path, GError **error)
         mg_json_file_read(path, MAX_BYTES, _("Make a model with “margay-cli train”."), error);
     if (root == NULL || !check_format(root, name, error))
         return NULL;
-    Reader reader = {0};
+    ModelReader reader = {0};
     g_autoptr(MgPhaseModel) model = read_model(&reader, root);
     if (reader.fault != NULL)
         g_set_error(error, MG_ERROR, MG_ERROR_INPUT,

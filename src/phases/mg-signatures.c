@@ -16,16 +16,16 @@ typedef struct {
     GQuark innermost; /* its time, less that of the states inside it */
     GQuark spanned;   /* its time, up to one window's length, so that idle waits fade */
     bool is_detail;
-} Meaning;
+} SignatureKind;
 
 typedef struct {
     const MgTrace *trace;
     const MgWindowing *windowing;
     const MgPatterns *details;
     MgProgress *progress;
-    Meaning *meanings; /* by kind */
+    SignatureKind *meanings; /* by kind */
     MgWindowSums sums;
-} Cutter;
+} WindowCutter;
 
 static bool has_calls(const MgTrace *trace)
 {
@@ -84,30 +84,30 @@ static MgTime choose_length(MgTime duration)
     return chosen;
 }
 
-static Meaning read_kernel_state(const char *name, bool knows_cpu)
+static SignatureKind read_kernel_state(const char *name, bool knows_cpu)
 {
     const GQuark cpu = knows_cpu ? g_quark_from_static_string(MG_ON_CPU) : 0;
     if (strcmp(name, MG_KIND_BLOCKED) == 0)
-        return (Meaning){0};
+        return (SignatureKind){0};
     if (strcmp(name, MG_KIND_RUNNABLE) == 0)
-        return (Meaning){.innermost =
-                             knows_cpu ? g_quark_from_static_string(MG_WAITING_FOR_CPU) : 0};
+        return (SignatureKind){.innermost =
+                                   knows_cpu ? g_quark_from_static_string(MG_WAITING_FOR_CPU) : 0};
     if (strcmp(name, MG_KIND_RUNNING) == 0 || mg_kernel_is_off_cpu(name))
-        return (Meaning){.innermost = cpu};
-    return (Meaning){g_quark_from_string(name), cpu, mg_windowing_classify_call(name)};
+        return (SignatureKind){.innermost = cpu};
+    return (SignatureKind){g_quark_from_string(name), cpu, mg_windowing_classify_call(name)};
 }
 
-static Meaning *dup_meanings(const MgTrace *trace, MgBasis basis, const MgPatterns *details)
+static SignatureKind *dup_meanings(const MgTrace *trace, MgBasis basis, const MgPatterns *details)
 {
     const bool knows_cpu = mg_kernel_saw_switches(trace);
-    Meaning *meanings = g_new0(Meaning, mg_strings_count(&trace->kinds) + 1);
+    SignatureKind *meanings = g_new0(SignatureKind, mg_strings_count(&trace->kinds) + 1);
     for (MgKindId kind = 0; kind < mg_strings_count(&trace->kinds); kind++) {
         const char *name = mg_strings_get(&trace->kinds, kind);
         const GQuark own = mg_windowing_name_event(details, name);
-        Meaning *meaning = &meanings[kind];
+        SignatureKind *meaning = &meanings[kind];
         *meaning = basis == MG_BASIS_CALLS    ? read_kernel_state(name, knows_cpu)
-                   : basis == MG_BASIS_STATES ? (Meaning){own, own}
-                                              : (Meaning){own, .spanned = own};
+                   : basis == MG_BASIS_STATES ? (SignatureKind){own, own}
+                                              : (SignatureKind){own, .spanned = own};
         g_autofree char *entry = g_strconcat("syscall_entry_", name, NULL);
         meaning->is_detail = mg_windowing_is_detail(details, name) ||
                              (basis == MG_BASIS_CALLS && mg_patterns_match(details, entry));
@@ -117,7 +117,7 @@ static Meaning *dup_meanings(const MgTrace *trace, MgBasis basis, const MgPatter
     return meanings;
 }
 
-static void add_states(Cutter *cutter, const MgLane *lane)
+static void add_states(WindowCutter *cutter, const MgLane *lane)
 {
     const MgRecords *states = &cutter->trace->records[MG_RECORD_STATE];
     MG_VECTOR(MgRow) open = {0};
@@ -136,7 +136,7 @@ static void add_states(Cutter *cutter, const MgLane *lane)
         }
         if (is_past)
             break;
-        const Meaning *meaning = &cutter->meanings[states->kind[row]];
+        const SignatureKind *meaning = &cutter->meanings[states->kind[row]];
         mg_window_sums_count(&cutter->sums, start, meaning->counted);
         mg_window_sums_add_time(&cutter->sums, start,
                                 MIN(states->end[row], start + cutter->sums.length),
@@ -148,12 +148,12 @@ static void add_states(Cutter *cutter, const MgLane *lane)
 }
 
 /* An event's time runs until the next one in its thread. */
-static void add_events(Cutter *cutter, const MgLane *lane)
+static void add_events(WindowCutter *cutter, const MgLane *lane)
 {
     const MgRecords *events = &cutter->trace->records[MG_RECORD_EVENT];
     MgTime next = INT64_MAX;
     for (MgRow row = lane->end_row; row-- > lane->first_row;) {
-        const Meaning *meaning = &cutter->meanings[events->kind[row]];
+        const SignatureKind *meaning = &cutter->meanings[events->kind[row]];
         const MgTime time = events->start[row];
         if (meaning->counted == 0)
             continue;
@@ -165,7 +165,7 @@ static void add_events(Cutter *cutter, const MgLane *lane)
 }
 
 /* False if the resources that are chosen have nothing. */
-static bool add_signatures(Cutter *cutter)
+static bool add_signatures(WindowCutter *cutter)
 {
     const MgTrace *trace = cutter->trace;
     const MgWindowing *windowing = cutter->windowing;
@@ -189,7 +189,7 @@ static bool add_signatures(Cutter *cutter)
 }
 
 /* All that the tracer wrote, of any resource. A kernel's states only repeat its events. */
-static void count_records(Cutter *cutter, MgRecordType type)
+static void count_records(WindowCutter *cutter, MgRecordType type)
 {
     const MgTrace *trace = cutter->trace;
     const MgRecords *records = &trace->records[type];
@@ -242,8 +242,8 @@ MgTimeWindows *mg_trace_cut_windows(const MgTrace *trace, MgTime from, MgTime to
         return NULL;
 
     mg_progress_begin(progress, _("Cutting the trace into windows"));
-    g_autofree Meaning *meanings = dup_meanings(trace, windowing->basis, details);
-    Cutter cutter = {
+    g_autofree SignatureKind *meanings = dup_meanings(trace, windowing->basis, details);
+    WindowCutter cutter = {
         trace,    windowing,
         details,  progress,
         meanings, mg_window_sums_new(from, windowing->length, duration / windowing->length)};

@@ -12,9 +12,5 @@ bool mg_session_daemon_ensure(MgChild *daemon, bool for_kernel, GError **error);
 /* Stops it if it is ours, unless others have made sessions in it meanwhile. */
 void mg_session_daemon_release(MgChild *daemon);
 
-/* A relay listens on loopback, at three ports in a row: for control, for data and for viewers. */
-#define MG_RELAY_DATA_STEP 1
-#define MG_RELAY_LIVE_STEP 2
-
-/* It writes under `folder`. Sets the first of its ports. */
+/* The relay writes under `folder`. Sets `port` to the first of its three ports. */
 bool mg_relay_daemon_start(MgChild *daemon, const char *folder, uint16_t *port, GError **error);

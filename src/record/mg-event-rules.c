@@ -5,12 +5,12 @@ typedef struct {
     bool is_kernel;
     bool is_wanted; /* the domain is not that of a logging library */
     const char *channel;
-} Reader;
+} SessionReader;
 
 static void start_element(GMarkupParseContext *context, const char *element, const char **names,
                           const char **values, void *data, GError **error)
 {
-    Reader *reader = data;
+    SessionReader *reader = data;
     if (strcmp(element, "event") == 0 && reader->is_wanted && reader->channel != NULL)
         mg_vector_push(reader->rules,
                        (MgEventRule){reader->is_kernel, g_strdup(reader->channel), g_strdup("*")});
@@ -41,7 +41,7 @@ static void read_member(MgEventRule *rule, const char *element, const char *text
 static void read_text(GMarkupParseContext *context, const char *bytes, gsize length, void *data,
                       GError **error)
 {
-    Reader *reader = data;
+    SessionReader *reader = data;
     const GSList *stack = g_markup_parse_context_get_element_stack(context);
     if (stack == NULL || stack->next == NULL)
         return;
@@ -65,7 +65,7 @@ static void read_text(GMarkupParseContext *context, const char *bytes, gsize len
 bool mg_event_rules_read(MgEventRules *rules, const char *path, GError **error)
 {
     static const GMarkupParser parser = {start_element, NULL, read_text};
-    Reader reader = {rules};
+    SessionReader reader = {rules};
     g_autoptr(GMarkupParseContext) context = g_markup_parse_context_new(&parser, 0, &reader, NULL);
     g_autofree char *text = NULL;
     return g_file_get_contents(path, &text, NULL, error) &&

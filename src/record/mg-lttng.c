@@ -3,7 +3,6 @@
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
 #include "import/mg-scratch.h"
-#include "record/mg-daemons.h"
 
 bool mg_lttng_check_built(GError **error)
 {
@@ -23,11 +22,11 @@ bool mg_lttng_check_built(GError **error)
 #define N_SUB_BUFFERS 8
 
 typedef struct lttng_handle Handle;
-typedef struct lttng_event Event;
+typedef struct lttng_event LttngEvent;
 typedef struct lttng_channel Channel;
 typedef struct lttng_session_descriptor Descriptor;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Handle, lttng_destroy_handle)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Event, lttng_event_destroy)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LttngEvent, lttng_event_destroy)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Channel, lttng_channel_destroy)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Descriptor, lttng_session_descriptor_destroy)
 
@@ -161,7 +160,7 @@ bool mg_lttng_list_rules(const char *session, MgEventRules *rules, GError **erro
     return check(status, session, error) && mg_event_rules_read(rules, path, error);
 }
 
-static void describe_event(const MgEventRule *rule, Event *event)
+static void describe_event(const MgEventRule *rule, LttngEvent *event)
 {
     static const struct {
         const char *name;
@@ -184,7 +183,7 @@ static void describe_event(const MgEventRule *rule, Event *event)
 bool mg_lttng_enable(const char *session, const MgEventRule *rule, GError **error)
 {
     g_autoptr(Handle) handle = open_handle(session, rule->is_kernel);
-    g_autoptr(Event) event = lttng_event_create();
+    g_autoptr(LttngEvent) event = lttng_event_create();
     describe_event(rule, event);
     const int status = lttng_enable_event_with_exclusions(
         handle, event, rule->channel, rule->filter,
@@ -204,7 +203,7 @@ bool mg_lttng_disable(const char *session, const MgEventRule *rule, GError **err
 GArray *mg_lttng_list_processes(const char *tracepoint, GError **error)
 {
     g_autoptr(Handle) handle = open_handle(NULL, false);
-    Event *events = NULL;
+    LttngEvent *events = NULL;
     const int count = lttng_list_tracepoints(handle, &events);
     GArray *pids = check(count, "", error) ? g_array_new(FALSE, FALSE, sizeof(GPid)) : NULL;
     for (int i = 0; i < count; i++) {

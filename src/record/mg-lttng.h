@@ -6,6 +6,10 @@
 
 #define MG_ROOT_DAEMON_SOCKET "/var/run/lttng/client-lttng-sessiond"
 
+/* A relay listens on loopback, at three ports in a row: for control, for data and for viewers. */
+#define MG_RELAY_DATA_STEP 1
+#define MG_RELAY_LIVE_STEP 2
+
 bool mg_lttng_check_built(GError **error);
 bool mg_lttng_is_alive(void);
 bool mg_lttng_has_sessions(void);

@@ -2,6 +2,8 @@
  * accept takes the oldest connect that could be its own, by whom that woke and by where such
  * connects went before. Ends that are older than the trace are paired by their packets, or by a
  * send that wakes the thread which then receives. */
+#include "requests/mg-channels.h"
+
 #include "requests/mg-descriptors.h"
 
 /* A connect that no accept has taken by then went outside the trace. */
@@ -36,20 +38,6 @@ typedef struct {
     MgIntMap ends_by_name;
     Suspicion *suspicions; /* by caller */
 } Tracker;
-
-MgEndId mg_channels_add_end(MgChannels *channels, MgEnd end)
-{
-    const MgEndId id = (MgEndId)channels->ends.length;
-    end.peer = end.sort == MG_END_COUNTER ? id : MG_NONE;
-    mg_vector_push(&channels->ends, end);
-    return id;
-}
-
-void mg_channels_join(MgChannels *channels, MgEndId a, MgEndId b)
-{
-    channels->ends.items[a].peer = b;
-    channels->ends.items[b].peer = a;
-}
 
 static MgEnd *get_end(const Tracker *tracker, MgEndId id)
 {

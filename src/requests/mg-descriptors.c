@@ -7,30 +7,30 @@
 typedef struct {
     MG_VECTOR(MgEndId) ends;
     size_t n_steps_left;
-} Table;
+} DescriptorTable;
 
 struct MgDescriptors {
     MgChannels *channels;
     const MgSystemCalls *calls;
-    Table *tables;  /* by the resource of a process */
-    MgIntMap pipes; /* the writer by host and inode; the reader follows it */
+    DescriptorTable *tables; /* by the resource of a process */
+    MgIntMap pipes;          /* the writer by host and inode; the reader follows it */
 };
 
-static Table *get_table(const MgDescriptors *descriptors, MgCallerId caller)
+static DescriptorTable *get_table(const MgDescriptors *descriptors, MgCallerId caller)
 {
     return &descriptors->tables[descriptors->calls->callers.items[caller].process];
 }
 
 MgEndId mg_descriptors_get(const MgDescriptors *descriptors, MgCallerId caller, int64_t descriptor)
 {
-    const Table *table = get_table(descriptors, caller);
+    const DescriptorTable *table = get_table(descriptors, caller);
     return (uint64_t)descriptor < table->ends.length ? table->ends.items[descriptor] : MG_NONE;
 }
 
 void mg_descriptors_set(MgDescriptors *descriptors, MgCallerId caller, int64_t descriptor,
                         MgEndId end)
 {
-    Table *table = get_table(descriptors, caller);
+    DescriptorTable *table = get_table(descriptors, caller);
     if (descriptor < 0 || descriptor >= MG_MAX_DESCRIPTOR)
         return;
     mg_vector_cover(&table->ends, (size_t)descriptor, MG_NONE);
@@ -39,8 +39,8 @@ void mg_descriptors_set(MgDescriptors *descriptors, MgCallerId caller, int64_t d
 
 void mg_descriptors_inherit(MgDescriptors *descriptors, MgCallerId parent, MgCallerId child)
 {
-    const Table *source = get_table(descriptors, parent);
-    Table *copy = get_table(descriptors, child);
+    const DescriptorTable *source = get_table(descriptors, parent);
+    DescriptorTable *copy = get_table(descriptors, child);
     if (copy == source || copy->n_steps_left == 0)
         return;
     g_free(copy->ends.items);
@@ -50,10 +50,10 @@ void mg_descriptors_inherit(MgDescriptors *descriptors, MgCallerId parent, MgCal
 
 void mg_descriptors_pass(MgDescriptors *descriptors, MgCallerId caller)
 {
-    Table *table = get_table(descriptors, caller);
+    DescriptorTable *table = get_table(descriptors, caller);
     if (--table->n_steps_left == 0) {
         g_free(table->ends.items);
-        *table = (Table){0};
+        *table = (DescriptorTable){0};
     }
 }
 
@@ -139,7 +139,8 @@ MgDescriptors *mg_descriptors_new(MgChannels *channels, const MgSteps *steps,
 {
     const MgSystemCalls *calls = steps->calls;
     MgDescriptors *descriptors = g_new(MgDescriptors, 1);
-    *descriptors = (MgDescriptors){channels, calls, g_new0(Table, calls->trace->n_resources)};
+    *descriptors =
+        (MgDescriptors){channels, calls, g_new0(DescriptorTable, calls->trace->n_resources)};
     for (size_t i = 0; i < steps->list.length; i++)
         get_table(descriptors, steps->list.items[i].caller)->n_steps_left++;
     for (MgCallerId id = 0; id < calls->callers.length; id++) {

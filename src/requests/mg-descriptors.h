@@ -1,7 +1,7 @@
 /* Each process's open descriptors, as endpoints. Private to the folder. */
 #pragma once
 
-#include "requests/mg-channels.h"
+#include "requests/mg-ends.h"
 
 /* What stands for every plain file. */
 #define MG_FILE_END ((MgEndId)0)

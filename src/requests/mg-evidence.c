@@ -28,7 +28,7 @@ typedef enum {
     SOCKET_ENDS,
     FUTEX,
     N_FIELDS,
-} Field;
+} EvidenceField;
 
 static const char *const field_names[N_FIELDS] = {
     "args",      "result", "tid",   "pid",   "child_tid", (TCP "source_port"), (TCP "dest_port"),
@@ -58,7 +58,7 @@ MgEvidence *mg_evidence_new(const MgSteps *steps)
                              .meanings = g_new(MgKernelEvent, n_kinds),
                              mg_strings_find(&trace->kinds, mg_span("net_dev_queue")),
                              .namesakes = g_new(MgCallerId, calls->callers.length)};
-    for (Field field = 0; field < N_FIELDS; field++)
+    for (EvidenceField field = 0; field < N_FIELDS; field++)
         evidence->fields[field] = mg_trace_find_string(trace, field_names[field]);
     for (MgKindId kind = 0; kind < n_kinds; kind++)
         evidence->meanings[kind] =
@@ -82,14 +82,14 @@ void mg_evidence_free(MgEvidence *evidence)
     g_free(evidence);
 }
 
-static int64_t get_number(const MgEvidence *evidence, MgFieldsId fields, Field field)
+static int64_t get_number(const MgEvidence *evidence, MgFieldsId fields, EvidenceField field)
 {
     int64_t value = 0;
     mg_fields_find_integer(evidence->trace, fields, evidence->fields[field], &value);
     return value;
 }
 
-static const char *get_text(const MgEvidence *evidence, MgFieldsId fields, Field field)
+static const char *get_text(const MgEvidence *evidence, MgFieldsId fields, EvidenceField field)
 {
     const char *text = mg_fields_find_text(evidence->trace, fields, evidence->fields[field]);
     return text != NULL ? text : "";
@@ -265,9 +265,9 @@ MgDestination mg_evidence_read_destination(const MgEvidence *evidence, const MgS
 
 bool mg_evidence_read_pair(const MgEvidence *evidence, const MgStep *step, int64_t pair[2])
 {
-    const Field field = is_strace(evidence)            ? ARGUMENTS
-                        : step->action == MG_DOES_PIPE ? PIPE_ENDS
-                                                       : SOCKET_ENDS;
+    const EvidenceField field = is_strace(evidence)            ? ARGUMENTS
+                                : step->action == MG_DOES_PIPE ? PIPE_ENDS
+                                                               : SOCKET_ENDS;
     const char *first = strchr(get_text(evidence, get_exit_fields(evidence, step), field), '[');
     const char *second = mg_strace_find_argument(first, 1);
     if (second == NULL)

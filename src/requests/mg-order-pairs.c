@@ -14,16 +14,16 @@ typedef struct {
     MgAction action;
     MG_VECTOR(MgStep *) steps;
     bool is_paired;
-} Port;
+} CallPort;
 
 typedef struct {
-    Port *sender;
-    Port *receiver;
+    CallPort *sender;
+    CallPort *receiver;
     double lag;
 } Fit;
 
 /* Negative if they do not fit. */
-static double measure_lag(const Port *sender, const Port *receiver)
+static double measure_lag(const CallPort *sender, const CallPort *receiver)
 {
     const size_t count = MIN(sender->steps.length, receiver->steps.length);
     if (sender->action != MG_DOES_SEND || receiver->action != MG_DOES_RECEIVE ||
@@ -47,7 +47,7 @@ static int compare_fits(const void *first, const void *second)
     return (a->lag > b->lag) - (a->lag < b->lag);
 }
 
-static MgEndId open_port(MgChannels *channels, Port *port, size_t n_messages)
+static MgEndId open_port(MgChannels *channels, CallPort *port, size_t n_messages)
 {
     const bool sends = port->action == MG_DOES_SEND;
     const MgEndId end =
@@ -63,7 +63,7 @@ static MgEndId open_port(MgChannels *channels, Port *port, size_t n_messages)
 
 void mg_channels_pair_by_order(MgChannels *channels, MgSteps *steps)
 {
-    Port ports[MAX_PORTS] = {0};
+    CallPort ports[MAX_PORTS] = {0};
     uint32_t n_ports = 0;
     g_auto(MgIntMap) by_name = {0};
     for (size_t i = 0; i < steps->list.length; i++) {
@@ -72,7 +72,7 @@ void mg_channels_pair_by_order(MgChannels *channels, MgSteps *steps)
             continue;
         const uint64_t key = mg_pair_key(step->caller, steps->calls->list.items[step->call].name);
         if (mg_int_map_get(&by_name, key) == MG_NONE && n_ports < MAX_PORTS) {
-            ports[n_ports] = (Port){step->caller, step->action};
+            ports[n_ports] = (CallPort){step->caller, step->action};
             mg_int_map_set(&by_name, key, n_ports++);
         }
         const uint32_t port = mg_int_map_get(&by_name, key);

@@ -1,7 +1,8 @@
-#include "requests/mg-stages.h"
+#include "requests/mg-requests.h"
 
 #include "base/mg-i18n.h"
 #include "derive/mg-kernel.h"
+#include "requests/mg-stages.h"
 
 /* strace adds a duration to a start that it took a little early. */
 #define STRACE_SLACK 200000
@@ -143,17 +144,6 @@ MgRequests *mg_requests_new(MgTrace *trace, const MgRules *rules, MgTime from, M
             return NULL;
     }
     return g_steal_pointer(&requests);
-}
-
-const MgSlice *mg_request_find_entry(const MgRequests *requests, const MgRequest *request)
-{
-    const MgSlice *slices = requests->slices.items;
-    for (MgSliceId id = request->first_slice; id < request->end_slice && request->has_client;
-         id++) {
-        if (slices[id].caller != slices[request->first_slice].caller)
-            return &slices[id];
-    }
-    return &slices[request->first_slice];
 }
 
 static void requests_clear(void *data)

@@ -16,9 +16,9 @@ typedef struct {
     const char *file;
     char *rule; /* how errors name the one being read */
     GError **error;
-} Reader;
+} RulesReader;
 
-static bool refuse(const Reader *reader, const char *field, const char *remedy)
+static bool refuse(const RulesReader *reader, const char *field, const char *remedy)
 {
     g_autofree char *name = mg_text_dup_excerpt(mg_span(field));
     if (reader->rule == NULL)
@@ -51,7 +51,7 @@ static int find_word(const char *words, const char *word)
     return -1;
 }
 
-static bool check_fields(const Reader *reader, JsonObject *object, const char *known)
+static bool check_fields(const RulesReader *reader, JsonObject *object, const char *known)
 {
     g_autoptr(GList) names = json_object_get_members(object);
     g_autofree char *remedy = g_strdup_printf(_("there is no such field. Use one of: %s."), known);
@@ -63,7 +63,7 @@ static bool check_fields(const Reader *reader, JsonObject *object, const char *k
 }
 
 /* `*choice` is the default, or negative if the field is required. */
-static bool read_choice(const Reader *reader, JsonObject *object, const char *field,
+static bool read_choice(const RulesReader *reader, JsonObject *object, const char *field,
                         const char *words, int *choice)
 {
     JsonNode *node = json_object_get_member(object, field);
@@ -73,7 +73,8 @@ static bool read_choice(const Reader *reader, JsonObject *object, const char *fi
     return *choice >= 0 || refuse(reader, field, remedy);
 }
 
-static bool read_texts(const Reader *reader, JsonNode *node, const char *field, GPtrArray *texts)
+static bool read_texts(const RulesReader *reader, JsonNode *node, const char *field,
+                       GPtrArray *texts)
 {
     g_autoptr(GList) items = list_nodes(node);
     for (const GList *item = items; item != NULL; item = item->next) {
@@ -84,7 +85,7 @@ static bool read_texts(const Reader *reader, JsonNode *node, const char *field, 
     return true;
 }
 
-static bool read_values(const Reader *reader, JsonNode *node, MgCondition *condition)
+static bool read_values(const RulesReader *reader, JsonNode *node, MgCondition *condition)
 {
     if (JSON_NODE_HOLDS_OBJECT(node)) {
         JsonObject *object = json_node_get_object(node);
@@ -109,7 +110,7 @@ static bool read_values(const Reader *reader, JsonNode *node, MgCondition *condi
                               _("give a whole number, a pattern in quotes, or a list of them."));
 }
 
-static bool read_conditions(const Reader *reader, JsonObject *selector, const char *field,
+static bool read_conditions(const RulesReader *reader, JsonObject *selector, const char *field,
                             GArray *conditions)
 {
     g_autoptr(GList) items = list_nodes(json_object_get_member(selector, field));
@@ -155,7 +156,7 @@ static MgTrigger *add_trigger(MgRules *rules, MgAction action)
     return &mg_vector_last(&rules->triggers);
 }
 
-static bool read_selector(const Reader *reader, JsonObject *object, MgTrigger *trigger)
+static bool read_selector(const RulesReader *reader, JsonObject *object, MgTrigger *trigger)
 {
     const bool has_descriptor = trigger->action <= MG_DOES_RECEIVE;
     JsonNode *argument = json_object_get_member(object, "argument");
@@ -176,8 +177,8 @@ static bool read_selector(const Reader *reader, JsonObject *object, MgTrigger *t
            read_conditions(reader, object, "unless", trigger->unless);
 }
 
-static bool read_trigger(const Reader *reader, JsonObject *rule, const char *field, MgAction action,
-                         bool is_required)
+static bool read_trigger(const RulesReader *reader, JsonObject *rule, const char *field,
+                         MgAction action, bool is_required)
 {
     JsonNode *node = json_object_get_member(rule, field);
     if (node == NULL && !is_required)
@@ -192,7 +193,7 @@ static bool read_trigger(const Reader *reader, JsonObject *rule, const char *fie
     return trigger->events->len > 0 || refuse(reader, field, _("name at least one call or event."));
 }
 
-static bool read_descriptor_rule(const Reader *reader, JsonObject *rule)
+static bool read_descriptor_rule(const RulesReader *reader, JsonObject *rule)
 {
     int action = -1;
     return check_fields(reader, rule, "name, off, does, calls") &&
@@ -203,7 +204,7 @@ static bool read_descriptor_rule(const Reader *reader, JsonObject *rule)
            read_trigger(reader, rule, "calls", (MgAction)action, true);
 }
 
-static bool read_marker(const Reader *reader, JsonObject *rule)
+static bool read_marker(const RulesReader *reader, JsonObject *rule)
 {
     int closes = 0;
     return check_fields(reader, rule, "name, off, begin, end, closes") &&
@@ -214,7 +215,7 @@ static bool read_marker(const Reader *reader, JsonObject *rule)
 }
 
 /* The last two triggers are the cause and the effect. */
-static bool read_agreement(const Reader *reader, JsonNode *node)
+static bool read_agreement(const RulesReader *reader, JsonNode *node)
 {
     MgTrigger *effect = &mg_vector_last(&reader->rules->triggers);
     if (node == NULL || !JSON_NODE_HOLDS_OBJECT(node))
@@ -232,7 +233,7 @@ static bool read_agreement(const Reader *reader, JsonNode *node)
     return true;
 }
 
-static bool read_causality(const Reader *reader, JsonObject *object)
+static bool read_causality(const RulesReader *reader, JsonObject *object)
 {
     MgRule *rule = &mg_vector_last(&reader->rules->list);
     int by = (MG_DOES_CAUSE - MG_DOES_SEND) / 2;
@@ -258,10 +259,10 @@ static bool read_causality(const Reader *reader, JsonObject *object)
            (!is_by_fields || read_agreement(reader, json_object_get_member(object, "same")));
 }
 
-typedef bool (*ReadFunc)(const Reader *reader, JsonObject *rule);
+typedef bool (*ReadFunc)(const RulesReader *reader, JsonObject *rule);
 
 /* `n_earlier` rules came from other files. */
-static bool read_rule(Reader *reader, JsonNode *node, size_t n_earlier, ReadFunc read)
+static bool read_rule(RulesReader *reader, JsonNode *node, size_t n_earlier, ReadFunc read)
 {
     MgRules *rules = reader->rules;
     JsonObject *object = JSON_NODE_HOLDS_OBJECT(node) ? json_node_get_object(node) : NULL;
@@ -284,7 +285,7 @@ static bool read_rule(Reader *reader, JsonNode *node, size_t n_earlier, ReadFunc
     return (off != NULL && json_node_get_boolean(off)) || read(reader, object);
 }
 
-static bool read_sections(Reader *reader, JsonNode *root)
+static bool read_sections(RulesReader *reader, JsonNode *root)
 {
     static const struct {
         const char *name;
@@ -316,7 +317,7 @@ static bool read_sections(Reader *reader, JsonNode *root)
 
 static bool read_file(MgRules *rules, const char *file, JsonNode *root, GError **error)
 {
-    Reader reader = {rules, file, NULL, error};
+    RulesReader reader = {rules, file, NULL, error};
     const bool is_read = root != NULL && read_sections(&reader, root);
     g_free(reader.rule);
     return is_read;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "requests/mg-channels.h"
-#include "requests/mg-requests.h"
+#include "requests/mg-request-data.h"
 
 /* Fills in the requests, slices and arrows, in the order in which they came about. A slice that
  * turned out to be no part of its request has MG_NONE for it, and such a request no last slice. */

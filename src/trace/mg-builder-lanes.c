@@ -41,7 +41,7 @@ typedef struct {
 typedef struct {
     MG_VECTOR(char) steps;
     MG_VECTOR(OpenState) open;
-} Scratch;
+} LaneScratch;
 
 /* One lane's share of the work. */
 typedef struct {
@@ -57,7 +57,7 @@ typedef struct {
     MG_VECTOR(Task) tasks;
     atomic_bool too_deep;
     atomic_uint n_unsettled[MG_N_ARENAS];
-    Scratch scratch[MG_MAX_THREADS];
+    LaneScratch scratch[MG_MAX_THREADS];
 } Settling;
 
 /* A lane's steps in order of time, and how the lane ends. Times count from the origin. */
@@ -75,7 +75,7 @@ static int compare_steps(const void *a, const void *b, void *unused)
     return (first > second) - (first < second);
 }
 
-static Steps gather_steps(const MgBuilder *builder, Task *task, Scratch *scratch)
+static Steps gather_steps(const MgBuilder *builder, Task *task, LaneScratch *scratch)
 {
     const MgOpenLane *lane = task->source;
     const size_t size =
@@ -157,7 +157,7 @@ static void add_whole_states(const Task *task, MgLane *lane, MgTime origin)
 }
 
 /* False if the states nest past the limit. */
-static bool settle_states(Task *task, Steps steps, MgTime origin, Scratch *scratch)
+static bool settle_states(Task *task, Steps steps, MgTime origin, LaneScratch *scratch)
 {
     MgRecords *states = task->records;
     MgLane lane = *task->lane; /* a local copy: its neighbours belong to other threads */
@@ -242,7 +242,7 @@ static void settle_lane(size_t index, uint32_t worker, void *data)
     mg_progress_set(settling->progress, (double)index / (double)settling->tasks.length);
 
     Task task = settling->tasks.items[index];
-    Scratch *scratch = &settling->scratch[worker];
+    LaneScratch *scratch = &settling->scratch[worker];
     const Steps steps = gather_steps(settling->builder, &task, scratch);
     if (task.source->type == MG_RECORD_VARIABLE)
         settle_variable(settling->builder->trace, &task, steps);

@@ -9,7 +9,6 @@
 #define MG_MAX_RESOURCES 10000000
 #define MG_MAX_RESOURCE_DEPTH 256
 #define MG_MAX_STATE_DEPTH 60000
-#define MG_KIND_BITS 24
 
 typedef struct MgBuilder MgBuilder;
 typedef uint32_t MgLaneId;

@@ -27,14 +27,14 @@ typedef struct {
     Words entries;
     Words open;
     MgSweep sweep;
-} Scratch;
+} LedgerScratch;
 
 typedef struct {
     const MgTrace *trace;
     const MgRecords *records;
     MgProgress *progress;
     Words *by_lane;
-    Scratch *scratches[MG_MAX_THREADS];
+    LedgerScratch *scratches[MG_MAX_THREADS];
 } Writing;
 
 static void append(Words *words, const uint64_t *items, size_t count)
@@ -45,7 +45,7 @@ static void append(Words *words, const uint64_t *items, size_t count)
     words->length += count;
 }
 
-static void list_kinds(Scratch *scratch, const MgRecords *records, const MgLane *lane)
+static void list_kinds(LedgerScratch *scratch, const MgRecords *records, const MgLane *lane)
 {
     for (MgRow row = lane->first_row; row < lane->end_row; row++) {
         uint32_t *place = &scratch->place_of_kind[records->kind[row]];
@@ -58,7 +58,7 @@ static void list_kinds(Scratch *scratch, const MgRecords *records, const MgLane 
 }
 
 /* Returns the row of the next entry. */
-static MgRow add_entry(Scratch *scratch, const MgRecords *records, MgRow row)
+static MgRow add_entry(LedgerScratch *scratch, const MgRecords *records, MgRow row)
 {
     MgSweep *sweep = &scratch->sweep;
     size_t n_open = 0;
@@ -74,7 +74,7 @@ static MgRow add_entry(Scratch *scratch, const MgRecords *records, MgRow row)
     return row + LEAST_SPACING + ROWS_PER_WORD * (scratch->kinds.length + n_open);
 }
 
-static void add_entries(Scratch *scratch, const MgRecords *records, const MgLane *lane)
+static void add_entries(LedgerScratch *scratch, const MgRecords *records, const MgLane *lane)
 {
     uint64_t *totals = scratch->totals.items;
     MgSweep *sweep = &scratch->sweep;
@@ -99,11 +99,11 @@ static void write_lane(size_t index, uint32_t worker, void *data)
         mg_progress_is_cancelled(writing->progress))
         return;
     if (writing->scratches[worker] == NULL) {
-        writing->scratches[worker] = g_new0(Scratch, 1);
+        writing->scratches[worker] = g_new0(LedgerScratch, 1);
         writing->scratches[worker]->place_of_kind =
             g_new0(uint32_t, mg_strings_count(&writing->trace->kinds));
     }
-    Scratch *scratch = writing->scratches[worker];
+    LedgerScratch *scratch = writing->scratches[worker];
     scratch->kinds.length = scratch->totals.length = scratch->entries.length = 0;
     scratch->open.length = scratch->sweep.open.length = 0;
     list_kinds(scratch, writing->records, lane);
@@ -118,7 +118,7 @@ static void write_lane(size_t index, uint32_t worker, void *data)
     append(words, scratch->open.items, scratch->open.length);
 }
 
-static void scratch_free(Scratch *scratch)
+static void scratch_free(LedgerScratch *scratch)
 {
     g_free(scratch->place_of_kind);
     g_free(scratch->kinds.items);

@@ -5,31 +5,31 @@ typedef struct {
     MgItem item;
     MgRow end_row;
     const MgRow *links; /* those still to come */
-} Cursor;
+} ListingCursor;
 
 typedef struct {
     const MgTrace *trace;
     const MgScope *scope;
     const MgSearch *search;
-    MG_VECTOR(Cursor) heap;
+    MG_VECTOR(ListingCursor) heap;
 } Merge;
 
 static void sift_down(const Merge *merge, size_t at)
 {
-    Cursor *heap = merge->heap.items;
+    ListingCursor *heap = merge->heap.items;
     for (size_t child; (child = 2 * at + 1) < merge->heap.length; at = child) {
         child += child + 1 < merge->heap.length &&
                  mg_item_compare(merge->trace, heap[child + 1].item, heap[child].item) < 0;
         if (mg_item_compare(merge->trace, heap[at].item, heap[child].item) < 0)
             return;
-        const Cursor upper = heap[at];
+        const ListingCursor upper = heap[at];
         heap[at] = heap[child];
         heap[child] = upper;
     }
 }
 
 /* Stays on the cursor's record if that is wanted. False at the end. */
-static bool settle(const Merge *merge, Cursor *cursor)
+static bool settle(const Merge *merge, ListingCursor *cursor)
 {
     if (cursor->links != NULL) {
         cursor->item.row = cursor->end_row > 0 ? *cursor->links : 0;
@@ -41,7 +41,7 @@ static bool settle(const Merge *merge, Cursor *cursor)
     return cursor->item.row < cursor->end_row;
 }
 
-static bool advance(const Merge *merge, Cursor *cursor)
+static bool advance(const Merge *merge, ListingCursor *cursor)
 {
     if (cursor->links != NULL) {
         cursor->links++;
@@ -52,7 +52,7 @@ static bool advance(const Merge *merge, Cursor *cursor)
     return settle(merge, cursor);
 }
 
-static void add_cursor(Merge *merge, Cursor cursor)
+static void add_cursor(Merge *merge, ListingCursor cursor)
 {
     if (settle(merge, &cursor))
         mg_vector_push(&merge->heap, cursor);
@@ -68,11 +68,12 @@ static void add_lane(Merge *merge, const MgIndexedLane *lane, MgTime last)
         const uint32_t position = mg_stripe_find(stripe, from + 1);
         const MgRow row = position < stripe->count ? mg_stripe_get_row(stripe, position) : 0;
         if (position < stripe->count && records->start[row] < from)
-            add_cursor(merge, (Cursor){mg_item_in_lane(lane->type, lane->number, row), row + 1});
+            add_cursor(merge,
+                       (ListingCursor){mg_item_in_lane(lane->type, lane->number, row), row + 1});
     }
-    add_cursor(merge, (Cursor){mg_item_in_lane(lane->type, lane->number,
-                                               mg_lane_find_row(records, lane->lane, from)),
-                               mg_lane_find_row(records, lane->lane, last + 1)});
+    add_cursor(merge, (ListingCursor){mg_item_in_lane(lane->type, lane->number,
+                                                      mg_lane_find_row(records, lane->lane, from)),
+                                      mg_lane_find_row(records, lane->lane, last + 1)});
 }
 
 void mg_listing_init(MgListing *listing, const MgIndex *index, const MgScope *scope,
@@ -90,7 +91,7 @@ void mg_listing_init(MgListing *listing, const MgIndex *index, const MgScope *sc
         const MgLinkRun run =
             mg_index_find_links(index, MG_LINK_SOURCE, resource, scope->from, last);
         if (search == NULL)
-            add_cursor(&merge, (Cursor){{MG_ITEM_LINK}, run.count, run.rows});
+            add_cursor(&merge, (ListingCursor){{MG_ITEM_LINK}, run.count, run.rows});
     }
     for (size_t at = merge.heap.length / 2; at-- > 0;)
         sift_down(&merge, at);

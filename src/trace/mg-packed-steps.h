@@ -2,8 +2,8 @@
  * since writing fresh memory is half the cost of reading a large trace. */
 #pragma once
 
-#include "trace/mg-builder.h"
 #include "trace/mg-chunks.h"
+#include "trace/mg-trace.h"
 
 #define MG_PACKED_FIELDS_BYTES 5
 #define MG_MAX_PACKED_STEP 24

@@ -16,11 +16,11 @@ typedef struct {
     uint32_t by_length[65]; /* by the number of bits in the duration */
     uint8_t rarity;
     uint8_t usual_bits;
-} Census;
+} KindCensus;
 
 struct MgStripeScratch {
     uint32_t *place_of_kind; /* never reset: a place counts if the census there is of that kind */
-    MG_VECTOR(Census) censuses;
+    MG_VECTOR(KindCensus) censuses;
 };
 
 MgStripeScratch *mg_stripe_scratch_new(const MgTrace *trace)
@@ -43,12 +43,12 @@ static inline int count_bits(uint64_t number)
     return number > 0 ? 64 - __builtin_clzll(number) : 0;
 }
 
-static inline Census *get_census(MgStripeScratch *scratch, MgKindId kind)
+static inline KindCensus *get_census(MgStripeScratch *scratch, MgKindId kind)
 {
     uint32_t *place = &scratch->place_of_kind[kind];
     if (*place >= scratch->censuses.length || scratch->censuses.items[*place].kind != kind) {
         *place = (uint32_t)scratch->censuses.length;
-        mg_vector_push(&scratch->censuses, (Census){kind});
+        mg_vector_push(&scratch->censuses, (KindCensus){kind});
     }
     return &scratch->censuses.items[*place];
 }
@@ -59,16 +59,16 @@ static void find_oddities(MgStripe *stripe, MgStripeScratch *scratch)
     scratch->censuses.length = 0;
     for (uint32_t i = 0; i < stripe->count; i++) {
         const MgRow row = mg_stripe_get_row(stripe, i);
-        Census *census = get_census(scratch, records->kind[row]);
+        KindCensus *census = get_census(scratch, records->kind[row]);
         census->count++;
         census->by_length[count_bits((uint64_t)(records->end[row] - records->start[row]))]++;
     }
 
-    Census *const end = scratch->censuses.items + scratch->censuses.length;
+    KindCensus *const end = scratch->censuses.items + scratch->censuses.length;
     double usual_count = 0; /* of the kind of a record drawn at random */
-    for (const Census *census = scratch->censuses.items; census < end; census++)
+    for (const KindCensus *census = scratch->censuses.items; census < end; census++)
         usual_count += (double)census->count * census->count / stripe->count;
-    for (Census *census = scratch->censuses.items; census < end; census++) {
+    for (KindCensus *census = scratch->censuses.items; census < end; census++) {
         census->rarity =
             (uint8_t)MAX(count_bits((uint64_t)usual_count / census->count) - RARE_BITS, 0);
         for (uint32_t seen = census->by_length[0]; seen < census->count - census->count / 100;)
@@ -77,7 +77,7 @@ static void find_oddities(MgStripe *stripe, MgStripeScratch *scratch)
 
     for (uint32_t i = 0; i < stripe->count; i++) {
         const MgRow row = mg_stripe_get_row(stripe, i);
-        const Census *census = get_census(scratch, records->kind[row]);
+        const KindCensus *census = get_census(scratch, records->kind[row]);
         const int excess = count_bits((uint64_t)(records->end[row] - records->start[row])) -
                            census->usual_bits - LONG_BITS + 1;
         stripe->oddities[i] = (uint8_t)MAX(census->rarity, excess);
@@ -219,9 +219,9 @@ typedef struct {
     MgSummaryFunc visit;
     void *data;
     uint32_t starts[MAX_TIERS + 1];
-} Walk;
+} StripeWalk;
 
-static void walk_records(const Walk *walk, uint32_t first)
+static void walk_records(const StripeWalk *walk, uint32_t first)
 {
     for (uint32_t position = first; position < walk->stripe->count && position - first < FIRST_FAN;
          position++) {
@@ -231,7 +231,7 @@ static void walk_records(const Walk *walk, uint32_t first)
     }
 }
 
-static void walk_summary(const Walk *walk, int tier, uint32_t index)
+static void walk_summary(const StripeWalk *walk, int tier, uint32_t index)
 {
     const MgSummary *summary = &walk->stripe->summaries[walk->starts[tier] + index];
     if (summary->end < walk->from || summary->start > walk->to)
@@ -250,7 +250,7 @@ static void walk_summary(const Walk *walk, int tier, uint32_t index)
 void mg_stripe_walk(const MgStripe *stripe, MgTime from, MgTime to, MgTime grain,
                     MgSummaryFunc visit, void *data)
 {
-    Walk walk = {stripe, from, to, grain, visit, data};
+    StripeWalk walk = {stripe, from, to, grain, visit, data};
     if (stripe->summaries == NULL)
         walk_records(&walk, 0);
     else

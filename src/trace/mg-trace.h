@@ -17,6 +17,8 @@ typedef uint64_t MgFieldsId;
 /* 0xRRGGBB, or MG_NONE. */
 typedef uint32_t MgColour;
 
+/* Every MgKindId fits in this many bits. */
+#define MG_KIND_BITS 24
 #define MG_ROOT ((MgResourceId)0)
 #define MG_NO_FIELDS ((MgFieldsId)0)
 

@@ -1,0 +1,35 @@
+#include "aggregate/mg-model-options.h"
+
+static const char *const measure_names[] = {
+    [MG_MEASURE_DEFAULT] = "default",       [MG_MEASURE_STATE] = "state",
+    [MG_MEASURE_MEAN_STATE] = "mean-state", [MG_MEASURE_EVENTS] = "events",
+    [MG_MEASURE_VARIABLE] = "variable",     [MG_MEASURE_TABLE] = "table",
+};
+
+const char *mg_measure_get_name(MgMeasure measure)
+{
+    return measure_names[measure];
+}
+
+bool mg_measure_parse(const char *name, MgMeasure *measure)
+{
+    for (*measure = MG_MEASURE_STATE; *measure <= MG_MEASURE_VARIABLE; ++*measure) {
+        if (strcmp(name, measure_names[*measure]) == 0)
+            return true;
+    }
+    return false;
+}
+
+MgRecordType mg_measure_get_record_type(MgMeasure measure)
+{
+    return measure == MG_MEASURE_EVENTS     ? MG_RECORD_EVENT
+           : measure == MG_MEASURE_VARIABLE ? MG_RECORD_VARIABLE
+                                            : MG_RECORD_STATE;
+}
+
+bool mg_measure_applies(MgMeasure measure, const MgTrace *trace)
+{
+    if (measure == MG_MEASURE_TABLE)
+        return mg_trace_is_table(trace);
+    return trace->records[mg_measure_get_record_type(measure)].n_rows > 0;
+}
