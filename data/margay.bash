@@ -7,7 +7,10 @@ _margay_values() {
   --measure) echo state mean-state events variable ;;
   --hierarchy) echo trace names behaviour ;;
   --time-unit) echo s ms us ns ;;
-  --format) echo ctf otf2 trace-event-json paje model-table pj-dump ftrace perf-script strace folded ;;
+  --format)
+    # The refusal of an unknown format lists the known ones.
+    LC_ALL=C "${2%margay*}margay-cli" info --format '?' /dev/null 2>&1 | sed -n 's/[,.]//g; s/.*one of: //p'
+    ;;
   --view) echo overview curves treemap gantt flame requests waterfall phases ;;
   --rows) echo hierarchy name activity ;;
   --each) echo thread trace request ;;
@@ -26,7 +29,7 @@ _margay() {
   elif [[ $2 == -* ]]; then
     words=$("${help[@]}" 2>/dev/null | sed -n 's/^  \(-., \)\?\(--[a-z-]\+\).*/\2/p')
   else
-    words=$(_margay_values "$3")
+    words=$(_margay_values "$3" "$1")
   fi
   mapfile -t COMPREPLY < <(compgen -W "$words" -- "$2")
 }

@@ -35,6 +35,8 @@ core_dependencies = [
   dependency('cairo'),
   dependency('pangocairo'),
   babeltrace,
+  dependency('icu-i18n'),
+  dependency('icu-uc'),
   dependency('json-glib-1.0'),
   dependency('libarchive'),
   dependency('libdw'),

@@ -1,4 +1,5 @@
 base_sources = files(
+  'mg-encoding.c',
   'mg-error.c',
   'mg-i18n.c',
   'mg-int-map.c',

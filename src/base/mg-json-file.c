@@ -11,16 +11,13 @@
 
 char *mg_json_dup_decoded(MgSpan bytes)
 {
-    const bool is_wide =
-        mg_span_starts_with(bytes, "\xFF\xFE") || mg_span_starts_with(bytes, "\xFE\xFF");
-    char *converted = is_wide ? g_convert(bytes.data, (gssize)(bytes.length & ~(size_t)1), "UTF-8",
-                                          "UTF-16", NULL, NULL, NULL)
-                              : NULL;
-    mg_span_take(&bytes, "\xEF\xBB\xBF");
-    return converted != NULL ? converted : mg_text_dup_utf8(bytes);
+    g_autofree char *text = mg_text_dup_utf8(bytes);
+    MgSpan unmarked = mg_span(text);
+    mg_span_take(&unmarked, "\uFEFF");
+    return g_strdup(unmarked.data);
 }
 
-/* The parser recurses, and sets itself no limit. */
+/* json-glib's parser recurses without a limit, so deep nesting would overflow the stack. */
 static bool nests_too_deep(const char *text)
 {
     int depth = 0;

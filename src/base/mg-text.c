@@ -1,31 +1,21 @@
 #include "base/mg-text.h"
 
+#include "base/mg-encoding.h"
 #include "base/mg-i18n.h"
 
 #include <math.h>
 
 #define EXCERPT_CHARACTERS ((size_t)60)
 
-static void append_legacy_byte(GString *out, char byte)
-{
-    g_autofree char *converted =
-        byte == '\0' ? NULL : g_convert(&byte, 1, "UTF-8", "WINDOWS-1252", NULL, NULL, NULL);
-    g_string_append(out, converted != NULL ? converted : "\uFFFD");
-}
-
 char *mg_text_dup_utf8(MgSpan bytes)
 {
-    GString *out = g_string_sized_new(bytes.length);
-    while (bytes.length > 0) {
-        const char *valid_end = NULL;
-        const bool valid = g_utf8_validate_len(bytes.data, bytes.length, &valid_end);
-        const size_t length = (size_t)(valid_end - bytes.data);
-        g_string_append_len(out, bytes.data, (gssize)length);
-        if (!valid)
-            append_legacy_byte(out, *valid_end);
-        bytes = mg_span_skip(bytes, length + !valid);
-    }
-    return g_string_free(out, FALSE);
+    if (bytes.length == 0 || g_utf8_validate_len(bytes.data, bytes.length, NULL))
+        return g_strndup(bytes.length > 0 ? bytes.data : "", bytes.length);
+    const char *unicode = mg_encoding_detect(bytes);
+    g_autoptr(MgTranscoder) transcoder =
+        mg_transcoder_new(unicode != NULL ? unicode : "windows-1252");
+    g_autofree char *text = g_malloc(MG_TRANSCODED_BYTES(bytes.length));
+    return g_utf8_make_valid(text, (gssize)mg_transcoder_convert(transcoder, bytes, true, text));
 }
 
 /* Line separators and the controls that reorder the text around them. */

@@ -5,8 +5,8 @@
 
 #include <stdint.h>
 
-/* Valid UTF-8 without NULs: bytes that are not UTF-8 are taken as Windows-1252, which covers
- * Latin-1. */
+/* Valid UTF-8 without NULs: text that is in no form of Unicode is read as Windows-1252, which
+ * covers Latin-1. */
 char *mg_text_dup_utf8(MgSpan bytes);
 
 /* Appends UTF-8 `text` with each control character spelled out, as \x1b or \u202e, so that it

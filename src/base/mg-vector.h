@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <string.h>
 
 #define MG_VECTOR(Type)                                                                            \
     struct {                                                                                       \
@@ -32,6 +33,16 @@
     do {                                                                                           \
         while ((vector)->length <= (index))                                                        \
             mg_vector_push(vector, __VA_ARGS__);                                                   \
+    } while (0)
+
+/* Removes the first `count` items, and moves the others down. */
+#define mg_vector_drop_first(vector, count)                                                        \
+    do {                                                                                           \
+        const size_t count_ = (count);                                                             \
+        (vector)->length -= count_;                                                                \
+        if (count_ > 0)                                                                            \
+            memmove((vector)->items, (vector)->items + count_,                                     \
+                    (vector)->length * sizeof *(vector)->items);                                   \
     } while (0)
 
 #define mg_vector_last(vector) ((vector)->items[(vector)->length - 1])

@@ -1,55 +1,73 @@
+# Each format's name, and the files of its reader. Detection asks the readers in this order, so those
+# with a signature come first. The values of --format and the fuzz targets follow from this list.
+readers = {
+  'ctf': files(
+    'ctf/mg-ctf-child.c',
+    'ctf/mg-ctf-cut-stream.c',
+    'ctf/mg-ctf-draft.c',
+    'ctf/mg-ctf-folder.c',
+    'ctf/mg-ctf-live.c',
+    'ctf/mg-ctf-metadata.c',
+    'ctf/mg-ctf-pipe.c',
+    'ctf/mg-ctf-reader.c',
+    'ctf/mg-ctf-receiver.c',
+    'ctf/mg-ctf-sender.c',
+    'ctf/mg-ctf-untimed-packets.c',
+  ),
+  'otf2': files('otf2/mg-otf2-format.c'),
+  'trace-event-json': files(
+    'trace-event/mg-json-events.c',
+    'trace-event/mg-json-pairs.c',
+    'trace-event/mg-json-reader.c',
+    'trace-event/mg-json-scan.c',
+    'trace-event/mg-json-threads.c',
+  ),
+  'paje': files(
+    'paje/mg-paje-header.c',
+    'paje/mg-paje-lines.c',
+    'paje/mg-paje-reader.c',
+    'paje/mg-paje-split.c',
+  ),
+  'model-table': files(
+    'table/mg-csv.c',
+    'table/mg-slice-order.c',
+    'table/mg-spelling.c',
+    'table/mg-table-reader.c',
+  ),
+  'pj-dump': files('paje/mg-pj-dump-reader.c'),
+  'ftrace': files('linux/mg-ftrace-reader.c', 'linux/mg-tracepoint.c'),
+  'perf-script': files('linux/mg-perf-reader.c'),
+  'strace': files('linux/mg-strace-line.c', 'linux/mg-strace-reader.c'),
+  'folded': files('profiles/mg-folded-reader.c'),
+}
+
 import_sources = files(
-  'mg-archive.c',
+  'bytes/mg-archive.c',
+  'bytes/mg-decoder.c',
+  'bytes/mg-input.c',
+  'bytes/mg-source.c',
   'mg-converter.c',
-  'mg-csv.c',
-  'mg-ctf-child.c',
-  'mg-ctf-cut-stream.c',
-  'mg-ctf-draft.c',
-  'mg-ctf-folder.c',
-  'mg-ctf-live.c',
-  'mg-ctf-metadata.c',
-  'mg-ctf-pipe.c',
-  'mg-ctf-reader.c',
-  'mg-ctf-receiver.c',
-  'mg-ctf-sender.c',
-  'mg-ctf-untimed-packets.c',
-  'mg-decoder.c',
-  'mg-folded-reader.c',
   'mg-formats.c',
-  'mg-ftrace-reader.c',
   'mg-import.c',
-  'mg-input.c',
-  'mg-json-events.c',
-  'mg-json-pairs.c',
-  'mg-json-reader.c',
-  'mg-json-scan.c',
-  'mg-json-threads.c',
-  'mg-lines.c',
-  'mg-otf2-format.c',
-  'mg-paje-header.c',
-  'mg-paje-lines.c',
-  'mg-paje-reader.c',
-  'mg-paje-split.c',
-  'mg-perf-reader.c',
-  'mg-pj-dump-reader.c',
   'mg-reader.c',
   'mg-scratch.c',
   'mg-sharing.c',
-  'mg-slice-order.c',
-  'mg-source.c',
-  'mg-spelling.c',
-  'mg-strace-line.c',
-  'mg-strace-reader.c',
   'mg-survey.c',
-  'mg-table-reader.c',
-  'mg-tracepoint.c',
+  'text/mg-lines.c',
+  'text/mg-text-input.c',
 )
-
 if otf2.found()
   import_sources += files(
-    'mg-otf2-definitions.c',
-    'mg-otf2-events.c',
-    'mg-otf2-files.c',
-    'mg-otf2-reader.c',
+    'otf2/mg-otf2-definitions.c',
+    'otf2/mg-otf2-events.c',
+    'otf2/mg-otf2-files.c',
+    'otf2/mg-otf2-reader.c',
   )
 endif
+
+each_reader = []
+foreach format, sources : readers
+  import_sources += sources
+  each_reader += 'MG_READER(mg_@0@_reader)'.format(format.underscorify())
+endforeach
+configure_file(output: 'mg-reader-list.h', configuration: {'MG_EACH_READER': ' '.join(each_reader)})

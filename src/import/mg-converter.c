@@ -1,5 +1,4 @@
-/* Reads a binary recording through the tool that wrote it. */
-#include "import/mg-formats.h"
+#include "import/mg-converter.h"
 
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
@@ -9,14 +8,14 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
-static bool read_output(const MgConverter *converter, const MgImportJob *job, GSubprocess *tool,
+static bool read_output(const MgReader *reader, const MgImportJob *job, GSubprocess *tool,
                         GError **error)
 {
     const int fd =
         g_file_descriptor_based_get_fd(G_FILE_DESCRIPTOR_BASED(g_subprocess_get_stdout_pipe(tool)));
     g_autofree char *path = g_strdup_printf("/dev/fd/%d", fd);
     g_autoptr(MgInput) input = mg_input_open(path, job->name, job->builder, job->progress, error);
-    return input != NULL && converter->reader->read(job, input, error);
+    return input != NULL && reader->read(job, input, error);
 }
 
 static bool report_failure(const MgConverter *converter, const MgImportJob *job,
@@ -32,8 +31,10 @@ static bool report_failure(const MgConverter *converter, const MgImportJob *job,
                    job->name, converter->command[0], converter->command[1], reason);
 }
 
-bool mg_converter_run(const MgConverter *converter, const MgImportJob *job, GError **error)
+bool mg_converter_run(const MgReader *reader, const MgImportJob *job, GError **error)
 {
+    g_return_val_if_fail(reader->converter.magic != NULL, false);
+    const MgConverter *converter = &reader->converter;
     const char *argv[G_N_ELEMENTS(converter->command) + 1] = {0};
     memcpy(argv, converter->command, sizeof converter->command);
     /* An absolute path cannot pass for an option. */
@@ -57,7 +58,7 @@ bool mg_converter_run(const MgConverter *converter, const MgImportJob *job, GErr
             job->name, argv[0], argv[1], converter->package);
     } else {
         /* A tool that failed has closed its output already; one that is still writing must stop. */
-        if (!read_output(converter, job, tool, &failure))
+        if (!read_output(reader, job, tool, &failure))
             g_subprocess_force_exit(tool);
         g_subprocess_wait(tool, NULL, NULL);
         /* trace-cmd complains, prints nothing and still exits with 0. */

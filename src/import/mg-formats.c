@@ -1,16 +1,10 @@
 #include "import/mg-formats.h"
 
 #include "base/mg-i18n.h"
+#include "import/text/mg-lines.h"
 
-/* In the order in which they are asked: those with a signature first. */
-static const MgReader *const readers[] = {
-    &mg_ctf_reader,     &mg_otf2_reader,   &mg_json_reader, &mg_paje_reader,   &mg_table_reader,
-    &mg_pj_dump_reader, &mg_ftrace_reader, &mg_perf_reader, &mg_strace_reader, &mg_folded_reader};
-
-static const MgConverter converters[] = {
-    {"PERFILE2", &mg_perf_reader, "linux-perf", {"perf", "script", "--ns", "-i"}},
-    {"\x17\x08\x44tracing", &mg_ftrace_reader, "trace-cmd", {"trace-cmd", "report", "-t", "-i"}},
-};
+#define MG_READER(name) &name,
+static const MgReader *const readers[] = {MG_EACH_READER};
 
 char *mg_import_dup_formats(void)
 {
@@ -22,11 +16,9 @@ char *mg_import_dup_formats(void)
 
 const MgReader *mg_formats_find(const char *format, GError **error)
 {
-    format = strcmp(format, "json") == 0   ? mg_json_reader.format
-             : strcmp(format, "perf") == 0 ? mg_perf_reader.format
-                                           : format;
     for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
-        if (g_ascii_strcasecmp(format, readers[i]->format) == 0)
+        if (g_ascii_strcasecmp(format, readers[i]->format) == 0 ||
+            g_strcmp0(format, readers[i]->alias) == 0)
             return readers[i];
     }
     g_autofree char *formats = mg_import_dup_formats();
@@ -35,7 +27,7 @@ const MgReader *mg_formats_find(const char *format, GError **error)
     return NULL;
 }
 
-const MgReader *mg_formats_detect(MgSpan head)
+const MgReader *mg_formats_detect(MgHead head)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
         if (readers[i]->recognise(head))
@@ -44,11 +36,12 @@ const MgReader *mg_formats_detect(MgSpan head)
     return NULL;
 }
 
-const MgConverter *mg_formats_detect_converter(MgSpan head)
+const MgReader *mg_formats_detect_recording(MgHead head)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(converters); i++) {
-        if (mg_span_starts_with(head, converters[i].magic))
-            return &converters[i];
+    for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
+        const char *magic = readers[i]->converter.magic;
+        if (magic != NULL && mg_span_starts_with(head.bytes, magic))
+            return readers[i];
     }
     return NULL;
 }
@@ -63,23 +56,23 @@ static bool is_binary(MgSpan head)
 }
 
 /* A Perfetto trace is a run of packets, each a tag byte and a length. */
-static bool is_perfetto(MgSpan head)
+static bool is_perfetto(MgHead head)
 {
-    const uint8_t *bytes = (const uint8_t *)head.data;
+    const uint8_t *bytes = (const uint8_t *)head.bytes.data;
     uint64_t at = 0;
     int n_packets = 0;
-    for (; at < head.length && n_packets < 4; n_packets++) {
+    for (; at < head.bytes.length && n_packets < 4; n_packets++) {
         if (bytes[at++] != 0x0A)
             return false;
         uint64_t length = 0;
-        for (int shift = 0; at < head.length && shift < 35; shift += 7) {
+        for (int shift = 0; at < head.bytes.length && shift < 35; shift += 7) {
             length |= (uint64_t)(bytes[at] & 0x7F) << shift;
             if (bytes[at++] < 0x80)
                 break;
         }
         at += length;
     }
-    return n_packets > 0 && is_binary(head);
+    return n_packets > 0 && is_binary(head.text);
 }
 
 /* OTF 1's master file maps streams to processes, in hexadecimal: "1:1,2". */
@@ -89,10 +82,10 @@ static bool is_otf1_line(MgSpan line)
     return g_regex_match_simple("^[0-9a-f]+:[0-9a-f]+(,[0-9a-f]*)*$", text, G_REGEX_RAW, 0);
 }
 
-const char *mg_formats_detect_foreign(const char *path, MgSpan head)
+const char *mg_formats_detect_foreign(const char *path, MgHead head)
 {
     g_autofree char *name = g_path_get_basename(path);
-    const MgSpan start = {head.data, MIN(head.length, 80)};
+    const MgSpan start = {head.text.data, MIN(head.text.length, 80)};
     if (is_perfetto(head))
         return _("is a Perfetto protobuf trace; convert it with “traceconv json TRACE out.json”.");
     if (mg_span_contains(start, " dynamic_trace_events") ||
@@ -102,23 +95,23 @@ const char *mg_formats_detect_foreign(const char *path, MgSpan head)
     if (mg_span_contains(start, " templated_functions"))
         return _("is a TAU profile, which has no timeline; record with TAU_TRACE=1 and "
                  "TAU_TRACE_FORMAT=otf2.");
-    if (g_str_has_suffix(name, ".otf") || mg_head_has_lines(head, is_otf1_line, 20))
+    if (g_str_has_suffix(name, ".otf") || mg_lines_match(head.text, is_otf1_line, 20))
         return _("is an OTF 1 trace; convert it with otf2paje, from Akypuera.");
-    if (mg_span_starts_with(head, "Ftrace!"))
+    if (mg_span_starts_with(head.text, "Ftrace!"))
         return _("is uftrace’s own recording; convert it with “uftrace dump --chrome”.");
     return NULL;
 }
 
-void mg_formats_refuse(const char *path, const char *name, MgSpan head, GError **error)
+void mg_formats_refuse(const char *path, const char *name, MgHead head, GError **error)
 {
     const char *foreign = mg_formats_detect_foreign(path, head);
     g_autofree char *formats = mg_import_dup_formats();
     if (foreign != NULL)
         g_set_error(error, MG_ERROR, MG_ERROR_INPUT, "%s %s", name, foreign);
-    else if (mg_span_trim(head).length == 0)
+    else if (mg_span_trim(head.text).length == 0)
         g_set_error(error, MG_ERROR, MG_ERROR_INPUT,
                     _("%s is empty; check that the tracer finished writing it."), name);
-    else if (is_binary(head))
+    else if (is_binary(head.text))
         g_set_error(error, MG_ERROR, MG_ERROR_INPUT,
                     _("%s holds binary data in none of the formats that Margay reads (%s)."), name,
                     formats);

@@ -1,25 +1,18 @@
-/* The formats that Margay reads, those that another tool converts for it, and those that it only
- * knows by sight. */
+/* Tells a file's format: one that Margay reads, one that another program converts for it, or one
+ * that it can only name. */
 #pragma once
 
 #include "import/mg-reader.h"
 
-/* A binary format that its own tool prints as text. */
-typedef struct {
-    const char *magic;
-    const MgReader *reader;
-    const char *package;
-    const char *command[5]; /* the file's path is appended */
-} MgConverter;
-
+/* The reader that the value of --format names. */
 const MgReader *mg_formats_find(const char *format, GError **error);
-/* These three return NULL for a file that is none of theirs. */
-const MgReader *mg_formats_detect(MgSpan head);
-const MgConverter *mg_formats_detect_converter(MgSpan head);
-/* The translated rest of a sentence, after the file's name, that names its format and converter. */
-const char *mg_formats_detect_foreign(const char *path, MgSpan head);
+/* The first reader that recognises the file, or NULL. */
+const MgReader *mg_formats_detect(MgHead head);
+/* The reader whose converter takes the file, or NULL. */
+const MgReader *mg_formats_detect_recording(MgHead head);
+/* For a format that Margay knows and does not read: the translated rest of a sentence, after the
+ * file's name, that names the format and a way to convert it. Otherwise NULL. */
+const char *mg_formats_detect_foreign(const char *path, MgHead head);
 
 /* Sets an error that says why the file `name` cannot be read. */
-void mg_formats_refuse(const char *path, const char *name, MgSpan head, GError **error);
-/* Reads `job->path` through `converter`. */
-bool mg_converter_run(const MgConverter *converter, const MgImportJob *job, GError **error);
+void mg_formats_refuse(const char *path, const char *name, MgHead head, GError **error);

@@ -2,8 +2,9 @@
 
 #include "base/mg-i18n.h"
 #include "base/mg-memory.h"
+#include "import/bytes/mg-source.h"
+#include "import/mg-converter.h"
 #include "import/mg-sharing.h"
-#include "import/mg-source.h"
 #include "trace/mg-cache.h"
 #include "trace/mg-trace-file.h"
 
@@ -63,8 +64,8 @@ static bool read_item(MgImportJob job, MgSurveyItem *item, bool has_company, GEr
     mg_builder_begin_input(job.builder, reader->has_no_clock ? 0 : item->offset,
                            reader->allows_disorder);
     mg_progress_begin(job.progress, _("Reading the trace"));
-    if (item->converter != NULL)
-        return mg_converter_run(item->converter, &job, error);
+    if (item->needs_converter)
+        return mg_converter_run(reader, &job, error);
     if (reader->opens_own_files)
         return reader->read(&job, NULL, error);
     g_autoptr(MgInput) input =
@@ -125,7 +126,7 @@ static MgTrace *read_paths(const char *const *paths, const MgImportOptions *opti
     MgTrace *trace = mg_builder_finish(builder, format, progress, error);
     *stands_alone = trace != NULL && !trace->needs_binaries && !survey.reaches_out;
     for (size_t i = 0; i < survey.items.length; i++)
-        *stands_alone &= survey.items.items[i].converter == NULL;
+        *stands_alone &= !survey.items.items[i].needs_converter;
     return trace;
 }
 

@@ -1,9 +1,12 @@
-/* What a format provides. To add one, define an MgReader and list it in mg-formats.c. */
+/* What a format provides. The reader of the format "foo-bar" is the MgReader mg_foo_bar_reader, and
+ * is listed in this folder's meson.build. It is given bytes (mg-input.h); a reader of text wraps
+ * them in an MgTextInput. */
 #pragma once
 
 #include "derive/mg-tasks.h"
-#include "import/mg-import.h"
-#include "import/mg-input.h"
+#include "import/bytes/mg-input.h"
+#include "import/mg-import-options.h"
+#include "import/mg-reader-list.h"
 
 /* One input of an import. */
 typedef struct {
@@ -14,44 +17,49 @@ typedef struct {
 
     const char *path;
     const char *name;  /* for messages */
-    const char *label; /* for places: the name if there are other inputs, else NULL */
-    GStrv folders;     /* of CTF: those under `path` that hold a trace */
-    MgResourceId root; /* for the input's resources */
+    const char *label; /* for an MgPlace: `name` if there are other inputs, else NULL */
+    GStrv folders;     /* CTF only: the folders under `path` that hold a trace */
+    MgResourceId root; /* the parent of the input's resources */
 } MgImportJob;
+
+/* The start of a file, by which its format is detected. */
+typedef struct {
+    MgSpan bytes;
+    MgSpan text; /* the same bytes as mg-text-input.h gives them */
+} MgHead;
+
+/* The program that prints a format's binary recordings as the text that the reader reads. */
+typedef struct {
+    const char *magic; /* what such a recording starts with; NULL if the format has none */
+    const char *package;
+    const char *command[5]; /* the file's path is appended */
+} MgConverter;
 
 typedef struct {
     const char *format;
-    /* Whether a file whose text starts with `head` is of this format. */
-    bool (*recognise)(MgSpan head);
-    /* `input` is NULL for a reader that opens its own files. */
-    bool (*read)(const MgImportJob *job, MgInput *input, GError **error);
+    bool (*recognise)(MgHead head);
+    /* `bytes` is NULL for a reader that opens its own files. */
+    bool (*read)(const MgImportJob *job, MgInput *bytes, GError **error);
+
+    /* The rest is optional. */
+    const char *alias; /* a second name for --format */
+    /* A stricter test for a recognised file that was found in a folder, and not named by the user.
+     */
+    bool (*confirm)(MgHead head);
+    MgConverter converter;
     bool opens_own_files;
-    bool shares_tasks;    /* its resources are threads, which other inputs may know too */
-    bool allows_disorder; /* see mg_builder_begin_input() */
+    bool divides_own_work; /* every process of a team runs it, and it reads that process's share */
+    bool shares_tasks;     /* its resources are threads, which other inputs may know too */
+    bool allows_disorder;  /* see mg_builder_begin_input() */
     bool has_no_clock;
 } MgReader;
 
-extern const MgReader mg_ctf_reader;
-extern const MgReader mg_folded_reader;
-extern const MgReader mg_ftrace_reader;
-extern const MgReader mg_json_reader;
-extern const MgReader mg_otf2_reader;
-extern const MgReader mg_paje_reader;
-extern const MgReader mg_perf_reader;
-extern const MgReader mg_pj_dump_reader;
-extern const MgReader mg_strace_reader;
-extern const MgReader mg_table_reader;
+#define MG_READER(name) extern const MgReader name;
+MG_EACH_READER
+#undef MG_READER
 
-/* `host` is empty where the trace does not name it. */
+/* The processes and threads of `host`, which is empty where the trace does not name it. */
 MgTasks *mg_job_get_tasks(const MgImportJob *job, MgSpan host);
-/* Counts a repair at the line last taken. */
-void mg_job_repair(const MgImportJob *job, const MgInput *input, const MgRepairSort *sort);
-/* Ends an input of which `n_records` were read. Having none is an error. */
-bool mg_job_finish(const MgImportJob *job, MgInput *input, uint64_t n_records, GError **error);
-
-/* Whether `enough` of the first lines of `head` pass `test`; in a short file, all but one. Blank
- * lines and comments do not count. */
-bool mg_head_has_lines(MgSpan head, bool (*test)(MgSpan line), int enough);
-
-extern const MgRepairSort mg_repair_unknown_line;
+/* For a reader that finds its last record incomplete. */
+extern const MgRepairSort mg_repair_cut_record;
 extern const MgRepairSort mg_repair_bad_value;

@@ -36,6 +36,7 @@ char *mg_scratch_spool(const MgScratch *scratch, MgInput *input, GError **error)
         if (!mg_input_fetch(input))
             break;
     }
-    return mg_input_finish(input, error) && mg_output_commit(output, error) ? g_steal_pointer(&path)
-                                                                            : NULL;
+    return mg_input_finish(input, MG_NOWHERE, error) && mg_output_commit(output, error)
+               ? g_steal_pointer(&path)
+               : NULL;
 }

@@ -1,6 +1,6 @@
 #include "import/mg-sharing.h"
 
-#include "import/mg-ctf-metadata.h"
+#include "import/ctf/mg-ctf-metadata.h"
 
 /* Empty where the metadata names no host. */
 static char *dup_host(const char *folder)
@@ -47,7 +47,7 @@ void mg_share_items(MgSurvey *survey, const MgTeam *team)
             share_folders(item, team, &hosts);
         else if (item->reader->shares_tasks)
             item->is_left_to_others = !takes_host(team, &hosts, "");
-        else if (item->reader != &mg_otf2_reader)
+        else if (!item->reader->divides_own_work)
             item->is_left_to_others = !mg_team_takes(team, i);
     }
 }

@@ -2,8 +2,10 @@
 
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
+#include "import/bytes/mg-archive.h"
+#include "import/bytes/mg-source.h"
 #include "import/mg-scratch.h"
-#include "import/mg-source.h"
+#include "import/text/mg-text-input.h"
 
 #define MAX_FOLDER_DEPTH 16
 #define MAX_FILES 100000
@@ -30,6 +32,11 @@ static MgSurveyItem *add_item(MgSurvey *survey, const char *path, const char *na
     mg_vector_push(&survey->items, (MgSurveyItem){g_strdup(path), g_strdup(name), reader,
                                                   .offset = survey->offset});
     return &mg_vector_last(&survey->items);
+}
+
+static MgHead get_head(const MgTextInput *text)
+{
+    return (MgHead){mg_input_get_head(mg_text_input_get_bytes(text)), mg_text_input_get_head(text)};
 }
 
 static bool is_ctf_folder(const char *path)
@@ -83,16 +90,16 @@ static bool add_member(MgSurvey *survey, const char *path, const char *name, boo
                        Leftovers *leftovers, GError **error)
 {
     g_autoptr(MgInput) input = mg_input_open(path, name, survey->builder, survey->progress, NULL);
-    const MgSpan head = input != NULL ? mg_input_get_head(input) : mg_span("");
-    const MgConverter *converter = mg_formats_detect_converter(head);
-    const MgReader *reader = converter != NULL ? converter->reader : mg_formats_detect(head);
-    /* Folders hold JSON of all sorts, and tables that cannot join a timeline. */
+    g_autoptr(MgTextInput) text = input != NULL ? mg_text_input_new(input) : NULL;
+    const MgHead head = text != NULL ? get_head(text) : (MgHead){mg_span(""), mg_span("")};
+    const MgReader *converting = mg_formats_detect_recording(head);
+    const MgReader *reader = converting != NULL ? converting : mg_formats_detect(head);
+    /* A stray CTF stream has no metadata, and a table cannot join a timeline. */
     const bool is_bystander = reader == NULL || reader == &mg_ctf_reader ||
                               (reader->has_no_clock && !is_alone) ||
-                              (reader == &mg_json_reader && !mg_span_contains(head, "\"ph\"") &&
-                               !mg_span_contains(head, "\"traceEvents\""));
+                              (reader->confirm != NULL && !reader->confirm(head));
     if (!is_bystander && (survey->forced == NULL || reader == survey->forced))
-        add_item(survey, path, name, reader)->converter = converter;
+        add_item(survey, path, name, reader)->needs_converter = converting != NULL;
     else
         mg_repairs_add(&leftovers->unread, &unread_file, 1, (MgPlace){name, 0});
     if (reader == NULL && leftovers->foreign == NULL &&
@@ -160,16 +167,15 @@ static MgScratch *add_scratch(MgSurvey *survey, GError **error)
     return scratch;
 }
 
-/* The tool needs a plain file that it can seek in. */
-static bool add_converted(MgSurvey *survey, MgInput *input, const MgConverter *converter,
-                          GError **error)
+/* A converter needs a plain file that it can seek in. */
+static bool add_converted(MgSurvey *survey, MgInput *input, const MgReader *reader, GError **error)
 {
     const MgScratch *scratch = mg_input_is_plain_file(input) ? NULL : add_scratch(survey, error);
     g_autofree char *path = mg_input_is_plain_file(input) ? g_strdup(mg_input_get_path(input))
                             : scratch != NULL             ? mg_scratch_spool(scratch, input, error)
                                                           : NULL;
     if (path != NULL)
-        add_item(survey, path, mg_input_get_name(input), converter->reader)->converter = converter;
+        add_item(survey, path, mg_input_get_name(input), reader)->needs_converter = true;
     return path != NULL;
 }
 
@@ -196,15 +202,16 @@ bool mg_survey_add(MgSurvey *survey, const char *path, GError **error)
     if (input == NULL)
         return false;
 
-    const MgSpan head = mg_input_get_head(input);
-    if (mg_archive_recognise(head)) {
+    if (mg_archive_recognise(mg_input_get_head(input))) {
         const MgScratch *scratch = add_scratch(survey, error);
-        return scratch != NULL && mg_archive_unpack(input, scratch, survey->builder, error) &&
+        return scratch != NULL && mg_archive_unpack(input, scratch->path, survey->builder, error) &&
                add_folder(survey, scratch->path, name, error);
     }
-    if (mg_formats_detect_converter(head) != NULL)
-        return add_converted(survey, input, mg_formats_detect_converter(head), error);
-    const MgReader *reader = survey->forced != NULL && mg_span_trim(head).length > 0
+    g_autoptr(MgTextInput) text = mg_text_input_new(input);
+    const MgHead head = get_head(text);
+    if (mg_formats_detect_recording(head) != NULL)
+        return add_converted(survey, input, mg_formats_detect_recording(head), error);
+    const MgReader *reader = survey->forced != NULL && mg_span_trim(head.text).length > 0
                                  ? survey->forced
                                  : mg_formats_detect(head);
     if (reader == &mg_ctf_reader || (reader == NULL && g_str_has_suffix(path, "/metadata")))

@@ -7,9 +7,9 @@ typedef struct {
     char *path;
     char *name;
     const MgReader *reader;
-    const MgConverter *converter; /* or NULL */
-    GStrv folders;                /* of CTF */
-    MgInput *input;               /* kept open if it cannot be opened twice */
+    bool needs_converter;
+    GStrv folders;  /* of CTF */
+    MgInput *input; /* kept open if it cannot be opened twice */
     MgTime offset;
     bool is_left_to_others; /* of a team */
 } MgSurveyItem;

@@ -1,7 +1,7 @@
 /* Makes windows of a stream of CTF events as they come, by the rules of mg-signatures.c. */
 #pragma once
 
-#include "import/mg-ctf-wire.h"
+#include "import/ctf/mg-ctf-wire.h"
 #include "phases/mg-windowing.h"
 
 /* `window` counts its start from the origin. */

@@ -3,7 +3,7 @@
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
 #include "derive/mg-calls.h"
-#include "import/mg-ctf-pipe.h"
+#include "import/ctf/mg-ctf-pipe.h"
 #include "phases/mg-follower.h"
 #include "record/mg-daemons.h"
 #include "record/mg-switchboard.h"

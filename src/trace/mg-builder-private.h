@@ -47,6 +47,8 @@ struct MgBuilder {
     MgTime first_time;
     MgTime last_time;
 
+    MgStrings foreign_names;    /* the names that were not UTF-8 */
+    GPtrArray *converted_names; /* the same names as UTF-8 */
     MG_VECTOR(MgColour) colours;
     MG_VECTOR(MgResource) resources;
     MG_VECTOR(MgTime) resource_ends; /* or MG_NEVER */

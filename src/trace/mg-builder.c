@@ -19,6 +19,7 @@ MgBuilder *mg_builder_new(const char *name)
     MgBuilder *builder = g_new0(MgBuilder, 1);
     builder->trace = g_atomic_rc_box_new0(MgTrace);
     builder->trace->name = g_strdup(name);
+    builder->converted_names = g_ptr_array_new_with_free_func(g_free);
     builder->first_time = MG_NEVER;
     builder->last_time = -MG_NEVER;
     mg_builder_add_resource(builder, MG_NONE, mg_span(""), mg_span(""));
@@ -32,6 +33,8 @@ void mg_builder_free(MgBuilder *builder)
 {
     g_clear_pointer(&builder->trace, mg_trace_unref);
     g_clear_error(&builder->failure);
+    mg_strings_clear(&builder->foreign_names);
+    g_ptr_array_unref(builder->converted_names);
     g_free(builder->colours.items);
     g_free(builder->resources.items);
     g_free(builder->resource_ends.items);
@@ -133,20 +136,23 @@ void mg_builder_end_resource(MgBuilder *builder, MgResourceId resource, MgTime t
     builder->resource_ends.items[resource] = admit(builder, time);
 }
 
-static MgStringId intern_as_utf8(MgStrings *strings, MgSpan text)
+static MgStringId intern_as_utf8(MgBuilder *builder, MgStrings *strings, MgSpan text)
 {
     const MgStringId known = mg_strings_find(strings, text);
     if (known != MG_NONE)
         return known;
     if (text.length == 0 || g_utf8_validate_len(text.data, text.length, NULL))
         return mg_strings_intern(strings, text);
-    g_autofree char *converted = mg_text_dup_utf8(text);
-    return mg_strings_intern(strings, mg_span(converted));
+    /* Telling an encoding is slow, and a name may come with every record. */
+    const MgStringId id = mg_strings_intern(&builder->foreign_names, text);
+    if (id == builder->converted_names->len)
+        g_ptr_array_add(builder->converted_names, mg_text_dup_utf8(text));
+    return mg_strings_intern(strings, mg_span(builder->converted_names->pdata[id]));
 }
 
 MgStringId mg_builder_intern(MgBuilder *builder, MgSpan text)
 {
-    const MgStringId id = intern_as_utf8(&builder->trace->strings, text);
+    const MgStringId id = intern_as_utf8(builder, &builder->trace->strings, text);
     if (G_UNLIKELY(id >= MAX_STRINGS))
         mg_builder_exceed(builder, _("distinct strings"), MAX_STRINGS);
     return id;
@@ -169,7 +175,7 @@ void mg_builder_set_track_role(MgBuilder *builder, MgStringId track, MgTrackRole
 
 MgKindId mg_builder_intern_kind(MgBuilder *builder, MgSpan name)
 {
-    const MgKindId kind = intern_as_utf8(&builder->trace->kinds, name);
+    const MgKindId kind = intern_as_utf8(builder, &builder->trace->kinds, name);
     if (G_UNLIKELY(kind >= MAX_KINDS)) {
         mg_builder_exceed(builder, _("kinds of record"), MAX_KINDS);
         return 0;

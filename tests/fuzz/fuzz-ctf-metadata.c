@@ -1,4 +1,4 @@
-#include "import/mg-ctf-metadata.h"
+#include "import/ctf/mg-ctf-metadata.h"
 
 #include <stdint.h>
 

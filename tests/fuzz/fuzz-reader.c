@@ -2,6 +2,7 @@
 #include "aggregate/mg-solver.h"
 #include "base/mg-parallel.h"
 #include "import/mg-formats.h"
+#include "import/mg-import.h"
 #include "requests/mg-request-executions.h"
 
 #include <math.h>
@@ -50,7 +51,8 @@ static void stitch(MgTrace *trace)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     mg_parallel_set_threads(1);
-    mg_formats_detect((MgSpan){(const char *)data, size});
+    const MgSpan bytes = {(const char *)data, size};
+    mg_formats_detect((MgHead){bytes, bytes});
     const int fd = memfd_create("input", 0);
     const ssize_t written = write(fd, data, size);
     g_assert(written == (ssize_t)size);

@@ -1,6 +1,9 @@
 fuzz_targets = {'ctf-metadata': ['fuzz-ctf-metadata.c', []]}
-foreach format : ['paje', 'model-table', 'trace-event-json', 'strace', 'perf-script', 'ftrace', 'folded', 'pj-dump']
-  fuzz_targets += {format: ['fuzz-reader.c', ['-DMG_FUZZ_FORMAT="@0@"'.format(format)]]}
+# A reader is fuzzed if it has seeds.
+foreach format, sources : readers
+  if import('fs').is_dir('seeds' / format)
+    fuzz_targets += {format: ['fuzz-reader.c', ['-DMG_FUZZ_FORMAT="@0@"'.format(format)]]}
+  endif
 endforeach
 
 # Without the option they are still compiled, so that they are checked like all other source.

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from margay import SEEDS, SITES, refusal, repairs, report, run, write
+from margay import BUILD, ROOT, SEEDS, SITES, refusal, repairs, report, run, write
 from paje import TWO_RANKS
 
 TRACE = TWO_RANKS + "".join(f'set {i}.5 S {"ab"[i % 2]} "café {i % 7}"\n' for i in range(20000))
@@ -30,6 +30,8 @@ SAVINGS = {
     "latin-1": lambda text: text.encode("latin-1"),
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "utf-16-be-bare": lambda text: text.encode("utf-16-be"),
+    "utf-16-le-bare": lambda text: text.encode("utf-16-le"),
+    "utf-32": lambda text: text.encode("utf-32"),
     **{name: lambda text, pack=pack: pack(text.encode()) for name, pack in PACKERS.items()},
     **{
         f"two-{name}": lambda text, pack=pack: pack(text.encode()[:999]) + pack(text.encode()[999:])
@@ -51,6 +53,41 @@ def test_every_format_is_detected_however_saved(seed):
     expected = run("dump", "-", "--format", seed.parent.name, stdin=seed.read_bytes()).stdout
     for saving in ("bom", "crlf", "cr", "blank-lines", "no-final-newline", "utf-16", "zstd"):
         assert run("dump", "-", stdin=SAVINGS[saving](seed.read_text())).stdout == expected, saving
+
+
+def list_kinds(data):
+    return {kind["name"] for kind in report("stats", "-", stdin=data)["kinds"]}
+
+
+def set_states(names):
+    return "".join(f'set {30000 + i} S a "{name}"\n' for i, name in enumerate([*names, names[0]]))
+
+
+def test_windows_1252_far_into_an_ascii_file():
+    names = ["tâche à faire", "coût €", "l’été", "Größe", "µs", "Ærø", "cafè", "café"]
+    text = TRACE.replace("é", "e") + set_states(names)
+    assert text.index("â") > 300_000 and set(names) <= list_kinds(text.encode("cp1252"))
+
+
+def test_a_bad_name_spoils_no_other():
+    text = (TWO_RANKS + set_states(["通信", "caf?", "réseau-donn!"])).encode()
+    kinds = list_kinds(text.replace(b"caf?", b"caf\xe9").replace(b"donn!", b"donn\xc3"))
+    assert kinds == {"通信", "café", "réseau-donn\ufffd"}
+
+
+def test_utf_16_across_blocks_and_past_half_a_pair():
+    # Surrogate pairs fall at both alignments, so the end of some block splits one.
+    names = ["😀" * 99, "x" + "😀" * 100] * 2000 + ["half\ud83d", "last"]
+    data = (TWO_RANKS + set_states(names)).encode("utf-16", "surrogatepass")
+    assert list_kinds(data + b"\n") == {*names[:2], "half\ufffd", "last"}
+
+
+def test_completion_offers_every_format():
+    script = '. "$0"; _margay_values --format "$1"'
+    offered = subprocess.check_output(
+        ["bash", "-c", script, ROOT / "data/margay.bash", BUILD / "margay"], text=True
+    )
+    assert set(offered.split()) >= {"ctf", "otf2", *(seed.parent.name for seed in TEXT_SEEDS)}
 
 
 def test_decimal_commas():

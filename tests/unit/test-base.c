@@ -85,7 +85,8 @@ static void test_strings_differ_by_any_byte(void)
 
 static void test_text_stays_text(void)
 {
-    assert_text(mg_text_dup_utf8((MgSpan){"caf\xE9 \x80 é\0", 10}), "café € é\uFFFD");
+    assert_text(mg_text_dup_utf8((MgSpan){"caf\xE9 \x80\0", 7}), "café €\uFFFD");
+    assert_text(mg_text_dup_utf8(mg_span("déjà \xC3\xA9t\xC3")), "déjà ét\uFFFD");
     assert_text(mg_text_dup_printable("a\033[2J\n\302\233é\342\200\250"),
                 "a\\x1b[2J\\x0a\\x9bé\\u2028");
     assert_text(mg_text_dup_shortened("ééé", 2), "éé…");

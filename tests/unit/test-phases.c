@@ -1,4 +1,4 @@
-#include "import/mg-ctf-pipe.h"
+#include "import/ctf/mg-ctf-pipe.h"
 #include "import/mg-import.h"
 #include "import/mg-scratch.h"
 #include "phases/mg-follower.h"

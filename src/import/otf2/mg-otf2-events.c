@@ -1,0 +1,340 @@
+#include "import/otf2/mg-otf2-events.h"
+
+#include <math.h>
+
+/* What every event's callback takes first. */
+#define EVENT                                                                                      \
+    OTF2_LocationRef id, OTF2_TimeStamp ticks, uint64_t position, void *data,                      \
+        OTF2_AttributeList *attributes
+
+/* Called once for each event, which it also counts. */
+static MgTime understand(MgOtf2Location *location, OTF2_TimeStamp ticks)
+{
+    const uint64_t second = 1000000000;
+    const uint64_t rate = location->definitions->ticks_per_second;
+    const uint64_t rest = ticks % rate;
+    location->n_understood++;
+    /* The product overflows only for clocks above 18 GHz, where a long double is ample. */
+    const uint64_t fraction = rest < UINT64_MAX / second - rate / second
+                                  ? (rest * second + rate / 2) / rate
+                                  : (uint64_t)((long double)rest * second / rate);
+    return (MgTime)(MIN(ticks / rate, MG_TIME_MAX / second - 1) * second + fraction);
+}
+
+static void add_number(const MgOtf2Location *location, const char *name, uint64_t value)
+{
+    MgBuilder *builder = location->definitions->builder;
+    mg_builder_add_field(builder, mg_builder_intern(builder, mg_span(name)),
+                         value > INT64_MAX ? MG_FIELD_UNSIGNED : MG_FIELD_INTEGER,
+                         (MgFieldValue){.bits = value});
+}
+
+static OTF2_CallbackCode add_event(MgOtf2Location *location, OTF2_TimeStamp ticks, const char *name)
+{
+    MgBuilder *builder = location->definitions->builder;
+    const MgKindId kind = mg_builder_intern_kind(builder, mg_span(name));
+    mg_builder_add_event(builder, location->events, understand(location, ticks), kind,
+                         mg_builder_take_fields(builder));
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode on_enter(EVENT, OTF2_RegionRef region)
+{
+    MgOtf2Location *location = data;
+    mg_builder_push_state(location->definitions->builder, location->regions,
+                          understand(location, ticks),
+                          mg_otf2_get_region(location->definitions, region), MG_NO_FIELDS);
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode on_leave(EVENT, OTF2_RegionRef region)
+{
+    MgOtf2Location *location = data;
+    mg_builder_end_state(location->definitions->builder, location->regions,
+                         understand(location, ticks),
+                         mg_otf2_get_region(location->definitions, region), MG_NO_FIELDS);
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+/* Lists a context and its callers, innermost first. */
+static void trace_path(MgOtf2Location *location, uint64_t context)
+{
+    location->path.length = 0;
+    for (const MgOtf2Definition *at;
+         location->path.length < MG_MAX_STATE_DEPTH &&
+         (at = mg_otf2_find(location->definitions, MG_OTF2_CONTEXT, context)) != NULL;
+         context = at->parent)
+        mg_vector_push(&location->path, context);
+}
+
+static MgKindId get_function(const MgOtf2Location *location, uint64_t context)
+{
+    return mg_otf2_get_region(location->definitions,
+                              mg_otf2_find(location->definitions, MG_OTF2_CONTEXT, context)->name);
+}
+
+/* Makes the open states those of the path, less its `skipped` innermost contexts. */
+static void follow_path(MgOtf2Location *location, MgTime time, size_t skipped)
+{
+    MgBuilder *builder = location->definitions->builder;
+    const size_t length = location->path.length;
+    const size_t wanted = length - MIN(skipped, length);
+    size_t kept = 0;
+    while (kept < MIN(wanted, location->open_contexts.length) &&
+           location->open_contexts.items[kept] == location->path.items[length - 1 - kept])
+        kept++;
+    for (; location->open_contexts.length > kept; location->open_contexts.length--)
+        mg_builder_pop_state(builder, location->regions, time);
+    for (; kept < wanted; kept++) {
+        const uint64_t context = location->path.items[length - 1 - kept];
+        mg_builder_push_state(builder, location->regions, time, get_function(location, context),
+                              MG_NO_FIELDS);
+        mg_vector_push(&location->open_contexts, context);
+    }
+}
+
+static OTF2_CallbackCode on_context_enter(EVENT, OTF2_CallingContextRef context, uint32_t distance)
+{
+    const MgTime time = understand(data, ticks);
+    trace_path(data, context);
+    follow_path(data, time, 1);
+    follow_path(data, time, 0);
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode on_context_leave(EVENT, OTF2_CallingContextRef context)
+{
+    trace_path(data, context);
+    follow_path(data, understand(data, ticks), 1);
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode on_sample(EVENT, OTF2_CallingContextRef context, uint32_t distance,
+                                   OTF2_InterruptGeneratorRef generator)
+{
+    MgOtf2Location *location = data;
+    MgBuilder *builder = location->definitions->builder;
+    trace_path(location, context);
+    MgStackId stack = MG_NONE;
+    MgKindId function = mg_builder_intern_kind(builder, mg_span("[unknown]"));
+    for (size_t i = location->path.length; i-- > 0;) {
+        function = get_function(location, location->path.items[i]);
+        stack = mg_builder_intern_stack(builder, stack, function);
+    }
+    mg_builder_add_sample(builder, location->resource, understand(location, ticks), function, stack,
+                          1);
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+/* MPI delivers in order between two ranks with one communicator and tag. A message is an event too,
+ * since some tracers never record its other end. */
+static OTF2_CallbackCode add_message(MgOtf2Location *location, OTF2_TimeStamp ticks, bool is_send,
+                                     uint32_t rank, OTF2_CommRef comm, uint32_t tag, uint64_t bytes)
+{
+    MgBuilder *builder = location->definitions->builder;
+    const MgResourceId peer =
+        mg_otf2_find_rank(location->definitions, comm, rank, location->resource);
+    add_number(location, is_send ? "receiver" : "sender", rank);
+    add_number(location, "tag", tag);
+    add_number(location, "bytes", bytes);
+    MgLinkHalf half = {is_send,
+                       understand(location, ticks),
+                       location->resource,
+                       mg_builder_intern_kind(builder, mg_span("Message")),
+                       mg_builder_intern(builder, mg_span("Messages")),
+                       mg_builder_take_fields(builder)};
+    mg_builder_add_event(builder, location->events, half.time,
+                         mg_builder_intern_kind(builder, mg_span(is_send ? "Send" : "Receive")),
+                         half.fields);
+    /* Any thread of a process may send for its rank. */
+    const MgResourceId here = mg_builder_get_parent(builder, location->resource);
+    const MgResourceId there = peer != MG_NONE ? mg_builder_get_parent(builder, peer) : MG_NONE;
+    const uint32_t key[] = {comm, tag};
+    mg_link_matcher_add(location->messages,
+                        is_send ? mg_pair_key(here, there) : mg_pair_key(there, here),
+                        (MgSpan){(const char *)key, sizeof key}, &half);
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode on_send(EVENT, uint32_t receiver, OTF2_CommRef comm, uint32_t tag,
+                                 uint64_t bytes)
+{
+    return add_message(data, ticks, true, receiver, comm, tag, bytes);
+}
+
+static OTF2_CallbackCode on_isend(EVENT, uint32_t receiver, OTF2_CommRef comm, uint32_t tag,
+                                  uint64_t bytes, uint64_t request)
+{
+    return add_message(data, ticks, true, receiver, comm, tag, bytes);
+}
+
+static OTF2_CallbackCode on_receive(EVENT, uint32_t sender, OTF2_CommRef comm, uint32_t tag,
+                                    uint64_t bytes)
+{
+    return add_message(data, ticks, false, sender, comm, tag, bytes);
+}
+
+static OTF2_CallbackCode on_ireceive(EVENT, uint32_t sender, OTF2_CommRef comm, uint32_t tag,
+                                     uint64_t bytes, uint64_t request)
+{
+    return add_message(data, ticks, false, sender, comm, tag, bytes);
+}
+
+static OTF2_CallbackCode on_request(EVENT, uint64_t request)
+{
+    add_number(data, "request", request);
+    return add_event(data, ticks, "Request");
+}
+
+static OTF2_CallbackCode on_collective_begin(EVENT)
+{
+    MgOtf2Location *location = data;
+    location->collective_start = understand(location, ticks);
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+/* The region of the MPI call holds the same time, so collectives go on a track aside. */
+static OTF2_CallbackCode on_collective_end(EVENT, OTF2_CollectiveOp operation, OTF2_CommRef comm,
+                                           uint32_t root, uint64_t sent, uint64_t received)
+{
+    static const char *const names[] = {"Barrier",
+                                        "Bcast",
+                                        "Gather",
+                                        "Gatherv",
+                                        "Scatter",
+                                        "Scatterv",
+                                        "Allgather",
+                                        "Allgatherv",
+                                        "Alltoall",
+                                        "Alltoallv",
+                                        "Alltoallw",
+                                        "Allreduce",
+                                        "Reduce",
+                                        "Reduce_scatter",
+                                        "Scan",
+                                        "Exscan",
+                                        "Reduce_scatter_block"};
+    MgOtf2Location *location = data;
+    MgBuilder *builder = location->definitions->builder;
+    const MgTime end = understand(location, ticks);
+    const MgStringId track = mg_builder_intern(builder, mg_span("Collectives"));
+    mg_builder_set_track_role(builder, track, MG_TRACK_ASIDE);
+    add_number(location, "communicator", comm);
+    if (root != OTF2_UNDEFINED_UINT32)
+        add_number(location, "root", root);
+    add_number(location, "bytes_sent", sent);
+    add_number(location, "bytes_received", received);
+    const MgKindId kind = mg_builder_intern_kind(
+        builder, mg_span(operation < G_N_ELEMENTS(names) ? names[operation] : "Collective"));
+    mg_builder_add_state(
+        builder, mg_builder_get_lane(builder, MG_RECORD_STATE, location->resource, track),
+        MIN(location->collective_start, end), end, kind, mg_builder_take_fields(builder));
+    location->collective_start = MG_TIME_MAX;
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode on_metric(EVENT, OTF2_MetricRef metric_id, uint8_t count,
+                                   const OTF2_Type *types, const OTF2_MetricValue *values)
+{
+    MgOtf2Location *location = data;
+    const MgOtf2Definitions *definitions = location->definitions;
+    const MgOtf2Definition *metric = mg_otf2_find(definitions, MG_OTF2_METRIC, metric_id);
+    if (metric != NULL && metric->n_members == 0)
+        metric = mg_otf2_find(definitions, MG_OTF2_METRIC, metric->parent);
+    if (metric == NULL)
+        return OTF2_CALLBACK_SUCCESS;
+    const MgTime time = understand(location, ticks);
+    for (size_t i = 0; i < MIN(count, metric->n_members); i++) {
+        const MgOtf2Definition *member = mg_otf2_find(
+            definitions, MG_OTF2_MEMBER, definitions->members.items[metric->first_member + i]);
+        const double value = types[i] == OTF2_TYPE_DOUBLE  ? values[i].floating_point
+                             : types[i] == OTF2_TYPE_INT64 ? (double)values[i].signed_int
+                                                           : (double)values[i].unsigned_int;
+        if (member == NULL || !isfinite(value * member->factor))
+            continue;
+        const MgStringId name =
+            mg_builder_intern(definitions->builder, mg_otf2_get_string(definitions, member->name));
+        mg_builder_set_variable(
+            definitions->builder,
+            mg_builder_get_lane(definitions->builder, MG_RECORD_VARIABLE, location->resource, name),
+            time, value * member->factor);
+    }
+    return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode on_program_begin(EVENT, OTF2_StringRef name, uint32_t n_arguments,
+                                          const OTF2_StringRef *arguments)
+{
+    const MgOtf2Definitions *definitions = ((MgOtf2Location *)data)->definitions;
+    mg_builder_add_text(definitions->builder,
+                        mg_builder_intern(definitions->builder, mg_span("program")),
+                        mg_otf2_get_string(definitions, name));
+    return add_event(data, ticks, "Program begins");
+}
+
+static OTF2_CallbackCode on_program_end(EVENT, int64_t status)
+{
+    return add_event(data, ticks, "Program ends");
+}
+
+static OTF2_CallbackCode on_thread_begin(EVENT, OTF2_CommRef contingent, uint64_t sequence)
+{
+    return add_event(data, ticks, "Thread begins");
+}
+
+static OTF2_CallbackCode on_thread_end(EVENT, OTF2_CommRef contingent, uint64_t sequence)
+{
+    return add_event(data, ticks, "Thread ends");
+}
+
+static OTF2_CallbackCode on_fork(EVENT, OTF2_Paradigm model, uint32_t n_threads)
+{
+    add_number(data, "threads", n_threads);
+    return add_event(data, ticks, "Fork");
+}
+
+static OTF2_CallbackCode on_join(EVENT, OTF2_Paradigm model)
+{
+    return add_event(data, ticks, "Join");
+}
+
+static OTF2_CallbackCode on_team(EVENT, OTF2_CommRef team)
+{
+    return add_event(data, ticks, "Thread team");
+}
+
+static OTF2_CallbackCode on_flush(EVENT, OTF2_TimeStamp stop)
+{
+    return add_event(data, ticks, "Buffer flush");
+}
+
+OTF2_EvtReaderCallbacks *mg_otf2_callbacks_new(void)
+{
+    OTF2_EvtReaderCallbacks *callbacks = OTF2_EvtReaderCallbacks_New();
+    OTF2_EvtReaderCallbacks_SetEnterCallback(callbacks, on_enter);
+    OTF2_EvtReaderCallbacks_SetLeaveCallback(callbacks, on_leave);
+    OTF2_EvtReaderCallbacks_SetCallingContextEnterCallback(callbacks, on_context_enter);
+    OTF2_EvtReaderCallbacks_SetCallingContextLeaveCallback(callbacks, on_context_leave);
+    OTF2_EvtReaderCallbacks_SetCallingContextSampleCallback(callbacks, on_sample);
+    OTF2_EvtReaderCallbacks_SetMpiSendCallback(callbacks, on_send);
+    OTF2_EvtReaderCallbacks_SetMpiIsendCallback(callbacks, on_isend);
+    OTF2_EvtReaderCallbacks_SetMpiRecvCallback(callbacks, on_receive);
+    OTF2_EvtReaderCallbacks_SetMpiIrecvCallback(callbacks, on_ireceive);
+    OTF2_EvtReaderCallbacks_SetMpiIrecvRequestCallback(callbacks, on_request);
+    OTF2_EvtReaderCallbacks_SetMpiIsendCompleteCallback(callbacks, on_request);
+    OTF2_EvtReaderCallbacks_SetMpiRequestTestCallback(callbacks, on_request);
+    OTF2_EvtReaderCallbacks_SetMpiRequestCancelledCallback(callbacks, on_request);
+    OTF2_EvtReaderCallbacks_SetMpiCollectiveBeginCallback(callbacks, on_collective_begin);
+    OTF2_EvtReaderCallbacks_SetMpiCollectiveEndCallback(callbacks, on_collective_end);
+    OTF2_EvtReaderCallbacks_SetMetricCallback(callbacks, on_metric);
+    OTF2_EvtReaderCallbacks_SetProgramBeginCallback(callbacks, on_program_begin);
+    OTF2_EvtReaderCallbacks_SetProgramEndCallback(callbacks, on_program_end);
+    OTF2_EvtReaderCallbacks_SetThreadBeginCallback(callbacks, on_thread_begin);
+    OTF2_EvtReaderCallbacks_SetThreadEndCallback(callbacks, on_thread_end);
+    OTF2_EvtReaderCallbacks_SetThreadForkCallback(callbacks, on_fork);
+    OTF2_EvtReaderCallbacks_SetThreadJoinCallback(callbacks, on_join);
+    OTF2_EvtReaderCallbacks_SetThreadTeamBeginCallback(callbacks, on_team);
+    OTF2_EvtReaderCallbacks_SetThreadTeamEndCallback(callbacks, on_team);
+    OTF2_EvtReaderCallbacks_SetBufferFlushCallback(callbacks, on_flush);
+    return callbacks;
+}

@@ -1,0 +1,190 @@
+/* OTF2, through libotf2. Locations are read one after another, so only one file is open at a time.
+ */
+#include "import/otf2/mg-otf2-reader.h"
+
+#include "base/mg-i18n.h"
+#include "import/otf2/mg-otf2-events.h"
+#include "import/otf2/mg-otf2-files.h"
+
+#define EVENTS_PER_STEP 65536
+
+static const MgRepairSort damaged_location = {
+    "cut-stream", N_("A location’s file is missing, cut short or damaged; all that precedes the "
+                     "damage was read.")};
+static const MgRepairSort unread_record = {"unknown-event",
+                                           N_("A record is of a sort that Margay does not show, "
+                                              "such as I/O or one-sided access; it was skipped.")};
+static const MgRepairSort no_clock = {
+    "no-clock", N_("The archive gives no clock rate; a tick was taken as a nanosecond.")};
+
+typedef struct {
+    const MgImportJob *job;
+    char *stem; /* the anchor's path without its extension */
+    OTF2_Reader *archive;
+    OTF2_EvtReaderCallbacks *callbacks;
+    MgOtf2Location location;
+} Otf2Reader;
+
+/* The library would print each failure; the callers explain them instead. */
+static OTF2_ErrorCode keep_quiet(void *data, const char *file, uint64_t line, const char *function,
+                                 OTF2_ErrorCode code, const char *format, va_list arguments)
+{
+    return code;
+}
+
+/* These map the location's own ids to the global ones, and correct its clock. */
+static void read_local_definitions(OTF2_Reader *archive, uint64_t id, MgOtf2File file)
+{
+    OTF2_DefReader *source = file.is_whole ? OTF2_Reader_GetDefReader(archive, id) : NULL;
+    uint64_t n_read = 0;
+    if (source != NULL) {
+        OTF2_Reader_ReadLocalDefinitions(archive, source, file.size, &n_read);
+        OTF2_Reader_CloseDefReader(archive, source);
+    }
+}
+
+/* Reads up to `most` events, and adds their number to `total`. Without `reader`, it only counts. */
+static bool run_events(OTF2_Reader *archive, uint64_t id, uint64_t most, Otf2Reader *reader,
+                       uint64_t *total)
+{
+    OTF2_EvtReader *source = OTF2_Reader_GetEvtReader(archive, id);
+    if (source == NULL)
+        return false;
+    if (reader != NULL)
+        OTF2_Reader_RegisterEvtCallbacks(archive, source, reader->callbacks, &reader->location);
+    bool is_sound = true;
+    for (uint64_t n_read = EVENTS_PER_STEP;
+         is_sound && n_read == EVENTS_PER_STEP && *total < most &&
+         (reader == NULL || !mg_progress_is_cancelled(reader->job->progress));
+         *total += n_read) {
+        n_read = 0;
+        is_sound = OTF2_Reader_ReadLocalEvents(archive, source, MIN(most - *total, EVENTS_PER_STEP),
+                                               &n_read) == OTF2_SUCCESS;
+    }
+    OTF2_Reader_CloseEvtReader(archive, source);
+    return is_sound;
+}
+
+static void open_files(OTF2_Reader *archive)
+{
+    OTF2_Reader_OpenDefFiles(archive);
+    OTF2_Reader_OpenEvtFiles(archive);
+}
+
+/* The last event of a cut file may be half padding, so it is left out. */
+static void read_cut_events(Otf2Reader *reader, uint64_t id, MgOtf2File definitions, uint64_t size,
+                            uint64_t *total)
+{
+    g_autoptr(MgScratch) scratch = mg_scratch_new(NULL);
+    g_autofree char *anchor =
+        scratch != NULL ? mg_otf2_make_stand_in(reader->stem, id, scratch) : NULL;
+    OTF2_Reader *archive = anchor != NULL ? OTF2_Reader_Open(anchor) : NULL;
+    if (archive == NULL)
+        return;
+    OTF2_Reader_SetSerialCollectiveCallbacks(archive);
+    OTF2_Reader_SelectLocation(archive, id);
+    open_files(archive);
+    read_local_definitions(archive, id, definitions);
+    uint64_t count = 0;
+    run_events(archive, id, size, NULL, &count);
+    if (count > 1)
+        run_events(archive, id, count - 1, reader, total);
+    OTF2_Reader_Close(archive);
+}
+
+static void read_location(Otf2Reader *reader, const MgOtf2Definition *definition)
+{
+    MgBuilder *builder = reader->job->builder;
+    MgOtf2Location *location = &reader->location;
+    const uint64_t id = definition->id;
+    location->resource = mg_otf2_get_resource(location->definitions, MG_OTF2_LOCATION, id);
+    location->regions = mg_builder_get_lane(builder, MG_RECORD_STATE, location->resource,
+                                            mg_builder_intern(builder, mg_span("Regions")));
+    location->events = mg_builder_get_lane(builder, MG_RECORD_EVENT, location->resource,
+                                           mg_builder_intern(builder, mg_span("Events")));
+    location->open_contexts.length = 0;
+    location->n_understood = 0;
+    location->collective_start = MG_TIME_MAX;
+
+    const MgOtf2File definitions = mg_otf2_check_location_file(reader->stem, id, "def");
+    const MgOtf2File events = mg_otf2_check_location_file(reader->stem, id, "evt");
+    /* The declared number of events is often wrong, but 0 means that no file is owed. */
+    bool is_sound = events.size == 0 && definition->detail == 0;
+    uint64_t total = 0;
+    if (events.is_whole) {
+        read_local_definitions(reader->archive, id, definitions);
+        is_sound = run_events(reader->archive, id, events.size, reader, &total) &&
+                   (definitions.is_whole || definitions.size == 0);
+    } else if (events.size > 0) {
+        read_cut_events(reader, id, definitions, events.size, &total);
+    }
+    total = MAX(total, location->n_understood);
+    mg_builder_count_records(builder, total);
+    mg_builder_repair(builder, &unread_record, is_sound ? total - location->n_understood : 0,
+                      MG_NOWHERE);
+    g_autofree char *name = g_strdup_printf("%" G_GUINT64_FORMAT ".evt", id);
+    mg_builder_repair(builder, &damaged_location, !is_sound, (MgPlace){name, 0});
+}
+
+static bool read_archive(Otf2Reader *reader, GError **error)
+{
+    const MgImportJob *job = reader->job;
+    const MgTeam *team = job->options->team;
+    g_autofree char *definitions_path = g_strconcat(reader->stem, ".def", NULL);
+    const MgOtf2File file = mg_otf2_check_file(definitions_path);
+    g_auto(MgOtf2Definitions) definitions = {job->builder, job->root, file.size};
+    OTF2_Reader_SetSerialCollectiveCallbacks(reader->archive);
+    if (!file.is_whole || !mg_otf2_definitions_read(&definitions, reader->archive))
+        return mg_fail(
+            error, MG_ERROR_INPUT,
+            _("%s: the “.def” file beside it is missing or damaged. Copy the whole archive again."),
+            job->name);
+    mg_builder_repair(job->builder, &no_clock,
+                      definitions.ticks_per_second == 0 && mg_team_takes(team, 0), MG_NOWHERE);
+    definitions.ticks_per_second =
+        definitions.ticks_per_second > 0 ? definitions.ticks_per_second : 1000000000;
+
+    const MgOtf2Definition *locations = definitions.lists[MG_OTF2_LOCATION].items;
+    const size_t count = definitions.lists[MG_OTF2_LOCATION].length;
+    for (size_t i = 0; i < count; i++) {
+        mg_otf2_get_resource(&definitions, MG_OTF2_LOCATION, locations[i].id);
+        if (mg_team_takes(team, i))
+            OTF2_Reader_SelectLocation(reader->archive, locations[i].id);
+    }
+    open_files(reader->archive);
+    g_autoptr(MgLinkMatcher) messages = mg_link_matcher_new(job->builder);
+    reader->location = (MgOtf2Location){&definitions, messages};
+    for (size_t i = 0; i < count && !mg_progress_is_cancelled(job->progress) &&
+                       mg_builder_check(job->builder, NULL);
+         i++) {
+        mg_progress_set(job->progress, (double)i / (double)count);
+        if (mg_team_takes(team, i))
+            read_location(reader, &locations[i]);
+    }
+    g_free(reader->location.open_contexts.items);
+    g_free(reader->location.path.items);
+    reader->location = (MgOtf2Location){0};
+    /* In a share, most messages have their other end elsewhere. */
+    if (team == NULL)
+        mg_link_matcher_finish(messages);
+    return mg_progress_check(job->progress, error);
+}
+
+bool mg_otf2_read(const MgImportJob *job, GError **error)
+{
+    OTF2_Error_RegisterCallback(keep_quiet, NULL);
+    OTF2_Reader *archive =
+        g_str_has_suffix(job->path, ".otf2") ? OTF2_Reader_Open(job->path) : NULL;
+    if (archive == NULL)
+        return mg_fail(error, MG_ERROR_INPUT,
+                       _("%s cannot be opened as OTF2. Name the archive’s “.otf2” file, "
+                         "uncompressed and with its “.def” file and its folder beside it."),
+                       job->name);
+    Otf2Reader reader = {job, g_strndup(job->path, strlen(job->path) - strlen(".otf2")), archive,
+                         mg_otf2_callbacks_new()};
+    const bool is_read = read_archive(&reader, error);
+    OTF2_EvtReaderCallbacks_Delete(reader.callbacks);
+    OTF2_Reader_Close(archive);
+    g_free(reader.stem);
+    return is_read;
+}

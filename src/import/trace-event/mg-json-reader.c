@@ -1,0 +1,231 @@
+/* The outline of a Trace Event file: an array of events, or an object with that array among other
+ * members. It is read one piece at a time; a piece that runs past the text at hand is tried again
+ * with more. */
+#include "import/trace-event/mg-json-events.h"
+
+#include "base/mg-i18n.h"
+#include "import/text/mg-text-input.h"
+
+#define MAX_PIECE_BYTES 256000000
+
+static const MgRepairSort malformed = {
+    "malformed-json", N_("The JSON is malformed; reading went on at the next event.")};
+static const MgRepairSort unread_section = {
+    "unread-section",
+    N_("The file also holds the kernel’s trace, as systemTraceEvents; that was left out.")};
+
+typedef enum {
+    OUTSIDE,
+    IN_DOCUMENT,
+    IN_EVENTS,
+    IN_SAMPLES,
+    IN_FRAMES,
+} Section;
+
+typedef struct {
+    const MgImportJob *job;
+    MgJsonEvents *events;
+    MgStrings keys; /* numbered as MgJsonKey */
+    Section section;
+    bool has_document;
+    bool has_events;
+    bool is_lost; /* after malformed text, until the next event */
+    uint64_t n_events;
+    MgPlace place;
+} JsonOutline;
+
+static bool read_record(JsonOutline *reader, MgJsonCursor *cursor, MgJsonRecord *record)
+{
+    record->present = 0;
+    record->place = reader->place;
+    if (!mg_json_take(cursor, '{'))
+        return false;
+    for (MgJson name; !mg_json_take(cursor, '}');) {
+        if (!mg_json_read_key(cursor, &name))
+            return mg_json_take(cursor, '}');
+        const MgStringId known = mg_strings_find(&reader->keys, name.text);
+        const MgJsonKey key = MIN(known, MG_KEY_OTHER);
+        if (!mg_json_read_value(cursor, &record->values[key]))
+            return false;
+        record->present |= 1U << key;
+    }
+    return true;
+}
+
+static bool read_list_piece(JsonOutline *reader, MgJsonCursor *cursor)
+{
+    MgJsonRecord record;
+    MgJson id = {0};
+    if (mg_json_take(cursor, reader->section == IN_FRAMES ? '}' : ']')) {
+        reader->section = reader->has_document ? IN_DOCUMENT : OUTSIDE;
+        return true;
+    }
+    if ((reader->section == IN_FRAMES && !mg_json_read_key(cursor, &id)) ||
+        !read_record(reader, cursor, &record))
+        return false;
+    if (reader->section == IN_FRAMES) {
+        mg_json_events_add_frame(reader->events, id, &record);
+    } else if (reader->section == IN_SAMPLES) {
+        mg_json_events_add_sample(reader->events, &record);
+    } else if (record.present != 0) { /* some writers end the array with {} */
+        mg_json_events_add(reader->events, &record);
+        reader->n_events++;
+    }
+    return true;
+}
+
+static bool read_member(JsonOutline *reader, MgJsonCursor *cursor)
+{
+    MgJson key;
+    MgJson value;
+    if (mg_json_take(cursor, '}')) {
+        reader->section = OUTSIDE;
+        return true;
+    }
+    if (!mg_json_read_key(cursor, &key))
+        return false;
+    if (mg_span_is(key.text, "traceEvents") && mg_json_take(cursor, '['))
+        reader->section = IN_EVENTS;
+    else if (mg_span_is(key.text, "samples") && mg_json_take(cursor, '['))
+        reader->section = IN_SAMPLES;
+    else if (mg_span_is(key.text, "stackFrames") && mg_json_take(cursor, '{'))
+        reader->section = IN_FRAMES;
+    else if (!mg_json_read_value(cursor, &value))
+        return false;
+    else if (mg_span_is(key.text, "systemTraceEvents") && value.text.length > 4)
+        mg_builder_repair(reader->job->builder, &unread_section, 1, reader->place);
+    reader->has_events |= reader->section == IN_EVENTS;
+    return true;
+}
+
+/* Several documents may follow each other, and events may stand one to a line with no array. */
+static bool open_document(JsonOutline *reader, MgJsonCursor *cursor)
+{
+    MgJsonCursor ahead = *cursor;
+    MgJsonRecord record;
+    const bool is_event =
+        read_record(reader, &ahead, &record) && (record.present >> MG_KEY_PH & 1) != 0;
+    reader->has_document = !is_event && mg_json_take(cursor, '{');
+    if (!is_event && !reader->has_document && !mg_json_take(cursor, '['))
+        return false;
+    reader->section = reader->has_document ? IN_DOCUMENT : IN_EVENTS;
+    reader->has_events |= !reader->has_document;
+    return true;
+}
+
+/* Stops before the next object that opens a line or follows another. */
+static bool find_next_event(JsonOutline *reader, MgJsonCursor *cursor)
+{
+    for (char last = '\0'; cursor->at < cursor->end; cursor->at++) {
+        const char c = *cursor->at;
+        if (c == '{' && (last == '\n' || last == '}')) {
+            reader->is_lost = false;
+            return true;
+        }
+        last = c == ',' || c == ' ' || c == '\t' || c == '\r' ? last : c;
+    }
+    return false;
+}
+
+static bool read_piece(JsonOutline *reader, MgJsonCursor *cursor)
+{
+    if (reader->is_lost)
+        return find_next_event(reader, cursor);
+    if (mg_json_take(cursor, ','))
+        return true;
+    if (reader->section == OUTSIDE)
+        return open_document(reader, cursor);
+    return reader->section == IN_DOCUMENT ? read_member(reader, cursor)
+                                          : read_list_piece(reader, cursor);
+}
+
+/* Returns the length of the whole pieces at the start of `text`, which is `offset` into the file.
+ */
+static size_t read_pieces(JsonOutline *reader, MgSpan text, uint64_t offset)
+{
+    MgJsonCursor cursor = {text.data, mg_span_end(text)};
+    for (;;) {
+        const char *start = cursor.at;
+        if (!reader->is_lost && mg_json_peek(&cursor) == '\0' && cursor.at == cursor.end)
+            return text.length;
+        reader->place.line = offset + (uint64_t)(cursor.at - text.data) + 1;
+        if (read_piece(reader, &cursor))
+            continue;
+        if (cursor.at == cursor.end)
+            return (size_t)(start - text.data);
+        mg_builder_repair(reader->job->builder, &malformed, 1, reader->place);
+        reader->is_lost = true;
+        reader->section = reader->section == IN_SAMPLES ? IN_SAMPLES : IN_EVENTS;
+        cursor.at = MAX(cursor.at, start + 1);
+    }
+}
+
+static bool read_text(JsonOutline *reader, MgTextInput *input, GError **error)
+{
+    uint64_t offset = 0;
+    for (bool has_more = true; has_more && mg_builder_check(reader->job->builder, NULL);) {
+        const size_t length = read_pieces(reader, mg_text_input_get_head(input), offset);
+        mg_text_input_consume(input, length);
+        offset += length;
+        /* Doubling what is at hand keeps the retries of a huge piece linear. */
+        const size_t pending = mg_text_input_get_head(input).length;
+        if (pending > MAX_PIECE_BYTES)
+            return mg_fail(error, MG_ERROR_LIMIT,
+                           _("%s: the value at byte %zu is longer than %d MB, which is Margay’s "
+                             "limit. Check that the file is intact."),
+                           reader->job->name, (size_t)offset + 1, MAX_PIECE_BYTES / 1000000);
+        has_more = mg_text_input_fetch(input);
+        while (has_more &&
+               mg_text_input_get_head(input).length < MIN(2 * pending, MAX_PIECE_BYTES + 1) &&
+               mg_text_input_fetch(input))
+            continue;
+    }
+    /* The format lets a bare array go unclosed. */
+    const bool is_open = reader->section != OUTSIDE && reader->has_document;
+    if (!reader->is_lost && (is_open || mg_text_input_get_head(input).length > 0))
+        mg_builder_repair(reader->job->builder, &mg_repair_cut_record, 1, reader->place);
+    return true;
+}
+
+static bool read_json(const MgImportJob *job, MgInput *bytes, GError **error)
+{
+    g_autoptr(MgTextInput) input = mg_text_input_new(bytes);
+    static const char *const key_names[MG_KEY_OTHER] = {
+        "ph",  "name",  "cat", "pid",     "tid",     "ts",       "dur", "tdur",   "args",  "id",
+        "id2", "scope", "s",   "bind_id", "flow_in", "flow_out", "sf",  "weight", "parent"};
+    g_autoptr(MgJsonEvents) events = mg_json_events_new(job);
+    JsonOutline reader = {job, events, .place = {job->label, 0, true}};
+    for (size_t i = 0; i < G_N_ELEMENTS(key_names); i++)
+        mg_strings_intern(&reader.keys, mg_span(key_names[i]));
+    const bool is_read = read_text(&reader, input, error);
+    mg_strings_clear(&reader.keys);
+    if (!is_read || !mg_text_input_finish(input, error))
+        return false;
+    if (!reader.has_events || (reader.n_events > 0 && !mg_json_events_has_any(events)))
+        return mg_fail(error, MG_ERROR_INPUT,
+                       _("%s is JSON, but not in the Trace Event format: it lists no events with a "
+                         "“ph” and a “ts”."),
+                       job->name);
+    mg_builder_count_records(job->builder, reader.n_events);
+    mg_json_events_finish(events);
+    return true;
+}
+
+static bool recognise_json(MgHead head)
+{
+    MgSpan text = mg_span_trim(head.text);
+    if (mg_span_take(&text, "["))
+        return mg_span_trim(text).length == 0 || strchr("{]", mg_span_trim(text).data[0]) != NULL;
+    return mg_span_take(&text, "{") && mg_span_starts_with(mg_span_trim(text), "\"");
+}
+
+/* Folders hold JSON of all sorts. */
+static bool mentions_events(MgHead head)
+{
+    return mg_span_contains(head.text, "\"ph\"") || mg_span_contains(head.text, "\"traceEvents\"");
+}
+
+const MgReader mg_trace_event_json_reader = {
+    "trace-event-json",      recognise_json,  read_json,
+    .allows_disorder = true, .alias = "json", .confirm = mentions_events,
+};

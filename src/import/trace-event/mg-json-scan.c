@@ -1,0 +1,134 @@
+#include "import/trace-event/mg-json-scan.h"
+
+#include "base/mg-scan.h"
+#include "base/mg-text.h"
+
+/* From after the opening quote to the closing one. A line feed ends the search too, so that a lost
+ * quote spoils one line only. */
+static inline bool find_string_end(MgJsonCursor *cursor, bool *is_escaped)
+{
+    const char *at = cursor->at;
+    while (at < cursor->end) {
+        const uint64_t stops = mg_scan_for(at, '"') | mg_scan_for(at, '\\') | mg_scan_for(at, '\n');
+        if (stops == 0) {
+            at += MG_SCAN_BYTES;
+            continue;
+        }
+        at += __builtin_ctzll(stops);
+        if (at >= cursor->end || *at != '\\')
+            break;
+        *is_escaped = true;
+        at += 2;
+    }
+    cursor->at = MIN(at, cursor->end);
+    return at < cursor->end && *at == '"';
+}
+
+static inline bool read_string(MgJsonCursor *cursor, MgJson *value)
+{
+    const char *start = ++cursor->at;
+    bool is_escaped = false;
+    if (!find_string_end(cursor, &is_escaped))
+        return false;
+    *value = (MgJson){is_escaped ? MG_JSON_ESCAPED_STRING : MG_JSON_STRING,
+                      mg_span_between(start, cursor->at++)};
+    return true;
+}
+
+static bool read_container(MgJsonCursor *cursor, MgJson *value)
+{
+    const char *start = cursor->at;
+    size_t depth = 0;
+    do {
+        const char c = *cursor->at;
+        if (c == '\0')
+            return false;
+        if (c == '"') {
+            if (!read_string(cursor, value))
+                return false;
+            continue;
+        }
+        /* Setting one bit turns square brackets into curly ones. */
+        depth += (size_t)(((c | 0x20) == '{') - ((c | 0x20) == '}'));
+        cursor->at++;
+    } while (depth > 0);
+    *value = (MgJson){*start == '{' ? MG_JSON_OBJECT : MG_JSON_ARRAY,
+                      mg_span_between(start, cursor->at)};
+    return true;
+}
+
+static inline bool is_word_character(char c)
+{
+    return (unsigned)(c - '0') < 10 || c == '.' || (unsigned)((c | 0x20) - 'a') < 26 || c == '-' ||
+           c == '+';
+}
+
+bool mg_json_read_value(MgJsonCursor *cursor, MgJson *value)
+{
+    const char first = mg_json_peek(cursor);
+    if (first == '"')
+        return read_string(cursor, value);
+    if (first == '{' || first == '[')
+        return read_container(cursor, value);
+    const char *end = cursor->at;
+    while (is_word_character(*end))
+        end++;
+    *value = (MgJson){MG_JSON_WORD, mg_span_between(cursor->at, end)};
+    cursor->at = end;
+    return value->text.length > 0 && end < cursor->end;
+}
+
+bool mg_json_read_key(MgJsonCursor *cursor, MgJson *key)
+{
+    mg_json_take(cursor, ',');
+    return mg_json_peek(cursor) == '"' && read_string(cursor, key) && mg_json_take(cursor, ':');
+}
+
+MgJson mg_json_find(MgJson object, const char *key)
+{
+    MgJson name;
+    MgJson value;
+    MgJsonCursor cursor = object.type == MG_JSON_OBJECT ? mg_json_enter(object) : (MgJsonCursor){0};
+    while (cursor.at != NULL && mg_json_next_member(&cursor, &name, &value)) {
+        if (mg_span_is(name.text, key))
+            return value;
+    }
+    return (MgJson){MG_JSON_ABSENT, mg_span("")};
+}
+
+static bool take_code_unit(MgSpan *text, uint64_t *unit)
+{
+    if (text->length < 6 || !mg_span_starts_with(*text, "\\u") ||
+        !mg_text_parse_hex((MgSpan){text->data + 2, 4}, unit))
+        return false;
+    *text = mg_span_skip(*text, 6);
+    return true;
+}
+
+MgSpan mg_json_get_text(MgJson value, GString *buffer)
+{
+    static const char letters[] = "bfnrt";
+    if (value.type != MG_JSON_ESCAPED_STRING)
+        return value.type != MG_JSON_ABSENT ? value.text : mg_span("");
+    g_string_truncate(buffer, 0);
+    for (MgSpan text = value.text; text.length > 0;) {
+        uint64_t c = 0;
+        uint64_t low = 0;
+        if (take_code_unit(&text, &c)) {
+            MgSpan after = text;
+            if ((c & 0xFC00) == 0xD800 && take_code_unit(&after, &low) &&
+                (low & 0xFC00) == 0xDC00) {
+                c = 0x10000 + ((c & 0x3FF) << 10) + (low & 0x3FF);
+                text = after;
+            }
+            g_string_append_unichar(buffer, g_unichar_validate((gunichar)c) ? (gunichar)c : 0xFFFD);
+            continue;
+        }
+        const bool is_escape = text.data[0] == '\\' && text.length > 1;
+        const char *letter = is_escape ? strchr(letters, text.data[1]) : NULL;
+        g_string_append_c(buffer,
+                          letter != NULL ? "\b\f\n\r\t"[letter - letters] : text.data[is_escape]);
+        text = mg_span_skip(text, 1 + is_escape);
+    }
+    return (MgSpan){buffer->str, buffer->len};
+}
