@@ -1,6 +1,8 @@
 trace_sources = files(
+  'mg-builder-collectives.c',
   'mg-builder-fields.c',
   'mg-builder-lanes.c',
+  'mg-builder-links.c',
   'mg-builder-resources.c',
   'mg-builder.c',
   'mg-bundle.c',
@@ -18,7 +20,9 @@ trace_sources = files(
   'mg-repairs.c',
   'mg-scope.c',
   'mg-search.c',
+  'mg-state-finder.c',
   'mg-stripe.c',
   'mg-trace-file.c',
   'mg-trace.c',
+  'mg-tracks.c',
 )

@@ -61,6 +61,7 @@ struct MgBuilder {
     bool has_fields[MG_N_LANE_RECORDS];
     MgIntMap track_roles;
     MG_VECTOR(MgLink) links;
+    MG_VECTOR(MgCollectiveRecord) collective_records;
     MG_VECTOR(MgGap) gaps;
     MG_VECTOR(MgFrame) frames;
     MgIntMap stack_by_frame;
@@ -77,6 +78,12 @@ void mg_builder_exceed(MgBuilder *builder, const char *what, uint64_t limit);
 void mg_builder_settle_resources(MgBuilder *builder);
 /* Turns each lane's steps into the trace's rows. */
 void mg_builder_settle_lanes(MgBuilder *builder, MgProgress *progress);
+
+/* Moves the links into the trace's columns. Their states wait for mg_builder_attach_links(). */
+void mg_builder_settle_links(MgBuilder *builder);
+/* These two need settled lanes. */
+void mg_builder_attach_links(MgBuilder *builder);
+void mg_builder_settle_collectives(MgBuilder *builder);
 
 /* Sorts a lane's states by start, outer ones first, and works their depths out afresh. */
 void mg_nest_states(MgRecords *states, const MgLane *lane);

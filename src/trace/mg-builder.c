@@ -50,6 +50,7 @@ void mg_builder_free(MgBuilder *builder)
     g_free(builder->frames.items);
     g_free(builder->gaps.items);
     mg_store_free(builder->links.items);
+    mg_store_free(builder->collective_records.items);
     mg_store_free(builder->field_keys.items);
     mg_store_free(builder->field_values.items);
     g_free(builder);
@@ -296,6 +297,21 @@ void mg_builder_add_to_variable(MgBuilder *builder, MgLaneId lane, MgTime time, 
     add_variable_step(builder, lane, time, change, true);
 }
 
+uint32_t mg_builder_count_states(const MgBuilder *builder, MgLaneId lane)
+{
+    return (uint32_t)builder->lanes.items[lane].n_rows;
+}
+
+void mg_builder_add_collective_call(MgBuilder *builder, const MgCollectiveRecord *record)
+{
+    if (builder->collective_records.length == G_MAXINT) {
+        mg_builder_exceed(builder, _("collective calls"), G_MAXINT);
+        return;
+    }
+    mg_store_push(&builder->collective_records, *record);
+    mg_vector_last(&builder->collective_records).end = admit(builder, record->end);
+}
+
 void mg_builder_add_link(MgBuilder *builder, const MgLink *link)
 {
     mg_store_push(&builder->links, *link);
@@ -338,33 +354,6 @@ void mg_builder_take_table(MgBuilder *builder, MgTable table)
     mg_builder_cover(builder, table.n_slices);
 }
 
-static void settle_links(MgBuilder *builder)
-{
-    const size_t count = builder->links.length;
-    MgLinks *links = &builder->trace->links;
-    *links = (MgLinks){
-        .n_rows = count,
-        .start = mg_store_alloc(count, sizeof(MgTime)),
-        .end = mg_store_alloc(count, sizeof(MgTime)),
-        .source = mg_store_alloc(count, sizeof(MgResourceId)),
-        .target = mg_store_alloc(count, sizeof(MgResourceId)),
-        .kind = mg_store_alloc(count, sizeof(MgKindId)),
-        .track = mg_store_alloc(count, sizeof(MgStringId)),
-        .fields = mg_store_alloc(count, sizeof(MgFieldsId)),
-    };
-    for (size_t row = 0; row < count; row++) {
-        const MgLink *link = &builder->links.items[row];
-        links->start[row] = link->start - builder->trace->origin;
-        links->end[row] = link->end - builder->trace->origin;
-        links->source[row] = link->source;
-        links->target[row] = link->target;
-        links->kind[row] = link->kind;
-        links->track[row] = link->track;
-        links->fields[row] = link->fields;
-    }
-    g_clear_pointer(&builder->links.items, mg_store_free);
-}
-
 MgTrace *mg_builder_finish(MgBuilder *builder, const char *format, MgProgress *progress,
                            GError **error)
 {
@@ -379,13 +368,15 @@ MgTrace *mg_builder_finish(MgBuilder *builder, const char *format, MgProgress *p
     mg_builder_settle_resources(builder);
     if (!mg_builder_check(builder, error))
         return NULL;
-    settle_links(builder);
+    mg_builder_settle_links(builder);
     settle_gaps(builder);
     mg_builder_settle_lanes(builder, progress);
     mg_ledger_write(trace, progress);
     if (!mg_builder_check(builder, error) || !mg_progress_check(progress, error))
         return NULL;
 
+    mg_builder_attach_links(builder);
+    mg_builder_settle_collectives(builder);
     trace->kind_colours = g_steal_pointer(&builder->colours.items);
     trace->n_frames = builder->frames.length;
     trace->n_fields = builder->field_keys.length;

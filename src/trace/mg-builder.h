@@ -21,7 +21,21 @@ typedef struct {
     MgKindId kind;
     MgStringId track;
     MgFieldsId fields;
+    /* By end, and optional: mg_builder_count_states() when the reader met that end. */
+    uint32_t n_states_begun[MG_N_LINK_ENDS];
 } MgLink;
+
+/* One resource's call of a collective operation. The n-th calls of one operation on one
+ * communicator, by each of its members, make one collective. */
+typedef struct {
+    uint64_t communicator; /* any number that tells it from all others, in every input */
+    MgKindId operation;
+    MgResourceId member;   /* the process, if its threads take turns to call; else `resource` */
+    MgResourceId resource; /* the one that called */
+    bool is_root;
+    MgTime end;
+    uint32_t n_states_begun; /* as in MgLink */
+} MgCollectiveRecord;
 
 /* `name` is the file's, for people. */
 MgBuilder *mg_builder_new(const char *name);
@@ -119,7 +133,13 @@ void mg_builder_add_gap(MgBuilder *builder, MgGap gap);
 /* A variable's lane holds one variable, named by the lane's track. It starts from 0. */
 void mg_builder_set_variable(MgBuilder *builder, MgLaneId lane, MgTime time, double value);
 void mg_builder_add_to_variable(MgBuilder *builder, MgLaneId lane, MgTime time, double change);
+
+/* The states that have begun on `lane` so far. It tells apart the states of one instant, when the
+ * builder looks for the state at a link's end or of a collective call (mg-state-finder.h). */
+uint32_t mg_builder_count_states(const MgBuilder *builder, MgLaneId lane);
 void mg_builder_add_link(MgBuilder *builder, const MgLink *link);
+/* Adds no state: the call's own is the one that ends at, or holds, the record's end. */
+void mg_builder_add_collective_call(MgBuilder *builder, const MgCollectiveRecord *record);
 
 /* Takes the table's memory. */
 void mg_builder_take_table(MgBuilder *builder, MgTable table);

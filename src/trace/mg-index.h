@@ -14,12 +14,6 @@ typedef struct {
     MgStripe *stripes; /* by depth; some may be empty */
 } MgIndexedLane;
 
-typedef enum {
-    MG_LINK_SOURCE,
-    MG_LINK_TARGET,
-    MG_N_LINK_ENDS,
-} MgLinkEnd;
-
 /* What is slow to work out. It holds no pointers within, so that it can be cached. */
 typedef struct {
     size_t n_lanes;

@@ -2,6 +2,8 @@
 
 #include "base/mg-text.h"
 
+#include <stdlib.h>
+
 MgItemFacts mg_item_get_facts(const MgTrace *trace, MgItem item)
 {
     const MgRow row = item.row;
@@ -32,6 +34,49 @@ int mg_item_compare(const MgTrace *trace, MgItem a, MgItem b)
     if (a.type != b.type)
         return a.type < b.type ? -1 : 1;
     return (a.row > b.row) - (a.row < b.row);
+}
+
+static int compare_row_to_lane(const void *key, const void *element)
+{
+    const MgRow row = *(const MgRow *)key;
+    const MgLane *lane = element;
+    return (row >= lane->end_row) - (row < lane->first_row);
+}
+
+MgItem mg_item_from_state(const MgTrace *trace, MgRow row)
+{
+    g_return_val_if_fail(trace != NULL, (MgItem){0});
+    const MgRecords *states = &trace->records[MG_RECORD_STATE];
+    if (row >= states->n_rows)
+        return (MgItem){0};
+    const MgLane *lane =
+        bsearch(&row, states->lanes, states->n_lanes, sizeof *lane, compare_row_to_lane);
+    return mg_item_in_lane(MG_RECORD_STATE, (uint32_t)(lane - states->lanes), row);
+}
+
+MgItem mg_link_get_state(const MgTrace *trace, MgRow link, MgLinkEnd end)
+{
+    g_return_val_if_fail(trace != NULL && link < trace->links.n_rows, (MgItem){0});
+    g_return_val_if_fail(end < MG_N_LINK_ENDS, (MgItem){0});
+    return mg_item_from_state(trace, trace->links.state[end][link]);
+}
+
+static int compare_row_to_call(const void *key, const void *element)
+{
+    const MgRow row = *(const MgRow *)key;
+    const MgCollectiveCall *call = element;
+    return (row > call->state) - (row < call->state);
+}
+
+const MgCollective *mg_state_get_collective(const MgTrace *trace, MgItem state)
+{
+    g_return_val_if_fail(trace != NULL, NULL);
+    const MgCollectives *collectives = &trace->collectives;
+    if (state.type != MG_ITEM_STATE || collectives->n_calls == 0)
+        return NULL;
+    const MgCollectiveCall *call = bsearch(&state.row, collectives->calls, collectives->n_calls,
+                                           sizeof *call, compare_row_to_call);
+    return call != NULL ? &collectives->items[call->collective] : NULL;
 }
 
 MgRow mg_lane_find_row(const MgRecords *records, const MgLane *lane, MgTime time)

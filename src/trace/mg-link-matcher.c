@@ -65,8 +65,14 @@ void mg_link_matcher_free(MgLinkMatcher *matcher)
 static void join(MgBuilder *builder, const MgLinkHalf *start, const MgLinkHalf *end)
 {
     const MgFieldsId fields = start->fields != MG_NO_FIELDS ? start->fields : end->fields;
-    mg_builder_add_link(builder, &(MgLink){start->time, end->time, start->resource, end->resource,
-                                           start->kind, start->track, fields});
+    mg_builder_add_link(builder, &(MgLink){start->time,
+                                           end->time,
+                                           start->resource,
+                                           end->resource,
+                                           start->kind,
+                                           start->track,
+                                           fields,
+                                           {start->n_states_begun, end->n_states_begun}});
     const MgLinkHalf *faulty = start->repair != NULL ? start : end;
     if (faulty->repair != NULL)
         mg_builder_repair(builder, faulty->repair, 1, faulty->place);

@@ -16,6 +16,7 @@ typedef struct {
     MgPlace place;
     /* Counted once for the link, if either half has it. */
     const MgRepairSort *repair;
+    uint32_t n_states_begun; /* as in MgLink */
 } MgLinkHalf;
 
 MgLinkMatcher *mg_link_matcher_new(MgBuilder *builder);

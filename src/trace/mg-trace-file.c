@@ -48,6 +48,10 @@ static void list_sections(void *data, MgSections *sections)
     mg_sections_add(sections, links->kind, links->n_rows);
     mg_sections_add(sections, links->track, links->n_rows);
     mg_sections_add(sections, links->fields, links->n_rows);
+    mg_sections_add(sections, links->state[MG_LINK_SOURCE], links->n_rows);
+    mg_sections_add(sections, links->state[MG_LINK_TARGET], links->n_rows);
+    mg_sections_add(sections, trace->collectives.items, trace->collectives.count);
+    mg_sections_add(sections, trace->collectives.calls, trace->collectives.n_calls);
     mg_sections_add(sections, trace->field_keys, trace->n_fields);
     mg_sections_add(sections, trace->field_values, trace->n_fields);
     mg_sections_add(sections, trace->frames, trace->n_frames);

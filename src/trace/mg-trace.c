@@ -25,6 +25,8 @@ static void links_clear(MgLinks *links)
     mg_store_free(links->kind);
     mg_store_free(links->track);
     mg_store_free(links->fields);
+    mg_store_free(links->state[MG_LINK_SOURCE]);
+    mg_store_free(links->state[MG_LINK_TARGET]);
 }
 
 static void trace_clear(void *data)
@@ -44,6 +46,8 @@ static void trace_clear(void *data)
     for (int type = 0; type < MG_N_LANE_RECORDS; type++)
         records_clear(&trace->records[type]);
     links_clear(&trace->links);
+    g_free(trace->collectives.items);
+    mg_store_free(trace->collectives.calls);
     mg_store_free(trace->field_keys);
     mg_store_free(trace->field_values);
     g_free(trace->frames);

@@ -20,6 +20,7 @@ typedef uint32_t MgColour;
 /* Every MgKindId fits in this many bits. */
 #define MG_KIND_BITS 24
 #define MG_ROOT ((MgResourceId)0)
+#define MG_NO_ROW UINT64_MAX
 #define MG_NO_FIELDS ((MgFieldsId)0)
 
 typedef struct {
@@ -67,6 +68,12 @@ typedef struct {
     uint64_t *ledgers; /* states and events; see mg-ledger.h */
 } MgRecords;
 
+typedef enum {
+    MG_LINK_SOURCE,
+    MG_LINK_TARGET,
+    MG_N_LINK_ENDS,
+} MgLinkEnd;
+
 typedef struct {
     MgRow n_rows;
     MgTime *start;
@@ -76,7 +83,33 @@ typedef struct {
     MgKindId *kind;
     MgStringId *track;
     MgFieldsId *fields;
+    /* By end: the row of the state that sent or received the link, or MG_NO_ROW. */
+    MgRow *state[MG_N_LINK_ENDS];
 } MgLinks;
+
+/* One resource's part in a collective. */
+typedef struct {
+    MgRow state; /* the row of the call, or MG_NO_ROW */
+    MgResourceId resource;
+    uint32_t collective;
+    uint32_t next; /* the next call of the same collective, or MG_NONE */
+    bool is_root;
+} MgCollectiveCall;
+
+/* An operation that several resources perform together, such as one MPI_Allreduce. */
+typedef struct {
+    MgKindId operation;
+    uint32_t n_calls;
+    uint32_t first_call;
+    uint32_t root_call; /* MG_NONE if it has no root, or the trace lacks that call */
+} MgCollective;
+
+typedef struct {
+    uint32_t count;
+    MgCollective *items;
+    uint32_t n_calls;
+    MgCollectiveCall *calls; /* sorted by state */
+} MgCollectives;
 
 typedef enum {
     MG_FIELD_TEXT,
@@ -164,6 +197,7 @@ typedef struct {
 
     MgRecords records[MG_N_LANE_RECORDS];
     MgLinks links;
+    MgCollectives collectives;
     size_t n_fields;
     MgFieldKey *field_keys;
     MgFieldValue *field_values;

@@ -126,14 +126,22 @@ static OTF2_CallbackCode on_sample(EVENT, OTF2_CallingContextRef context, uint32
     return OTF2_CALLBACK_SUCCESS;
 }
 
+/* The process that has `rank` in the communicator, or MG_NONE. */
+static MgResourceId find_process(const MgOtf2Location *location, OTF2_CommRef comm, uint32_t rank)
+{
+    const MgResourceId thread =
+        mg_otf2_find_rank(location->definitions, comm, rank, location->resource);
+    return thread != MG_NONE ? mg_builder_get_parent(location->definitions->builder, thread)
+                             : MG_NONE;
+}
+
 /* MPI delivers in order between two ranks with one communicator and tag. A message is an event too,
  * since some tracers never record its other end. */
 static OTF2_CallbackCode add_message(MgOtf2Location *location, OTF2_TimeStamp ticks, bool is_send,
                                      uint32_t rank, OTF2_CommRef comm, uint32_t tag, uint64_t bytes)
 {
     MgBuilder *builder = location->definitions->builder;
-    const MgResourceId peer =
-        mg_otf2_find_rank(location->definitions, comm, rank, location->resource);
+    const MgResourceId there = find_process(location, comm, rank);
     add_number(location, is_send ? "receiver" : "sender", rank);
     add_number(location, "tag", tag);
     add_number(location, "bytes", bytes);
@@ -142,13 +150,13 @@ static OTF2_CallbackCode add_message(MgOtf2Location *location, OTF2_TimeStamp ti
                        location->resource,
                        mg_builder_intern_kind(builder, mg_span("Message")),
                        mg_builder_intern(builder, mg_span("Messages")),
-                       mg_builder_take_fields(builder)};
+                       mg_builder_take_fields(builder),
+                       .n_states_begun = mg_builder_count_states(builder, location->regions)};
     mg_builder_add_event(builder, location->events, half.time,
                          mg_builder_intern_kind(builder, mg_span(is_send ? "Send" : "Receive")),
                          half.fields);
     /* Any thread of a process may send for its rank. */
     const MgResourceId here = mg_builder_get_parent(builder, location->resource);
-    const MgResourceId there = peer != MG_NONE ? mg_builder_get_parent(builder, peer) : MG_NONE;
     const uint32_t key[] = {comm, tag};
     mg_link_matcher_add(location->messages,
                         is_send ? mg_pair_key(here, there) : mg_pair_key(there, here),
@@ -193,6 +201,25 @@ static OTF2_CallbackCode on_collective_begin(EVENT)
     return OTF2_CALLBACK_SUCCESS;
 }
 
+static void join_collective(const MgOtf2Location *location, MgKindId operation, OTF2_CommRef comm,
+                            uint32_t root, MgTime end)
+{
+    MgBuilder *builder = location->definitions->builder;
+    const MgResourceId process = mg_builder_get_parent(builder, location->resource);
+    /* An id is not enough: each process has its own MPI_COMM_SELF, and each archive its own ids. */
+    const MgResourceId first = find_process(location, comm, 0);
+    const MgCollectiveRecord record = {
+        .communicator = mg_pair_key(first != MG_NONE ? first : location->definitions->root, comm),
+        .operation = operation,
+        .member = process,
+        .resource = location->resource,
+        .is_root = root != OTF2_UNDEFINED_UINT32 && find_process(location, comm, root) == process,
+        .end = end,
+        .n_states_begun = mg_builder_count_states(builder, location->regions),
+    };
+    mg_builder_add_collective_call(builder, &record);
+}
+
 /* The region of the MPI call holds the same time, so collectives go on a track aside. */
 static OTF2_CallbackCode on_collective_end(EVENT, OTF2_CollectiveOp operation, OTF2_CommRef comm,
                                            uint32_t root, uint64_t sent, uint64_t received)
@@ -229,6 +256,7 @@ static OTF2_CallbackCode on_collective_end(EVENT, OTF2_CollectiveOp operation, O
     mg_builder_add_state(
         builder, mg_builder_get_lane(builder, MG_RECORD_STATE, location->resource, track),
         MIN(location->collective_start, end), end, kind, mg_builder_take_fields(builder));
+    join_collective(location, kind, comm, root, end);
     location->collective_start = MG_TIME_MAX;
     return OTF2_CALLBACK_SUCCESS;
 }

@@ -329,9 +329,11 @@ static void add_link_half(PajeReader *reader, const MgPajeLine *line, MgTime tim
     half.place = reader->place;
 
     const TypeId declared = reader->types.items[type].link_ends[is_start];
-    const TypeId actual = reader->containers.items[half.resource].type;
-    if (declared != MG_NONE && actual != MG_NONE && declared != actual)
+    const Container *container = &reader->containers.items[half.resource];
+    if (declared != MG_NONE && container->type != MG_NONE && declared != container->type)
         half.repair = &link_type_mismatch;
+    if (container->last_state_type != MG_NONE)
+        half.n_states_begun = mg_builder_count_states(reader->builder, container->last_lane);
     mg_link_matcher_add(reader->links, mg_pair_key(half.track, scope),
                         mg_paje_get(line, MG_PAJE_KEY), &half);
 }
