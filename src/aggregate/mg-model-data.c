@@ -24,6 +24,7 @@ static void append_path(GString *path, const MgModel *model, MgNodeId node)
 
 char *mg_model_dup_path(const MgModel *model, MgNodeId node)
 {
+    g_return_val_if_fail(model != NULL && node < model->n_nodes, NULL);
     GString *path = g_string_new(node == 0 ? "/" : "");
     append_path(path, model, node);
     return g_string_free(path, FALSE);
@@ -31,6 +32,7 @@ char *mg_model_dup_path(const MgModel *model, MgNodeId node)
 
 uint32_t *mg_model_dup_kinds_by_total(const MgModel *model)
 {
+    g_return_val_if_fail(model != NULL, NULL);
     const uint32_t count = model->n_kinds + model->n_hidden_kinds;
     uint32_t *order = g_new0(uint32_t, count + 1);
     for (uint32_t i = 0, shown = 0, hidden = model->n_kinds; i < count; i++) {

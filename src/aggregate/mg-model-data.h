@@ -64,11 +64,12 @@ typedef struct {
 const char *mg_model_get_node_name(const MgModel *model, MgNodeId node);
 char *mg_model_dup_path(const MgModel *model, MgNodeId node);
 
-/* Its kinds with the hidden ones among them, so that hiding one moves no other. */
+/* The model's kinds, largest total first. Hidden ones keep their places, so that hiding one moves
+ * no other. */
 uint32_t *mg_model_dup_kinds_by_total(const MgModel *model);
 /* The slice that holds `time`, or the nearest. */
 uint32_t mg_model_find_slice(const MgModel *model, MgTime time);
-/* Of all kinds and slices. */
+/* The node's amount, summed over all kinds and slices. */
 double mg_model_get_total(const MgModel *model, MgNodeId node);
 
 /* The share of a picture's room that precedes `leaf`, which may be one past the last. */

@@ -8,11 +8,13 @@ static const char *const measure_names[] = {
 
 const char *mg_measure_get_name(MgMeasure measure)
 {
+    g_return_val_if_fail(measure <= MG_MEASURE_TABLE, NULL);
     return measure_names[measure];
 }
 
 bool mg_measure_parse(const char *name, MgMeasure *measure)
 {
+    g_return_val_if_fail(name != NULL && measure != NULL, false);
     for (*measure = MG_MEASURE_STATE; *measure <= MG_MEASURE_VARIABLE; ++*measure) {
         if (strcmp(name, measure_names[*measure]) == 0)
             return true;
@@ -29,6 +31,7 @@ MgRecordType mg_measure_get_record_type(MgMeasure measure)
 
 bool mg_measure_applies(MgMeasure measure, const MgTrace *trace)
 {
+    g_return_val_if_fail(trace != NULL, false);
     if (measure == MG_MEASURE_TABLE)
         return mg_trace_is_table(trace);
     return trace->records[mg_measure_get_record_type(measure)].n_rows > 0;

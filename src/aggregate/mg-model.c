@@ -35,11 +35,13 @@ static void model_clear(void *data)
 
 MgModel *mg_model_ref(MgModel *model)
 {
+    g_return_val_if_fail(model != NULL, NULL);
     return g_atomic_rc_box_acquire(model);
 }
 
 void mg_model_unref(MgModel *model)
 {
+    g_return_if_fail(model != NULL);
     g_atomic_rc_box_release_full(model, model_clear);
 }
 
@@ -94,7 +96,8 @@ static MgShape measure_tree(const MgTree *tree, uint32_t n_slices)
     return shape;
 }
 
-/* Slices that would be too slow anyway are left as they are, for the tables to refuse. */
+/* The number of slices that fits the memory. If solving would be too slow anyway, the number is
+ * left as it is, and mg_quality_new() refuses it. */
 static uint32_t fit_slices(MgShape shape, MgFit fit)
 {
     return fit == MG_FIT_TABLES && mg_cost_count_steps(shape) <= MG_MAX_SOLVE_STEPS
@@ -104,6 +107,7 @@ static uint32_t fit_slices(MgShape shape, MgFit fit)
 
 bool mg_model_suits(const MgModel *model, MgFit fit)
 {
+    g_return_val_if_fail(model != NULL, false);
     const MgShape shape = {model->n_nodes, model->n_nodes - model->n_leaves,
                            model->n_wanted_slices};
     return fit_slices(shape, fit) == model->n_slices;
@@ -147,8 +151,8 @@ static int compare_totals(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-/* The power keeps a leaf with a hundredth of another's amount in sight, at a fiftieth of its room.
- */
+/* Sets `leaf_edges`. The exponent keeps a leaf with a hundredth of another's amount in sight, at a
+ * fiftieth of its room. */
 static void share_out_room(MgModel *model)
 {
     const uint32_t count = model->n_leaves;
@@ -224,8 +228,8 @@ static bool fill(MgModel *model, const MgModelOptions *options, MgSeriesMaker sl
     return is_filled;
 }
 
-/* How many series there are shows only in the cutting, so a model that is too large is made again
- * with half the slices. */
+/* The number of series is known only once the trace is sliced, so a model that is too large is made
+ * again with half the slices. */
 static MgModel *make_within(MgTrace *trace, const MgModelOptions *options, MgSeriesMaker slicing,
                             uint32_t most_slices, MgProgress *progress, GError **error)
 {
@@ -260,5 +264,6 @@ MgModel *mg_model_new(MgTrace *trace, const MgModelOptions *options, MgProgress 
 MgModel *mg_model_new_with(MgTrace *trace, const MgModelOptions *options, MgSeriesMaker slicing,
                            MgProgress *progress, GError **error)
 {
+    g_return_val_if_fail(trace != NULL && options != NULL, NULL);
     return make_within(trace, options, slicing, MG_MAX_SLICES, progress, error);
 }

@@ -16,6 +16,7 @@ char *mg_import_dup_formats(void)
 
 const MgReader *mg_formats_find(const char *format, GError **error)
 {
+    g_return_val_if_fail(format != NULL, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
         if (g_ascii_strcasecmp(format, readers[i]->format) == 0 ||
             g_strcmp0(format, readers[i]->alias) == 0)
@@ -84,6 +85,7 @@ static bool is_otf1_line(MgSpan line)
 
 const char *mg_formats_detect_foreign(const char *path, MgHead head)
 {
+    g_return_val_if_fail(path != NULL, NULL);
     g_autofree char *name = g_path_get_basename(path);
     const MgSpan start = {head.text.data, MIN(head.text.length, 80)};
     if (is_perfetto(head))
@@ -104,6 +106,7 @@ const char *mg_formats_detect_foreign(const char *path, MgHead head)
 
 void mg_formats_refuse(const char *path, const char *name, MgHead head, GError **error)
 {
+    g_return_if_fail(path != NULL && name != NULL);
     const char *foreign = mg_formats_detect_foreign(path, head);
     g_autofree char *formats = mg_import_dup_formats();
     if (foreign != NULL)

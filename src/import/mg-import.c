@@ -8,7 +8,7 @@
 #include "trace/mg-cache.h"
 #include "trace/mg-trace-file.h"
 
-/* A trace that reads faster than this is not worth a copy. */
+/* A trace that reads faster than this is not worth a copy in the cache. */
 #define CACHE_AFTER_MS 500
 
 MgTime *mg_import_parse_offsets(const char *const *typed, size_t n_paths, GError **error)
@@ -27,6 +27,7 @@ MgTime *mg_import_parse_offsets(const char *const *typed, size_t n_paths, GError
 
 char *mg_import_dup_name(const char *const *paths)
 {
+    g_return_val_if_fail(paths != NULL && paths[0] != NULL, NULL);
     g_autofree char *first = mg_source_dup_name(paths[0]);
     const guint n_others = g_strv_length((char **)paths) - 1;
     return n_others > 0 ? g_strdup_printf("%s + %u", first, n_others) : g_steal_pointer(&first);
@@ -162,6 +163,7 @@ static MgTrace *read_and_keep(const char *const *paths, const MgImportOptions *o
 MgTrace *mg_import(const char *const *paths, const MgImportOptions *options, MgProgress *progress,
                    GError **error)
 {
+    g_return_val_if_fail(paths != NULL && paths[0] != NULL && options != NULL, NULL);
     g_autofree char *key = dup_key(paths, options);
     g_autoptr(MgTrace) trace = key != NULL ? mg_trace_file_find(key, progress) : NULL;
     if (trace != NULL)

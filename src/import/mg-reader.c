@@ -10,6 +10,7 @@ const MgRepairSort mg_repair_bad_value = {
 
 MgTasks *mg_job_get_tasks(const MgImportJob *job, MgSpan host)
 {
+    g_return_val_if_fail(job != NULL, NULL);
     g_autofree char *name = mg_text_dup_utf8(host);
     MgTasks *tasks = g_hash_table_lookup(job->tasks_by_host, name);
     if (tasks == NULL) {

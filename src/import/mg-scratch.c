@@ -19,6 +19,7 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 
 void mg_scratch_free(MgScratch *scratch)
 {
+    g_return_if_fail(scratch != NULL);
     /* FTW_PHYS: links point at the user's own files, and are removed, never followed. */
     nftw(scratch->path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
     g_free(scratch->path);
@@ -27,6 +28,7 @@ void mg_scratch_free(MgScratch *scratch)
 
 char *mg_scratch_spool(const MgScratch *scratch, MgInput *input, GError **error)
 {
+    g_return_val_if_fail(scratch != NULL && input != NULL, NULL);
     g_autofree char *path = g_build_filename(scratch->path, "spooled", NULL);
     g_autoptr(MgOutput) output = mg_output_new(path, error);
     if (output == NULL)

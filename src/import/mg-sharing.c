@@ -2,7 +2,7 @@
 
 #include "import/ctf/mg-ctf-metadata.h"
 
-/* Empty where the metadata names no host. */
+/* The host that a CTF folder's metadata names, or an empty string. */
 static char *dup_host(const char *folder)
 {
     g_autofree char *path = g_build_filename(folder, "metadata", NULL);
@@ -40,6 +40,7 @@ static void share_folders(MgSurveyItem *item, const MgTeam *team, MgStrings *hos
 
 void mg_share_items(MgSurvey *survey, const MgTeam *team)
 {
+    g_return_if_fail(survey != NULL);
     g_auto(MgStrings) hosts = {0};
     for (size_t i = 0; team != NULL && i < survey->items.length; i++) {
         MgSurveyItem *item = &survey->items.items[i];
@@ -54,6 +55,7 @@ void mg_share_items(MgSurvey *survey, const MgTeam *team)
 
 bool mg_share_span(MgBuilder *builder, const MgTeam *team, GError **error)
 {
+    g_return_val_if_fail(builder != NULL, false);
     if (team == NULL)
         return true;
     MgTime first = 0;

@@ -73,14 +73,14 @@ static void list_folder(const char *folder, int depth, GPtrArray *files, GPtrArr
             continue;
         if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
             g_ptr_array_add(files, g_steal_pointer(&path));
-        /* A link deeper down could lead round in a circle. */
+        /* Symbolic links are followed only at the top, since deeper ones could form a loop. */
         else if (g_file_test(path, G_FILE_TEST_IS_DIR) &&
                  (depth == 0 || !g_file_test(path, G_FILE_TEST_IS_SYMLINK)))
             list_folder(path, depth + 1, files, ctf_folders);
     }
 }
 
-/* What a folder's files turned out to be. */
+/* The files of a folder that will not be read. */
 typedef struct {
     MgRepairs unread;
     GError *foreign; /* about the first file whose format is known but not read */
@@ -121,7 +121,7 @@ static bool add_members(MgSurvey *survey, const char *folder, const char *name,
             add_member(survey, files->pdata[i], full_name,
                        files->len == 1 && survey->items.length == n_before, &leftovers, error);
     }
-    /* Beside a trace that is a folder itself lie binaries and notes, as a matter of course. */
+    /* Binaries and notes usually lie beside a CTF or OTF2 trace, so there they are no repair. */
     bool expects_others = false;
     for (size_t i = n_before; i < survey->items.length; i++)
         expects_others |= survey->items.items[i].reader->opens_own_files;
@@ -195,6 +195,7 @@ static bool add_ctf_file(MgSurvey *survey, const char *path, const char *name, G
 
 bool mg_survey_add(MgSurvey *survey, const char *path, GError **error)
 {
+    g_return_val_if_fail(survey != NULL && path != NULL, false);
     g_autofree char *name = mg_source_dup_name(path);
     if (g_file_test(path, G_FILE_TEST_IS_DIR))
         return add_folder(survey, path, name, error);

@@ -25,7 +25,7 @@ typedef struct {
 } MgSurvey;
 
 bool mg_survey_add(MgSurvey *survey, const char *path, GError **error);
-/* Also removes what was unpacked. */
+/* Frees the items, and removes the files that were unpacked from archives. */
 void mg_survey_clear(MgSurvey *survey);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MgSurvey, mg_survey_clear)

@@ -169,7 +169,7 @@ static inline const MgCaller *mg_requests_get_caller(const MgRequests *requests,
     return &requests->calls->callers.items[caller];
 }
 
-/* Whether it is anomalous by its own doing. */
+/* Whether the request is anomalous by its own doing, and not through waiting for others. */
 static inline bool mg_request_is_culprit(const MgRequest *request)
 {
     return request->reason.cause != MG_CAUSE_NONE &&

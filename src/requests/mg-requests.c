@@ -97,6 +97,7 @@ static const char *get_advice(MgCallSource source)
 
 bool mg_requests_check_any(const MgRequests *requests, GError **error)
 {
+    g_return_val_if_fail(requests != NULL, false);
     return requests->list.length > 0 ||
            mg_fail(error, MG_ERROR_INPUT, "%s: %s", requests->calls->trace->name,
                    get_advice(requests->calls->source));
@@ -121,6 +122,7 @@ static void stitch(MgRequests *requests, const MgRules *rules, MgProgress *progr
 MgRequests *mg_requests_new(MgTrace *trace, const MgRules *rules, MgTime from, MgTime to,
                             MgProgress *progress, GError **error)
 {
+    g_return_val_if_fail(trace != NULL && rules != NULL, NULL);
     static void (*const stages[])(MgRequests *) = {mg_requests_find_paths, mg_requests_measure,
                                                    mg_requests_cluster, mg_requests_score};
     mg_progress_begin(progress, _("Rebuilding the requests"));
@@ -169,10 +171,12 @@ static void requests_clear(void *data)
 
 MgRequests *mg_requests_ref(MgRequests *requests)
 {
+    g_return_val_if_fail(requests != NULL, NULL);
     return g_atomic_rc_box_acquire(requests);
 }
 
 void mg_requests_unref(MgRequests *requests)
 {
+    g_return_if_fail(requests != NULL);
     g_atomic_rc_box_release_full(requests, requests_clear);
 }

@@ -111,6 +111,7 @@ static bool unpack_members(Unpacking *unpacking, const char *folder, GError **er
 
 bool mg_archive_unpack(MgInput *input, const char *folder, MgBuilder *builder, GError **error)
 {
+    g_return_val_if_fail(input != NULL && folder != NULL && builder != NULL, false);
     Unpacking unpacking = {input, archive_read_new()};
     archive_read_support_format_tar(unpacking.archive);
     archive_read_support_format_zip_streamable(unpacking.archive);

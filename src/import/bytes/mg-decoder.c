@@ -49,6 +49,7 @@ MgDecoder *mg_decoder_new(MgSpan head)
 
 void mg_decoder_free(MgDecoder *decoder)
 {
+    g_return_if_fail(decoder != NULL);
     if (decoder->codec == GZIP)
         inflateEnd(&decoder->gzip);
     else if (decoder->codec == XZ)

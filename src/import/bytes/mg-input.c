@@ -36,6 +36,7 @@ MgInput *mg_input_open(const char *path, const char *name, MgBuilder *builder, M
 
 void mg_input_free(MgInput *input)
 {
+    g_return_if_fail(input != NULL);
     g_clear_pointer(&input->source, mg_source_free);
     g_clear_error(&input->failure);
     g_free(input->buffer.items);
@@ -80,6 +81,7 @@ size_t mg_input_read_block(MgInput *input, char *out)
 
 bool mg_input_fetch(MgInput *input)
 {
+    g_return_val_if_fail(input != NULL, false);
     mg_vector_drop_first(&input->buffer, input->n_consumed);
     input->n_consumed = 0;
     mg_vector_reserve(&input->buffer, input->buffer.length + MG_INPUT_BLOCK_BYTES);
@@ -94,6 +96,7 @@ bool mg_input_is_broken(const MgInput *input)
 
 bool mg_input_finish(MgInput *input, MgPlace place, GError **error)
 {
+    g_return_val_if_fail(input != NULL, false);
     if (input->failure != NULL)
         g_propagate_error(error, g_error_copy(input->failure));
     else if (mg_source_was_cut(input->source))

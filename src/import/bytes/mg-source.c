@@ -32,6 +32,7 @@ struct MgSource {
 
 char *mg_source_dup_name(const char *path)
 {
+    g_return_val_if_fail(path != NULL, NULL);
     if (strcmp(path, "-") == 0)
         return g_strdup(_("standard input"));
     g_autofree char *name = g_str_has_prefix(path, RESOURCE_SCHEME) ? g_path_get_basename(path)
@@ -115,6 +116,7 @@ static bool open_path(MgSource *source, const char *path, GError **error)
 
 MgSource *mg_source_open(const char *path, const char *name, MgProgress *progress, GError **error)
 {
+    g_return_val_if_fail(path != NULL && name != NULL, NULL);
     g_autoptr(MgSource) source = g_new0(MgSource, 1);
     source->name = g_strdup(name);
     source->progress = progress;
@@ -127,6 +129,7 @@ MgSource *mg_source_open(const char *path, const char *name, MgProgress *progres
 
 void mg_source_free(MgSource *source)
 {
+    g_return_if_fail(source != NULL);
     if (source->fd >= 0)
         close(source->fd);
     g_clear_pointer(&source->resource, g_bytes_unref);
@@ -163,6 +166,7 @@ static bool read_decoded(MgSource *source, char *out, size_t *size, GError **err
 
 bool mg_source_read(MgSource *source, char *out, size_t *size, GError **error)
 {
+    g_return_val_if_fail(source != NULL && out != NULL && size != NULL, false);
     if (source->decoder != NULL)
         return read_decoded(source, out, size, error);
     if (source->pending.length == 0)

@@ -19,7 +19,7 @@ char *mg_source_dup_name(const char *path);
 
 /* Sets `size`, the room at `out`, to the bytes written there: 0 only at the end. */
 bool mg_source_read(MgSource *source, char *out, size_t *size, GError **error);
-/* Whether it is a file with a path, and not compressed. */
+/* Whether the source is a regular file with a path, and not compressed. */
 bool mg_source_is_plain_file(const MgSource *source);
 /* Whether the file ended in the middle of its compressed data. */
 bool mg_source_was_cut(const MgSource *source);

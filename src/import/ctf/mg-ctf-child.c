@@ -97,13 +97,13 @@ static bool fetch_messages(const Decoder *decoder, StreamPort *port)
     if (status == BT_MESSAGE_ITERATOR_NEXT_STATUS_OK)
         return true;
     bt_current_thread_clear_error();
-    /* A mended folder has had its cuts counted. */
+    /* A cut in a mended folder was already counted as a repair. */
     if (status != BT_MESSAGE_ITERATOR_NEXT_STATUS_END && !port->folder->is_mended)
         mg_ctf_send_note(decoder->sender, MG_CTF_REPAIR, MG_CTF_CUT_STREAM, port->file, NULL);
     return false;
 }
 
-/* Handles all before the port's next event. False if there is none. */
+/* Handles the port's messages up to its next event. False if it has no more events. */
 static bool advance(Decoder *decoder, StreamPort *port)
 {
     for (; port->n_messages > 0 || fetch_messages(decoder, port); drop_message(port)) {
@@ -231,7 +231,8 @@ static MgCtfFolder *build_graph(Decoder *decoder, MgCtfFolder *folders, size_t c
     return NULL;
 }
 
-/* One refusal spoils a graph, so it is built anew: first with the group mended, then without it. */
+/* Once libbabeltrace2 refuses a source, its graph is unusable. So the graph is built again: first
+ * with that group of folders mended, then without the group. */
 static void open_folders(Decoder *decoder, MgCtfFolder *folders, size_t count)
 {
     for (MgCtfFolder *refused; (decoder->graph = mg_ctf_graph_new(),

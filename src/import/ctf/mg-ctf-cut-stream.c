@@ -77,6 +77,7 @@ static bool mark_end(const MgCutStream *cut, size_t start, uint64_t padded_lengt
 
 bool mg_cut_stream_mend(MgCutStream *cut)
 {
+    g_return_val_if_fail(cut != NULL, false);
     const MgSpan bytes = cut->bytes;
     size_t last_packet = bytes.length >= 4 ? bytes.length - 4 : 0;
     while (last_packet > 0 && memcmp(bytes.data + last_packet, bytes.data, 4) != 0)
@@ -99,7 +100,8 @@ bool mg_cut_stream_mend(MgCutStream *cut)
             MG_HAVE_CTF2 && is_found && mark_end(cut, last_packet, sizes.items[i]);
     }
     g_free(sizes.items);
-    /* Failing that, give up the last packets: the cut may be in a header, or the damage earlier. */
+    /* If no guessed size is accepted, drop the last packets: the cut may be in a header, or the
+     * damage earlier. */
     for (size_t at = last_packet, n_tried = 0; at > 0 && n_tried < MAX_SIZES_TRIED && !is_found;
          at--) {
         if (memcmp(bytes.data + at, bytes.data, 4) != 0)

@@ -3,7 +3,7 @@
 #include <json-glib/json-glib.h>
 
 #define RECORD_SEPARATOR '\x1E'
-/* The parser recurses, so deeper text is left to libbabeltrace2. */
+/* json-glib's parser recurses, so JSON that nests deeper than this is left to libbabeltrace2. */
 #define MAX_DEPTH 200
 
 static bool rename_member(JsonObject *object, const char *old, const char *new)
@@ -17,7 +17,7 @@ static bool rename_member(JsonObject *object, const char *old, const char *new)
     return true;
 }
 
-/* NULL unless it is a string. */
+/* The member's text, or NULL unless it is a string. */
 static const char *get_text(JsonObject *object, const char *name)
 {
     JsonNode *node = json_object_get_member(object, name);
@@ -26,7 +26,7 @@ static const char *get_text(JsonObject *object, const char *name)
                : NULL;
 }
 
-/* A location was a list: its origin, and then its path. */
+/* In the drafts, a field's location was a list: its origin, and then its path. */
 static bool update_location(JsonObject *object, const char *name)
 {
     JsonNode *node = json_object_get_member(object, name);
@@ -42,7 +42,7 @@ static bool update_location(JsonObject *object, const char *name)
     return true;
 }
 
-/* A clock went by its name, and counted from 1970 unless it said otherwise. */
+/* In the drafts, a clock was identified by its name, and counted from 1970 by default. */
 static bool update_clock(JsonObject *clock)
 {
     if (json_object_has_member(clock, "id") || get_text(clock, "name") == NULL)
@@ -106,6 +106,7 @@ static bool is_shallow(MgSpan text)
 
 bool mg_ctf_update_draft(MgSpan metadata, GString *text)
 {
+    g_return_val_if_fail(text != NULL, false);
     g_autoptr(GString) updated = g_string_new(NULL);
     bool is_changed = false;
     while (metadata.length > 0) {

@@ -48,7 +48,7 @@ void mg_ctf_folder_fail(const MgCtfFolder *folder)
     const bt_error *error = bt_current_thread_take_error();
     const char *cause =
         error != NULL ? bt_error_cause_get_message(bt_error_borrow_cause_by_index(error, 0)) : "";
-    /* What follows these is addresses and temporary paths. */
+    /* The rest of libbabeltrace2's message is addresses and temporary paths, so it is cut off. */
     g_autofree char *gist = g_strdup(cause);
     for (const char *const *mark = (const char *[]){": ", "`/", NULL}; *mark != NULL; mark++) {
         char *found = strstr(gist, *mark);
@@ -107,7 +107,8 @@ static void make_stand_in(MgCtfFolder *folder)
     folder->uses_stand_in = true;
 }
 
-/* Asking parses the metadata, so this also finds what is wrong with it. */
+/* Asks libbabeltrace2 which trace the folder belongs to. The query parses the metadata, so it also
+ * finds faults there. */
 static bool find_group(MgCtfFolder *folder)
 {
     bt_value *parameters = bt_value_map_create();
@@ -130,6 +131,7 @@ static bool find_group(MgCtfFolder *folder)
 
 bool mg_ctf_folder_prepare(MgCtfFolder *folder)
 {
+    g_return_val_if_fail(folder != NULL, false);
     g_autofree char *path = g_build_filename(folder->original, "metadata", NULL);
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
     if (file == NULL || g_mapped_file_get_length(file) > MAX_METADATA_BYTES)
@@ -210,6 +212,7 @@ static void mend_stream(MgCtfFolder *folder, const char *trial, const char *name
 
 void mg_ctf_folder_mend(MgCtfFolder *folder)
 {
+    g_return_if_fail(folder != NULL);
     g_autofree char *trial = g_strconcat(folder->stand_in, "-trial", NULL);
     make_folder(folder, trial);
     make_stand_in(folder);
@@ -221,6 +224,7 @@ void mg_ctf_folder_mend(MgCtfFolder *folder)
 
 void mg_ctf_folder_unpad(const MgCtfFolder *folder)
 {
+    g_return_if_fail(folder != NULL);
     for (size_t i = 0; i < folder->copies.length; i++) {
         const MgPaddedCopy *copy = &folder->copies.items[i];
         GStatBuf status;

@@ -26,7 +26,7 @@ typedef struct {
 
 /* Checks the metadata and finds the group. False, with the failure sent, if it cannot be read. */
 bool mg_ctf_folder_prepare(MgCtfFolder *folder);
-/* Leaves in the stand-in all that the library accepts of each stream. */
+/* Puts in the stand-in folder as much of each stream as libbabeltrace2 accepts. */
 void mg_ctf_folder_mend(MgCtfFolder *folder);
 /* Call it once the library has indexed the streams, so that it stops at each real cut. */
 void mg_ctf_folder_unpad(const MgCtfFolder *folder);

@@ -82,7 +82,7 @@ void mg_ctf_follow(MgCtfSender *sender, const bt_plugin *plugin, const char *url
     bt_graph *graph = mg_ctf_graph_new();
     bt_graph_run_status status =
         build_graph(graph, plugin, url, &viewer) ? bt_graph_run(graph) : BT_GRAPH_RUN_STATUS_ERROR;
-    /* The pause ends early, with an error on the wire, if the parent has gone. */
+    /* The pause ends early, with an error on the pipe to the parent, if the parent has gone. */
     while (status == BT_GRAPH_RUN_STATUS_AGAIN &&
            poll(&(struct pollfd){MG_CTF_WIRE_FD}, 1, PAUSE_MS) <= 0)
         status = bt_graph_run(graph);

@@ -10,6 +10,7 @@
 
 bool mg_ctf_pipe_open(MgCtfPipe *pipe, const char *const *arguments, GError **error)
 {
+    g_return_val_if_fail(pipe != NULL && arguments != NULL, false);
     int ends[2];
     if (!g_unix_open_pipe(ends, FD_CLOEXEC, error))
         return false;

@@ -1,4 +1,5 @@
-/* The parent's end of the wire: starts the child, and cuts what it writes into messages. */
+/* Starts the child process that decodes CTF, and cuts its output into the messages of
+ * mg-ctf-wire.h. */
 #pragma once
 
 #include "base/mg-error.h"
@@ -20,7 +21,7 @@ bool mg_ctf_pipe_open(MgCtfPipe *pipe, const char *const *arguments, GError **er
 /* Ends the child. */
 void mg_ctf_pipe_clear(MgCtfPipe *pipe);
 
-/* Reads what has come. False if nothing did in that time. */
+/* Reads what the child has written. False if it wrote nothing before the timeout. */
 bool mg_ctf_pipe_wait(MgCtfPipe *pipe, int milliseconds);
 /* The next whole message, valid until the next wait; or NULL. */
 const MgCtfHeader *mg_ctf_pipe_take(MgCtfPipe *pipe);

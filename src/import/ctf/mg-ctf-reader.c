@@ -8,8 +8,8 @@
 #include <glib/gstdio.h>
 
 #define POLL_MS 50
-/* The child is taken to hang after this long in silence. While it indexes the streams, it gets one
- * more millisecond for each so many of their bytes. */
+/* The child is taken to hang after PATIENCE_MS of silence. While it indexes the streams, it gets
+ * one more millisecond for every INDEXED_BYTES_PER_MS of them. */
 #define PATIENCE_MS 4000
 #define INDEXED_BYTES_PER_MS 20000
 /* For the progress bar only. */

@@ -76,6 +76,7 @@ static void add_symbol_folder(GPtrArray *folders, const char *path)
 
 MgCtfReceiver *mg_ctf_receiver_new(const MgImportJob *job, const char *root)
 {
+    g_return_val_if_fail(job != NULL && root != NULL, NULL);
     MgCtfReceiver *receiver = g_new(MgCtfReceiver, 1);
     *receiver =
         (MgCtfReceiver){job, g_strdup(root), g_ptr_array_new_null_terminated(1, g_free, TRUE)};
@@ -99,6 +100,7 @@ MgCtfReceiver *mg_ctf_receiver_new(const MgImportJob *job, const char *root)
 
 void mg_ctf_receiver_free(MgCtfReceiver *receiver)
 {
+    g_return_if_fail(receiver != NULL);
     for (size_t i = 0; i < receiver->streams.length; i++)
         g_free(receiver->streams.items[i].place);
     g_free(receiver->streams.items);
@@ -322,6 +324,7 @@ bool mg_ctf_receive(MgCtfReceiver *receiver, const MgCtfHeader *header)
 
 bool mg_ctf_receiver_finish(MgCtfReceiver *receiver, GError **error)
 {
+    g_return_val_if_fail(receiver != NULL, false);
     if (receiver->streams.length == 0 && receiver->failures.length > 0)
         return mg_fail(error, MG_ERROR_INPUT, "%s", receiver->failures.items[0].first_place);
     mg_builder_take_repairs(receiver->job->builder, &receiver->failures);

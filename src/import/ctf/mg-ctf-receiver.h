@@ -1,5 +1,5 @@
-/* The parent's end of the wire: what the events of a CTF trace become. A kernel's go through
- * mg-kernel.h, function calls through mg-calls.h, and all others are point events. */
+/* Turns the messages of the child that decodes CTF (mg-ctf-wire.h) into records. Kernel events go
+ * through mg-kernel.h, function calls through mg-calls.h, and all others are point events. */
 #pragma once
 
 #include "import/ctf/mg-ctf-wire.h"
@@ -11,7 +11,7 @@ typedef struct MgCtfReceiver MgCtfReceiver;
 MgCtfReceiver *mg_ctf_receiver_new(const MgImportJob *job, const char *root);
 void mg_ctf_receiver_free(MgCtfReceiver *receiver);
 
-/* The message's body follows `header` in memory. False if it makes no sense. */
+/* The message's body follows `header` in memory. False if the message is malformed. */
 bool mg_ctf_receive(MgCtfReceiver *receiver, const MgCtfHeader *header);
 uint64_t mg_ctf_receiver_count_events(const MgCtfReceiver *receiver);
 /* False if no folder could be read. */

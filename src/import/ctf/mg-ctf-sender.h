@@ -1,4 +1,4 @@
-/* The child's end of the wire: turns libbabeltrace2's messages into ours. */
+/* In the child that decodes CTF: turns libbabeltrace2's messages into those of mg-ctf-wire.h. */
 #pragma once
 
 #include "import/ctf/mg-ctf-wire.h"
@@ -18,9 +18,9 @@ void mg_ctf_send_event(MgCtfSender *sender, MgCtfHeader header, const bt_event *
 /* Writes all that is pending. */
 void mg_ctf_sender_flush(MgCtfSender *sender);
 
-/* MG_CTF_NO_TIME if it is out of range. */
+/* The clock's time in nanoseconds, or MG_CTF_NO_TIME if that is out of range. */
 int64_t mg_ctf_get_time(const bt_clock_snapshot *snapshot);
-/* -1 if the packet does not tell. */
+/* The CPU that recorded the packet, or -1 if the packet does not say. */
 int64_t mg_ctf_get_cpu(const bt_packet *packet);
 
 /* Sends what a live session records until it ends, and then ends the process. */

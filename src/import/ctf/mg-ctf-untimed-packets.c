@@ -6,7 +6,7 @@
 static bt_message *(*begin_timed_packet)(bt_self_message_iterator *iterator,
                                          const bt_packet *packet, uint64_t time);
 
-/* The plugin finds this definition before the library's. */
+/* This overrides libbabeltrace2's function of the same name: the CTF plugin links to it first. */
 bt_message *bt_message_packet_beginning_create_with_default_clock_snapshot(
     bt_self_message_iterator *iterator, const bt_packet *packet, uint64_t time)
 {

@@ -2,5 +2,5 @@
  * has a clock. If the packets have none, as is common on microcontrollers, the library aborts. */
 #pragma once
 
-/* Call it before decoding. */
+/* Turns the workaround on. Call it before decoding. */
 void mg_ctf_allow_untimed_packets(void);

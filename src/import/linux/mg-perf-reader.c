@@ -147,7 +147,8 @@ static void close_record(PerfReader *reader)
                                  MG_FIELD_STACK, (MgFieldValue){.stack = stack});
         reader->event.fields = mg_builder_take_fields(builder);
         mg_kernel_add_event(reader->kernel, &reader->event);
-        /* A lone frame is where the unwinder gave up. */
+        /* A stack of one frame means that the unwinder gave up, so it tells nothing of the
+         * callers. */
         if (reader->event.tid > 0 && reader->user_frames.length > 1)
             mg_estimates_add(reader->estimates,
                              mg_tasks_get_resource(reader->tasks,

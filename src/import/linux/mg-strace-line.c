@@ -3,7 +3,7 @@
 #include "base/mg-text.h"
 
 #define SECOND INT64_C(1000000000)
-/* No pid and no pause is as large, in seconds, as a date since 1973. */
+/* A Unix time since 1973, in seconds, is larger than any pid or relative time. */
 #define EARLIEST_EPOCH 100000000
 
 /* "123", or "123<bash>" with -Y. */
@@ -43,7 +43,8 @@ static MgSpan parse_prefix(MgSpan text, MgStraceLine *line)
     rest = text;
     if (parse_clock(mg_span_cut_word(&rest), line))
         text = rest;
-    /* -r beside another clock, then the call's number (-n) and address (-i). */
+    /* Skips the relative time that -r adds beside another clock, then the call's number (-n) and
+     * address (-i). */
     while (mg_span_starts_with(text, "(+") || mg_span_starts_with(text, "[")) {
         mg_span_cut(&text, text.data[0] == '(' ? ')' : ']');
         text = mg_span_trim(text);

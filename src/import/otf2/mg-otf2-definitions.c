@@ -15,7 +15,7 @@ MgOtf2Definition *mg_otf2_find(const MgOtf2Definitions *definitions, MgOtf2Sort 
     return index != MG_NONE ? &definitions->lists[sort].items[index] : NULL;
 }
 
-/* The first definition of an id holds. */
+/* Stores a definition, unless its id is defined already. */
 static OTF2_CallbackCode define(MgOtf2Definitions *definitions, MgOtf2Sort sort,
                                 MgOtf2Definition definition)
 {
@@ -84,7 +84,7 @@ static OTF2_CallbackCode on_group(void *data, OTF2_GroupRef id, OTF2_StringRef n
                                   uint32_t n_members, const uint64_t *members)
 {
     MgOtf2Definitions *definitions = data;
-    /* With this flag, events give ranks of the world already. */
+    /* With GLOBAL_MEMBERS, events give ranks in MPI_COMM_WORLD, so the members need no mapping. */
     const size_t count =
         (flags & OTF2_GROUP_FLAG_GLOBAL_MEMBERS) != 0 && type == OTF2_GROUP_TYPE_COMM_GROUP
             ? 0
@@ -135,6 +135,7 @@ static OTF2_CallbackCode on_instance(void *data, OTF2_MetricRef id, OTF2_MetricR
 
 bool mg_otf2_definitions_read(MgOtf2Definitions *definitions, OTF2_Reader *reader)
 {
+    g_return_val_if_fail(definitions != NULL && reader != NULL, false);
     OTF2_GlobalDefReader *source = OTF2_Reader_GetGlobalDefReader(reader);
     if (source == NULL)
         return false;
@@ -154,7 +155,7 @@ bool mg_otf2_definitions_read(MgOtf2Definitions *definitions, OTF2_Reader *reade
     OTF2_Reader_RegisterGlobalDefCallbacks(reader, source, callbacks, definitions);
     OTF2_GlobalDefReaderCallbacks_Delete(callbacks);
 
-    /* Damage can send the library round in circles, so the count is bounded. */
+    /* A damaged file can make libotf2 loop for ever, so the number of records is bounded. */
     uint64_t n_read = 0;
     return OTF2_Reader_ReadGlobalDefinitions(reader, source, definitions->most_records, &n_read) ==
                OTF2_SUCCESS &&
@@ -181,7 +182,7 @@ MgResourceId mg_otf2_get_resource(MgOtf2Definitions *definitions, MgOtf2Sort sor
 {
     const MgOtf2Definition *wanted = mg_otf2_find(definitions, sort, id);
     MgResourceId child = MG_NONE;
-    /* Each is made under the root, then moved below its parent. */
+    /* Each resource is made under the root, then moved below its parent. */
     for (MgOtf2Definition *at; (at = mg_otf2_find(definitions, sort, id)) != NULL;
          sort = MAX(sort - 1, MG_OTF2_NODE)) {
         const bool is_new = at->made == MG_NONE;

@@ -44,11 +44,11 @@ typedef struct {
     MgStrings strings;
 } MgOtf2Definitions;
 
-/* `definitions` is zeroed but for its first three members. False if they are damaged. */
+/* `definitions` is zeroed but for its first three members. False if the definitions are damaged. */
 bool mg_otf2_definitions_read(MgOtf2Definitions *definitions, OTF2_Reader *reader);
 void mg_otf2_definitions_clear(MgOtf2Definitions *definitions);
 
-/* NULL if it is not defined. */
+/* The definition of `id`, or NULL. */
 MgOtf2Definition *mg_otf2_find(const MgOtf2Definitions *definitions, MgOtf2Sort sort, uint64_t id);
 MgSpan mg_otf2_get_string(const MgOtf2Definitions *definitions, uint64_t id);
 MgResourceId mg_otf2_get_resource(MgOtf2Definitions *definitions, MgOtf2Sort sort, uint64_t id);

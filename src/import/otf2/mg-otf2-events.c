@@ -7,7 +7,8 @@
     OTF2_LocationRef id, OTF2_TimeStamp ticks, uint64_t position, void *data,                      \
         OTF2_AttributeList *attributes
 
-/* Called once for each event, which it also counts. */
+/* Converts ticks to nanoseconds. Call it once for each event, since it also counts the event as
+ * understood. */
 static MgTime understand(MgOtf2Location *location, OTF2_TimeStamp ticks)
 {
     const uint64_t second = 1000000000;

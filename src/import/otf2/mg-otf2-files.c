@@ -6,7 +6,7 @@
 /* Every file ends in these two records. */
 #define END_OF_FILE 2
 #define END_OF_BUFFER 1
-/* More than the record at the cut can lack. */
+/* Padding after a cut: more bytes than the cut record can be missing. */
 #define PADDING_BYTES 4096
 
 MgOtf2File mg_otf2_check_file(const char *path)
@@ -52,6 +52,7 @@ static bool copy_file(char *from, char *to, size_t padding)
 
 char *mg_otf2_make_stand_in(const char *stem, uint64_t location, const MgScratch *scratch)
 {
+    g_return_val_if_fail(stem != NULL && scratch != NULL, NULL);
     g_autofree char *own_stem = g_build_filename(scratch->path, "cut", NULL);
     g_mkdir(own_stem, 0700);
     /* A location need not have definitions. */

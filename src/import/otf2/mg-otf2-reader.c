@@ -25,14 +25,14 @@ typedef struct {
     MgOtf2Location location;
 } Otf2Reader;
 
-/* The library would print each failure; the callers explain them instead. */
+/* libotf2 would print each failure; the callers explain them instead. */
 static OTF2_ErrorCode keep_quiet(void *data, const char *file, uint64_t line, const char *function,
                                  OTF2_ErrorCode code, const char *format, va_list arguments)
 {
     return code;
 }
 
-/* These map the location's own ids to the global ones, and correct its clock. */
+/* Local definitions map the location's own ids to the global ones, and correct its clock. */
 static void read_local_definitions(OTF2_Reader *archive, uint64_t id, MgOtf2File file)
 {
     OTF2_DefReader *source = file.is_whole ? OTF2_Reader_GetDefReader(archive, id) : NULL;
@@ -108,7 +108,7 @@ static void read_location(Otf2Reader *reader, const MgOtf2Definition *definition
 
     const MgOtf2File definitions = mg_otf2_check_location_file(reader->stem, id, "def");
     const MgOtf2File events = mg_otf2_check_location_file(reader->stem, id, "evt");
-    /* The declared number of events is often wrong, but 0 means that no file is owed. */
+    /* The declared number of events is often wrong, but 0 means that the location needs no file. */
     bool is_sound = events.size == 0 && definition->detail == 0;
     uint64_t total = 0;
     if (events.is_whole) {
@@ -164,7 +164,8 @@ static bool read_archive(Otf2Reader *reader, GError **error)
     g_free(reader->location.open_contexts.items);
     g_free(reader->location.path.items);
     reader->location = (MgOtf2Location){0};
-    /* In a share, most messages have their other end elsewhere. */
+    /* In a team, most messages have their other end in another process, so half a link is no
+     * fault. */
     if (team == NULL)
         mg_link_matcher_finish(messages);
     return mg_progress_check(job->progress, error);
@@ -172,6 +173,7 @@ static bool read_archive(Otf2Reader *reader, GError **error)
 
 bool mg_otf2_read(const MgImportJob *job, GError **error)
 {
+    g_return_val_if_fail(job != NULL, false);
     OTF2_Error_RegisterCallback(keep_quiet, NULL);
     OTF2_Reader *archive =
         g_str_has_suffix(job->path, ".otf2") ? OTF2_Reader_Open(job->path) : NULL;

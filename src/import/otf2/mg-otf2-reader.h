@@ -2,5 +2,5 @@
 
 #include "import/mg-reader.h"
 
-/* Only in a build with libotf2. */
+/* Reads the archive whose ".otf2" file is at `job->path`. Defined only in a build with libotf2. */
 bool mg_otf2_read(const MgImportJob *job, GError **error);

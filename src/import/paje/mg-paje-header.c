@@ -38,7 +38,7 @@ static const struct {
     [MG_PAJE_UNKNOWN_EVENT] = {"", 0, 0},
 };
 
-/* Today's name first, then those of older versions of the format. */
+/* The names of each field: the current one first, then those of older versions of Pajé. */
 static const char *const role_names[MG_PAJE_N_ROLES][3] = {
     [MG_PAJE_TIME] = {"Time"},
     [MG_PAJE_NAME] = {"Name"},
@@ -149,6 +149,7 @@ static bool add_field(MgPajeLayout *draft, MgSpan name, MgSpan type, const MgTex
 bool mg_paje_header_add_line(MgPajeHeader *header, const MgSpan *words, uint32_t n_words,
                              const MgTextInput *input, GError **error)
 {
+    g_return_val_if_fail(header != NULL && input != NULL, false);
     if (n_words == 0)
         return true;
     if (mg_span_is_caseless(words[0], "EndEventDef"))

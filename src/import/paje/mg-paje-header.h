@@ -52,7 +52,7 @@ typedef struct {
     bool is_numeric;
 } MgPajeExtra;
 
-/* Never changes once its definition has ended. */
+/* The fields of one sort of line. It never changes once its %EventDef block has ended. */
 typedef struct {
     MgPajeEvent event;
     uint32_t n_fields;

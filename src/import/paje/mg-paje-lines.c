@@ -42,7 +42,7 @@ static void repair(const MgPajeLines *lines, MgPajeLine *line, const MgRepairSor
                       (MgPlace){lines->label, line->number});
 }
 
-/* From the entry's own text, where that of its phrase will not do. */
+/* Splits the line's own text, for when the words of its phrase (mg-paje-split.h) will not do. */
 static uint32_t split_again(MgPajeLines *lines, const MgPajeEntry *entry, size_t n_skipped,
                             MgPajeLine *line)
 {
@@ -159,6 +159,7 @@ static void split_block(size_t slot, void *data)
 MgPajeLines *mg_paje_lines_new(MgTextInput *input, MgBuilder *builder, MgTimeUnit unit,
                                const char *label)
 {
+    g_return_val_if_fail(input != NULL && builder != NULL, NULL);
     MgPajeLines *lines = g_new(MgPajeLines, 1);
     *lines = (MgPajeLines){input, builder, unit, label,
                            mg_pipeline_new((MgStages){take_block, split_block}, lines)};
@@ -167,6 +168,7 @@ MgPajeLines *mg_paje_lines_new(MgTextInput *input, MgBuilder *builder, MgTimeUni
 
 void mg_paje_lines_free(MgPajeLines *lines)
 {
+    g_return_if_fail(lines != NULL);
     mg_pipeline_free(lines->pipeline);
     for (size_t slot = 0; slot < MG_PIPELINE_SLOTS; slot++)
         mg_paje_batch_clear(&lines->batches[slot]);

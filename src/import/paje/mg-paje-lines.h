@@ -34,7 +34,7 @@ static inline MgSpan mg_paje_get_word(const MgPajeLine *line, uint8_t position)
     return (MgSpan){line->text + line->words[position].offset, line->words[position].length};
 }
 
-/* Empty for a role that the layout lacks. */
+/* The line's field of that role, or an empty span if its layout has none. */
 static inline MgSpan mg_paje_get(const MgPajeLine *line, MgPajeRole role)
 {
     const uint8_t position = line->layout->positions[role];

@@ -10,7 +10,7 @@ static const char *find_closing_quote(const char *at, const char *end)
     return at != NULL ? at : end;
 }
 
-/* The line ending that follows `text` stops the inner loop. */
+/* The inner loop needs no bounds check, because a line ending follows `text`. */
 uint16_t mg_paje_split_words(MgSpan text, MgPajeWord *words, bool *has_open_quote)
 {
     const char *end = text.data + text.length;
@@ -71,7 +71,8 @@ static inline void copy_padded(uint64_t *words, size_t n_words, MgSpan text)
     }
 }
 
-/* False unless the line is a short id, a time, and a short rest. */
+/* Makes the key that finds a line's phrase. False unless the line is a short id, a time, and a
+ * short rest. */
 static inline bool make_key(MgSpan text, MgTimeUnit unit, uint64_t *key, MgTime *time)
 {
     const uint64_t blanks = mg_scan_blanks(text.data) | UINT64_C(3) << MG_SCAN_BYTES;

@@ -10,7 +10,7 @@
 
 /* Slice numbers count from 0. A column that starts this high holds years or timestamps. */
 #define FIRST_YEAR 1000
-/* A grid that would leave fewer slices filled than one in this many is no grid. */
+/* A regular grid is rejected if fewer than one in this many of its slices would be filled. */
 #define MAX_SPARSENESS 20
 
 typedef struct {
@@ -146,8 +146,8 @@ static void label_slices(const SliceColumn *column, MgSliceOrder *order)
     }
 }
 
-/* For dates that read both ways: MG_NONE if both give the same slices, else a name that shows the
- * difference. Leaves the day-first order in `order`. */
+/* For dates that read both day first and month first: MG_NONE if both give the same slices, else a
+ * name that shows the difference. Leaves the day-first order in `order`. */
 static uint32_t find_ambiguous_date(const SliceColumn *column, MgSliceOrder *order)
 {
     place_moments(column, false);
@@ -212,6 +212,7 @@ static bool check_labels(const SliceColumn *column, const uint64_t *lines, const
 bool mg_order_slices(const MgStrings *names, const uint64_t *lines, const MgTextInput *input,
                      MgSliceOrder *order, GError **error)
 {
+    g_return_val_if_fail(names != NULL && input != NULL && order != NULL, false);
     g_autofree int64_t *positions = g_new0(int64_t, mg_strings_count(names));
     SliceColumn column = {names, mg_strings_count(names), positions};
     *order = (MgSliceOrder){.slices = g_new0(uint32_t, column.count)};

@@ -62,7 +62,7 @@ typedef struct {
     Witness ambiguous;
 } TableReader;
 
-/* The reading of `line` that finds the most column names. */
+/* Tries each delimiter on `line`, and keeps the one that finds the most column names. */
 static Header match_header(MgSpan line)
 {
     g_auto(MgCsvRow) row = {0};
@@ -81,14 +81,15 @@ static Header match_header(MgSpan line)
                 }
             }
         }
-        /* A title may well use the four words; a header split by spaces has no others. */
+        /* A title may well hold the four column names, so a header split by spaces must hold
+         * nothing else. */
         if (header.n_found > best.n_found && (*delimiter != ' ' || header.n_cells == N_COLUMNS))
             best = header;
     }
     return best;
 }
 
-/* Three names are enough, so that a misspelt fourth gets a message of its own. */
+/* Three column names are enough, so that a misspelt fourth gets a message of its own. */
 static bool recognise_table(MgHead head)
 {
     const char ending = mg_span_contains(head.text, "\n") ? '\n' : '\r';

@@ -52,6 +52,7 @@ static void parse_block(size_t slot, void *data)
 void mg_lines_read(const MgImportJob *job, MgTextInput *input, const MgLineFormat *format,
                    void *reader)
 {
+    g_return_if_fail(job != NULL && input != NULL && format != NULL);
     LineReading reading = {input, format, reader};
     MgPipeline *pipeline = mg_pipeline_new((MgStages){take_block, parse_block}, &reading);
     uint64_t number = mg_text_input_get_line_number(input);
@@ -83,6 +84,7 @@ void mg_lines_repair(const MgImportJob *job, const MgTextInput *input, const MgR
 
 bool mg_lines_finish(const MgImportJob *job, MgTextInput *input, uint64_t n_records, GError **error)
 {
+    g_return_val_if_fail(job != NULL && input != NULL, false);
     mg_builder_count_records(job->builder, n_records);
     return mg_builder_check(job->builder, error) && mg_text_input_finish(input, error) &&
            (n_records > 0 || mg_fail(error, MG_ERROR_INPUT,
@@ -93,6 +95,7 @@ bool mg_lines_finish(const MgImportJob *job, MgTextInput *input, uint64_t n_reco
 
 bool mg_lines_match(MgSpan head, bool (*test)(MgSpan line), int enough)
 {
+    g_return_val_if_fail(test != NULL, false);
     const char ending = mg_span_contains(head, "\n") ? '\n' : '\r';
     int n_lines = 0;
     int n_passed = 0;

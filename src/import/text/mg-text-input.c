@@ -79,6 +79,7 @@ MgTextInput *mg_text_input_new(MgInput *bytes)
 
 void mg_text_input_free(MgTextInput *input)
 {
+    g_return_if_fail(input != NULL);
     g_clear_pointer(&input->transcoder, mg_transcoder_free);
     g_free(input->text.items);
     g_free(input->block.text.items);
@@ -97,6 +98,7 @@ MgSpan mg_text_input_get_head(const MgTextInput *input)
 
 void mg_text_input_consume(MgTextInput *input, size_t length)
 {
+    g_return_if_fail(length <= mg_text_input_get_head(input).length);
     input->taken += length;
 }
 
@@ -108,6 +110,7 @@ static void drop_taken(MgTextInput *input)
 
 bool mg_text_input_fetch(MgTextInput *input)
 {
+    g_return_val_if_fail(input != NULL, false);
     if (input->ended)
         return false;
     drop_taken(input);
@@ -137,6 +140,7 @@ static size_t read_whole_lines(MgTextInput *input)
 
 bool mg_text_input_next_block(MgTextInput *input, MgTextBlock *block)
 {
+    g_return_val_if_fail(input != NULL && block != NULL, false);
     const size_t length = read_whole_lines(input);
     /* Half a line from a cut archive could parse, and be wrong. */
     if (length == 0 &&
@@ -186,6 +190,7 @@ bool mg_text_input_line_is_open(const MgTextInput *input)
 
 bool mg_text_input_finish(MgTextInput *input, GError **error)
 {
+    g_return_val_if_fail(input != NULL, false);
     if (input->has_long_line)
         return mg_text_input_fail(
             input, input->line_number + 1, error,

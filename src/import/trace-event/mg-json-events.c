@@ -49,7 +49,7 @@ struct MgJsonEvents {
     MG_VECTOR(JsonSample) samples;
 };
 
-/* An event with what all phases need worked out. */
+/* An event, with the values that every phase needs already parsed. */
 typedef struct {
     const MgJsonRecord *record;
     char phase;
@@ -60,6 +60,7 @@ typedef struct {
 
 MgJsonEvents *mg_json_events_new(const MgImportJob *job)
 {
+    g_return_val_if_fail(job != NULL, NULL);
     MgBuilder *builder = job->builder;
     MgJsonEvents *events = g_new(MgJsonEvents, 1);
     *events = (MgJsonEvents){builder, g_string_new(NULL), {builder, job->root}, -MG_TIME_MAX};
@@ -73,6 +74,7 @@ MgJsonEvents *mg_json_events_new(const MgImportJob *job)
 
 void mg_json_events_free(MgJsonEvents *events)
 {
+    g_return_if_fail(events != NULL);
     g_string_free(events->buffer, TRUE);
     mg_json_threads_clear(&events->threads);
     g_free(events->slices.items);
@@ -145,8 +147,8 @@ static uint64_t mix(uint64_t hash, MgJson value)
     return (hash ^ mg_hash_bytes(value.text)) * UINT64_C(0x9E3779B97F4A7C15) + 1;
 }
 
-/* A plain id is local to its process for nestable slices, and global for the older sort and flows.
- */
+/* A plain id is local to its process for nestable slices, and global for the older S and F slices
+ * and for flows. */
 static uint64_t identify(const JsonEvent *event)
 {
     const MgJson global = mg_json_find(get(event, MG_KEY_ID2), "global");
@@ -374,6 +376,7 @@ static MgStackId resolve_stack(MgJsonEvents *events, MgStringId id, int depth)
 
 void mg_json_events_finish(MgJsonEvents *events)
 {
+    g_return_if_fail(events != NULL);
     mg_json_join_slices(&events->slices, events->builder, events->last_time);
     mg_json_join_flows(&events->flows, events->builder);
     for (size_t i = 0; i < events->samples.length; i++) {

@@ -25,11 +25,13 @@ static void add_slice(MgBuilder *builder, MgStringId track, const MgJsonPoint *b
 
 void mg_json_join_slices(MgJsonPoints *points, MgBuilder *builder, MgTime last_time)
 {
+    g_return_if_fail(points != NULL && builder != NULL);
     const MgStringId track = mg_builder_intern(builder, mg_span("Asynchronous"));
     mg_builder_set_track_role(builder, track, MG_TRACK_FALLBACK);
     g_qsort_with_data(points->items, (int)points->length, sizeof(MgJsonPoint), compare_points,
                       NULL);
-    /* The open beginnings of one id are stacked in the part of the array that is done with. */
+    /* The stack of one id's unmatched beginnings reuses the part of the array that has been
+     * processed. */
     MgJsonPoint *open = points->items;
     size_t depth = 0;
     for (size_t i = 0; i < points->length; i++) {
@@ -56,6 +58,7 @@ void mg_json_join_slices(MgJsonPoints *points, MgBuilder *builder, MgTime last_t
 
 void mg_json_join_flows(MgJsonPoints *points, MgBuilder *builder)
 {
+    g_return_if_fail(points != NULL && builder != NULL);
     const MgStringId track = mg_builder_intern(builder, mg_span("Flows"));
     g_qsort_with_data(points->items, (int)points->length, sizeof(MgJsonPoint), compare_points,
                       points);

@@ -22,6 +22,6 @@ typedef struct {
 
 typedef MG_VECTOR(MgJsonPoint) MgJsonPoints;
 
-/* What never ends lasts until `last_time`. */
+/* Joins beginnings and ends into states. A slice that never ends lasts until `last_time`. */
 void mg_json_join_slices(MgJsonPoints *points, MgBuilder *builder, MgTime last_time);
 void mg_json_join_flows(MgJsonPoints *points, MgBuilder *builder);

@@ -47,7 +47,7 @@ bool mg_json_read_value(MgJsonCursor *cursor, MgJson *value);
 /* Reads `"key":`, after a comma if there is one. */
 bool mg_json_read_key(MgJsonCursor *cursor, MgJson *key);
 
-/* For stepping through an object or array that was read as a value. */
+/* A cursor inside an object or array that was read as a value. */
 static inline MgJsonCursor mg_json_enter(MgJson container)
 {
     return (MgJsonCursor){container.text.data + 1, mg_span_end(container.text)};
@@ -58,7 +58,7 @@ static inline bool mg_json_next_member(MgJsonCursor *cursor, MgJson *key, MgJson
     return mg_json_read_key(cursor, key) && mg_json_read_value(cursor, value);
 }
 
-/* Absent unless `object` is one, and has that member. */
+/* The member `key` of `object`; absent if `object` is no JSON object, or lacks it. */
 MgJson mg_json_find(MgJson object, const char *key);
 /* A string's text, unescaped into `buffer` if it has to be; any other value as it is written. */
 MgSpan mg_json_get_text(MgJson value, GString *buffer);
