@@ -137,11 +137,8 @@ void mg_builder_end_resource(MgBuilder *builder, MgResourceId resource, MgTime t
     builder->resource_ends.items[resource] = admit(builder, time);
 }
 
-static MgStringId intern_as_utf8(MgBuilder *builder, MgStrings *strings, MgSpan text)
+G_GNUC_NO_INLINE static MgStringId add_as_utf8(MgBuilder *builder, MgStrings *strings, MgSpan text)
 {
-    const MgStringId known = mg_strings_find(strings, text);
-    if (known != MG_NONE)
-        return known;
     if (text.length == 0 || g_utf8_validate_len(text.data, text.length, NULL))
         return mg_strings_intern(strings, text);
     /* Telling an encoding is slow, and a name may come with every record. */
@@ -153,7 +150,10 @@ static MgStringId intern_as_utf8(MgBuilder *builder, MgStrings *strings, MgSpan 
 
 MgStringId mg_builder_intern(MgBuilder *builder, MgSpan text)
 {
-    const MgStringId id = intern_as_utf8(builder, &builder->trace->strings, text);
+    MgStringId id = mg_strings_find(&builder->trace->strings, text);
+    if (G_LIKELY(id != MG_NONE))
+        return id;
+    id = add_as_utf8(builder, &builder->trace->strings, text);
     if (G_UNLIKELY(id >= MAX_STRINGS))
         mg_builder_exceed(builder, _("distinct strings"), MAX_STRINGS);
     return id;
@@ -176,7 +176,10 @@ void mg_builder_set_track_role(MgBuilder *builder, MgStringId track, MgTrackRole
 
 MgKindId mg_builder_intern_kind(MgBuilder *builder, MgSpan name)
 {
-    const MgKindId kind = intern_as_utf8(builder, &builder->trace->kinds, name);
+    MgKindId kind = mg_strings_find(&builder->trace->kinds, name);
+    if (G_LIKELY(kind < MAX_KINDS))
+        return kind;
+    kind = add_as_utf8(builder, &builder->trace->kinds, name);
     if (G_UNLIKELY(kind >= MAX_KINDS)) {
         mg_builder_exceed(builder, _("kinds of record"), MAX_KINDS);
         return 0;

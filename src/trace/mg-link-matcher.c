@@ -84,11 +84,13 @@ void mg_link_matcher_add(MgLinkMatcher *matcher, uint64_t scope, MgSpan key, con
 {
     const guint hash = (guint)(mg_hash_bytes(key) + 31 * (scope ^ scope >> 29));
     const Waiting wanted = {.hash = hash, .scope = scope, .key = key};
-    Waiting *head = g_hash_table_lookup(matcher->heads, &wanted);
+    /* A queue that is found is nearly always emptied, so one probe both finds and removes it. */
+    void *found = NULL;
+    g_hash_table_steal_extended(matcher->heads, &wanted, &found, NULL);
+    Waiting *head = found;
     if (head != NULL && head->half.is_start != half->is_start) {
         join(matcher->builder, half->is_start ? half : &head->half,
              half->is_start ? &head->half : half);
-        g_hash_table_steal(matcher->heads, head);
         if (head->next != NULL) {
             head->next->tail = head->tail;
             g_hash_table_add(matcher->heads, head->next);
@@ -101,12 +103,11 @@ void mg_link_matcher_add(MgLinkMatcher *matcher, uint64_t scope, MgSpan key, con
     Waiting *waiting = g_malloc(sizeof(Waiting) + key.length);
     *waiting = (Waiting){hash, scope, {waiting->key_bytes, key.length}, *half, NULL, waiting};
     memcpy(waiting->key_bytes, key.data, key.length);
-    if (head == NULL) {
-        g_hash_table_add(matcher->heads, waiting);
-    } else {
+    if (head != NULL) {
         head->tail->next = waiting;
         head->tail = waiting;
     }
+    g_hash_table_add(matcher->heads, head != NULL ? head : waiting);
 }
 
 void mg_link_matcher_finish(MgLinkMatcher *matcher)

@@ -64,6 +64,7 @@ MgTextInput *mg_text_input_new(MgInput *bytes)
     g_return_val_if_fail(bytes != NULL, NULL);
     MgTextInput *input = g_new0(MgTextInput, 1);
     input->bytes = bytes;
+    input->text = (MgTextBuffer){g_malloc(SLACK_BYTES), 0, SLACK_BYTES};
     MgSpan head = mg_input_get_head(bytes);
     const char *encoding =
         mg_encoding_detect((MgSpan){head.data, MIN(head.length, ENCODING_SAMPLE_BYTES)});
