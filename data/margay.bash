@@ -9,7 +9,7 @@ _margay_values() {
   --time-unit) echo s ms us ns ;;
   --format)
     # The refusal of an unknown format lists the known ones.
-    LC_ALL=C "${2%margay*}margay-cli" info --format '?' /dev/null 2>&1 | sed -n 's/[,.]//g; s/.*one of: //p'
+    LC_ALL=C "${2%margay*}margay-cli" info --format '?' /dev/null 2>&1 | sed -n 's/,//g; s/.*one of: \([^.]*\).*/\1/p'
     ;;
   --view) echo overview curves treemap gantt flame requests waterfall phases ;;
   --rows) echo hierarchy name activity ;;

@@ -87,7 +87,7 @@ def test_completion_offers_every_format():
     offered = subprocess.check_output(
         ["bash", "-c", script, ROOT / "data/margay.bash", BUILD / "margay"], text=True
     )
-    assert set(offered.split()) >= {"ctf", "otf2", *(seed.parent.name for seed in TEXT_SEEDS)}
+    assert set(offered.split()) == {"ctf", "otf2", *(seed.parent.name for seed in TEXT_SEEDS)}
 
 
 def test_decimal_commas():
