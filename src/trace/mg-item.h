@@ -43,7 +43,7 @@ MgItemFacts mg_item_get_facts(const MgTrace *trace, MgItem item);
 /* By start; the order is total. */
 int mg_item_compare(const MgTrace *trace, MgItem a, MgItem b);
 
-/* The state in `row`, which may be MG_NO_ROW. */
+/* The state in `row`, which may be MG_NO_STATE. */
 MgItem mg_item_from_state(const MgTrace *trace, MgRow row);
 /* The state that sent or received a link, or none. mg-state-finder.h says which one that is. */
 MgItem mg_link_get_state(const MgTrace *trace, MgRow link, MgLinkEnd end);

@@ -123,5 +123,5 @@ MgRow mg_state_finder_find(MgStateFinder *finder, MgResourceId resource, MgTime 
     const MgTime *edges = end == MG_LINK_SOURCE ? lane->starts : lane->ends;
     const bool is_named = n_begun > 0 && n_begun <= lane->count && edges[n_begun - 1] == time;
     const uint32_t position = is_named ? n_begun : find_by_time(lane, time, end);
-    return position > 0 ? lane->first_row + position - 1 : MG_NO_ROW;
+    return position > 0 ? lane->first_row + position - 1 : MG_NO_STATE;
 }

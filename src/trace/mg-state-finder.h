@@ -13,8 +13,9 @@ typedef struct MgStateFinder MgStateFinder;
 MgStateFinder *mg_state_finder_new(const MgTrace *trace);
 void mg_state_finder_free(MgStateFinder *finder);
 
-/* The state's row, or MG_NO_ROW. Several states may begin and end at one instant, as a simulator's
- * do; `n_begun`, from mg_builder_count_states() or else 0, tells which of them is meant. */
+/* The state's row, or MG_NO_STATE. Several states may begin and end at one instant, as a
+ * simulator's do; `n_begun`, from mg_builder_count_states() or else 0, tells which of them is
+ * meant. */
 MgRow mg_state_finder_find(MgStateFinder *finder, MgResourceId resource, MgTime time, MgLinkEnd end,
                            uint32_t n_begun);
 

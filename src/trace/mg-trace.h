@@ -20,7 +20,7 @@ typedef uint32_t MgColour;
 /* Every MgKindId fits in this many bits. */
 #define MG_KIND_BITS 24
 #define MG_ROOT ((MgResourceId)0)
-#define MG_NO_ROW UINT64_MAX
+#define MG_NO_STATE UINT64_MAX
 #define MG_NO_FIELDS ((MgFieldsId)0)
 
 typedef struct {
@@ -83,13 +83,13 @@ typedef struct {
     MgKindId *kind;
     MgStringId *track;
     MgFieldsId *fields;
-    /* By end: the row of the state that sent or received the link, or MG_NO_ROW. */
+    /* By end: the row of the state that sent or received the link, or MG_NO_STATE. */
     MgRow *state[MG_N_LINK_ENDS];
 } MgLinks;
 
 /* One resource's part in a collective. */
 typedef struct {
-    MgRow state; /* the row of the call, or MG_NO_ROW */
+    MgRow state; /* the row of the call, or MG_NO_STATE */
     MgResourceId resource;
     uint32_t collective;
     uint32_t next; /* the next call of the same collective, or MG_NONE */

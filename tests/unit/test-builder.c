@@ -186,7 +186,7 @@ static void test_links_know_their_states(void)
 
 static MgRow scan_for_state(const MgRecords *states, MgResourceId resource, MgTime time)
 {
-    MgRow found = MG_NO_ROW;
+    MgRow found = MG_NO_STATE;
     for (const MgLane *lane = states->lanes; lane < states->lanes + states->n_lanes; lane++) {
         for (MgRow row = lane->first_row; lane->resource == resource && row < lane->end_row; row++)
             found = states->start[row] < time && time < states->end[row] ? row : found;
@@ -365,8 +365,10 @@ static void test_otf2_self_communicator_joins_nobody(void)
 
 int main(int argc, char **argv)
 {
+    g_autoptr(MgScratch) cache = mg_scratch_new(NULL);
+    g_setenv("XDG_CACHE_HOME", cache->path, TRUE);
     g_setenv("MARGAY_CACHE_AFTER_MS", "0", TRUE);
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
     g_test_add_func("/builder/shuffled-steps-give-the-same-states",
                     test_shuffled_steps_give_the_same_states);
     g_test_add_func("/builder/sibling-names-become-distinct", test_sibling_names_become_distinct);
