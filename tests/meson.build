@@ -30,8 +30,10 @@ foreach name, flags : builds
 endforeach
 ust = dependency('lttng-ust', required: false)
 if ust.found()
-  traced += executable('phased', 'support/phased.c', dependencies: ust, c_args: '-fno-sanitize=all',
+  traced += executable('phased', 'traced/phased.c', dependencies: ust, c_args: '-fno-sanitize=all',
                        override_options: ['b_sanitize=none'])
+  traced += shared_module('stepped-clock', 'traced/stepped-clock.c', dependencies: ust, name_prefix: '',
+                          c_args: '-fno-sanitize=all', link_args: '-fno-sanitize=all')
 endif
 
 test_environment = {'G_SLICE': 'always-malloc', 'LC_ALL': 'C.UTF-8'}
@@ -52,6 +54,8 @@ python = find_program('/usr/bin/python3', 'python3', required: false)
 # `.ci/run` has no time to run these under the sanitizers too.
 long_when_sanitized = ['window', 'exploring', 'comparing_window', 'requests_window', 'findings',
                        'desktop_window', 'installing', 'manual']
+# These and the windows start first, so that no core is left idle while one of them ends.
+slowest = ['installing', 'recording', 'traces', 'manual', 'phases']
 if python.found()
   foreach name : ['paje', 'table', 'input', 'json', 'text_formats', 'ctf', 'otf2', 'timelines',
                   'commands', 'shaping', 'findings', 'workspace', 'traces', 'project', 'window',
@@ -70,8 +74,7 @@ if python.found()
       env: test_environment + {'MARGAY_BUILD': meson.project_build_root()},
       depends: programs + traced,
       protocol: 'tap',
-      # Real input and live sessions need a machine that answers in time.
-      is_parallel: name != 'recording' and not has_window,
+      priority: (name in slowest or has_window) ? 1 : 0,
       suite: name in long_when_sanitized ? 'long' : [],
       timeout: 900,
     )

@@ -11,7 +11,8 @@ import pytest
 
 from margay import records, report
 from phased import allow_training
-from tracing import new_user, wait_until
+from tracing import new_user
+from waiting import PATIENCE, wait_for
 
 LEARNING = ("--window", "40ms", "--detail", "phased:detail")
 BASE = "phased:fetch,phased:parse,phased:store,phased:warning,phased:retry"
@@ -27,6 +28,7 @@ def user():
 def model():
     allow_training()
     with new_user() as user:
+        user.step_clock()
         assert user.margay("record", "-o", "t", "--", "./phased", 16000, 1)["preset"] == "events"
         assert user.margay("train", "t", *LEARNING, "-o", "model.json")["phase_count"] >= 2
         return (user.home / "model.json").read_text()
@@ -80,9 +82,9 @@ def test_stopping_keeps_the_trace(user, tracer, stop):
     if tracer == "uftrace":
         # Once interrupted, it no longer hears of buffers that the program has just begun.
         lists = "t.partial-*/uftrace.data/task.txt"
-        wait_until(lambda: any("TASK" in f.read_text() for f in user.home.glob(lists)), "uftrace")
+        wait_for(lambda: any("TASK" in f.read_text() for f in user.home.glob(lists)), "uftrace")
     stop(recorder.pid)
-    assert recorder.wait(60) == 0, recorder.stderr.read()
+    assert recorder.wait(PATIENCE) == 0, recorder.stderr.read()
     calls = count_calls(user.home / "t")
     assert calls["write"] == 1 if tracer == "strace" else calls["alpha"] == 7
     assert_tidy(user)
@@ -150,9 +152,10 @@ def assert_detail_follows_bursts(trace):
 
 
 def steer_without_a_break(user):
-    """Under load about one stream in a hundred breaks, and then lacks events that were recorded."""
+    """A stream breaks if a packet overtakes its metadata, and then lacks recorded events."""
+    command = "./phased", 9000, 2, "steered"
     for trace in ("t1", "t2", "t3"):
-        found = user.margay("adapt", "--model", "m", "--trace", trace, "--", "./phased", 9000, 2)
+        found = user.margay("adapt", "--model", "m", "--trace", trace, "--", *command)
         if found["breaks"] == 0:
             return found, user.home / trace
     pytest.fail("three streams in a row broke off")
@@ -164,11 +167,13 @@ def list_verdicts(found):
 
 def test_a_command_under_the_policy(user, model):
     (user.home / "m").write_text(model)
+    user.step_clock()
     found, trace = steer_without_a_break(user)
     assert found["live_timer_ns"] == 4 * 10**6 and found["switches"] >= 8
     assert found["reaction_ns"] > 0 and found["lost_events"] == 0
     assert_detail_follows_bursts(trace)
-    # The stream gave the same windows as its recording does, until the command ended.
+    # The stream gave the same windows as its recording does, until the command ended. It cannot
+    # end before window 200 is judged, since it waits for detail to go off at tick 8,600.
     live = list_verdicts(found)
     replayed = list_verdicts(report("adapt", "--model", user.home / "m", "--replay", trace))
     count = min(len(live), len(replayed))
@@ -204,6 +209,7 @@ def start_steering(user, model, *options):
 
 
 def test_an_existing_session_is_steered_and_restored(user, model):
+    user.step_clock()
     create_live_session(user)
     user.lttng(
         "enable-event", "-u", "phased:detail", "--filter", "tick >= 0", "--loglevel", "DEBUG"
@@ -212,7 +218,7 @@ def test_an_existing_session_is_steered_and_restored(user, model):
     user.lttng("disable-event", "-u", "phased:other")
     before = list_rules(user)
     steering = start_steering(user, model, "--detail", "phased:detail", "--detail", "phased:other")
-    user.run("./phased", 9000, 3)
+    user.run("./phased", 9000, 3, "steered")
     os.killpg(steering.pid, signal.SIGINT)
     output, errors = steering.communicate()
     assert "Reaction time" in output and steering.returncode == 0, errors
@@ -222,6 +228,7 @@ def test_an_existing_session_is_steered_and_restored(user, model):
 
 
 def test_a_broken_stream_is_joined_again(user, model):
+    user.step_clock()
     create_live_session(user)
     steering = start_steering(user, model, "--json")
     user.run("./phased", 300, 1)
@@ -229,7 +236,7 @@ def test_a_broken_stream_is_joined_again(user, model):
     (decoder,) = " ".join(each.read_text() for each in tasks.glob("*/children")).split()
     os.kill(int(decoder), signal.SIGKILL)
     assert "joined again" in steering.stderr.readline()
-    user.run("./phased", 9000, 3)
+    user.run("./phased", 9000, 3, "steered")
     user.lttng("destroy")
     assert json.loads(steering.communicate()[0])["breaks"] >= 1
     assert_detail_follows_bursts(user.home / "relayed")
@@ -240,7 +247,7 @@ def test_a_relay_that_has_gone_ends_the_run(user, model):
     steering = start_steering(user, model)
     user.run("./phased", 300, 1)
     user.relay.terminate()
-    assert "lttng-relayd" in steering.communicate(timeout=40)[1] and steering.returncode == 1
+    assert "lttng-relayd" in steering.communicate(timeout=PATIENCE)[1] and steering.returncode == 1
 
 
 def test_sessions_that_do_not_suit(user, model):
@@ -265,4 +272,4 @@ def test_sessions_that_do_not_suit(user, model):
     assert "Following" in steering.stderr.readline()
     user.run("./phased", 50, 1)
     user.lttng("destroy")
-    assert steering.wait(40) == 0 and user.has_daemon()
+    assert steering.wait(PATIENCE) == 0 and user.has_daemon()

@@ -7,21 +7,15 @@ import pathlib
 import random
 import shutil
 import subprocess
+import sys
 import tempfile
-import time
 
-from margay import BUILD
+from margay import BUILD, SECOND
+from waiting import PATIENCE, wait_for
 
-PROGRAMS = ["calling-plain", "calling-hooks", "calling-placeholders", "phased"]
+PROGRAMS = ["calling-plain", "calling-hooks", "calling-placeholders", "phased", "stepped-clock.so"]
 NOBODY = {"user": 65534, "group": 65534, "extra_groups": []} if os.getuid() == 0 else {}
 SOCKETS = pathlib.Path("/proc/net/tcp")
-
-
-def wait_until(condition, what):
-    deadline = time.monotonic() + 40
-    while not condition():
-        assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.03)
 
 
 def choose_ports(count):
@@ -41,8 +35,18 @@ class User:
         self.environment.pop("XDG_CACHE_HOME", None)
         # The suppressions are for the window, and may lie where this user cannot read.
         self.environment.pop("LSAN_OPTIONS", None)
+        # By default a program and its daemon give up on each other after a few seconds.
+        self.environment.update(LTTNG_UST_REGISTER_TIMEOUT="-1", LTTNG_APP_SOCKET_TIMEOUT="-1")
         self.started = []
         self.relay = None
+
+    def step_clock(self):
+        """From now on, time passes for LTTng only as `phased` ticks. See tests/traced."""
+        clock = self.home / "clock"
+        clock.write_bytes(SECOND.to_bytes(8, sys.byteorder))
+        shutil.chown(clock, self.home.stat().st_uid)
+        plugin = self.home / "stepped-clock.so"
+        self.environment.update(STEPPED_CLOCK=str(clock), LTTNG_UST_CLOCK_PLUGIN=str(plugin))
 
     def start(self, *command, env=None):
         self.started.append(
@@ -80,7 +84,7 @@ class User:
 
     def start_daemon(self):
         self.start("lttng-sessiond", "--no-kernel", "--quiet")
-        wait_until(self.has_daemon, "the session daemon")
+        wait_for(self.has_daemon, "the session daemon")
 
     def start_relay(self):
         """Returns the options of `lttng create` that lead to it."""
@@ -90,7 +94,7 @@ class User:
             "lttng-relayd", "-C", control, "-D", data, "-L", live, "-o", self.home / "relayed"
         )
         listening = [f":{port:04X} 00000000:0000 0A" for port in ports]
-        wait_until(lambda: all(map(SOCKETS.read_text().count, listening)), "the relay")
+        wait_for(lambda: all(map(SOCKETS.read_text().count, listening)), "the relay")
         return "-C", control, "-D", data
 
 
@@ -108,4 +112,4 @@ def new_user():
         finally:
             for process in reversed(user.started):
                 process.terminate()
-                process.wait(40)
+                process.wait(PATIENCE)
