@@ -1,38 +1,32 @@
 """A private X server and session bus, and a real Margay window on them: driven by xdotool, and read
 through its accessibility tree and its pixels."""
 
+import collections
 import contextlib
 import functools
-import io
 import itertools
 import os
 import signal
 import subprocess
-import time
 
 from gi.repository import Gio, GLib
-from PIL import Image
+from PIL import ImageGrab
 
 from margay import BUILD
+from waiting import PATIENCE, wait_for, wait_for_rest
 
-PATIENCE = float(os.environ.get("MARGAY_PATIENCE", 40))
 ATSPI = "org.a11y.atspi."
 ROOT_PATH = "/org/a11y/atspi/accessible/root"
 IN_WINDOW = 1
+VISIBLE = 1 << 30
+FOCUSED = 1 << 12
 # Later versions of GTK name these roles as AT-SPI does.
 ROLES = {"push button": "button", "check box": "checkbox", "page tab": "tab", "text": "text box"}
 # GTK 4.18 warns about its own popovers and dialogs, and tells a screen reader of places that are
 # two window borders too far up and left.
 HAS_LATER_GTK = subprocess.run(["pkg-config", "--atleast-version=4.18", "gtk4"]).returncode == 0
 SHIFT = 10 if HAS_LATER_GTK else 0
-
-
-def wait_for(condition, what="the condition"):
-    deadline = time.monotonic() + PATIENCE
-    while not (result := condition()):
-        assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.03)
-    return result
+servers = []  # the ids of those that `service` runs
 
 
 @contextlib.contextmanager
@@ -45,9 +39,11 @@ def service(*command):
         text=True,
         start_new_session=True,
     ) as server:
+        servers.append(server.pid)
         try:
             yield server.stdout.readline().strip()
         finally:
+            servers.remove(server.pid)
             os.killpg(server.pid, signal.SIGTERM)
 
 
@@ -93,6 +89,11 @@ def enter(text):
     xdotool("key", "Return")
 
 
+def read_clipboard():
+    command = ["xclip", "-o", "-selection", "clipboard"]
+    return subprocess.run(command, capture_output=True, text=True).stdout
+
+
 @functools.cache
 def connect():
     flags = (
@@ -106,12 +107,43 @@ def connect():
     return Gio.DBusConnection.new_for_address_sync(address, flags)
 
 
+class Census:
+    """The widgets that a program has described before, as they are now. One call gives them all,
+    where a walk takes three for each. GTK leaves out those that nobody has yet asked for."""
+
+    def __init__(self, bus, owner):
+        self.names, self.n_children = {}, {}
+        self.pages = set()  # of stacks; they are no widgets, and have a single interface
+        self.children = collections.defaultdict(list)
+        items = bus.call_sync(
+            owner, "/org/a11y/atspi/cache", ATSPI + "Cache", "GetItems", None, None, 0, -1
+        ).get_child_value(0)
+        # Field by field, since unpacking it all would take longer than the walk.
+        for item in map(items.get_child_value, range(items.n_children())):
+            field = item.get_child_value
+            path, parent = (field(at).get_child_value(1).get_string() for at in (0, 2))
+            self.names[path] = field(6).get_string()
+            self.n_children[path] = field(4).get_int32()
+            if field(5).n_children() == 1:
+                self.pages.add(path)
+            if field(9).get_child_value(0).get_uint32() & VISIBLE:
+                self.children[parent].append((field(3).get_int32(), path))
+
+    def list_children(self, path):
+        """None unless all are known."""
+        known = sorted(self.children[path])
+        # GTK 4.8 misnumbers the one child of a page.
+        is_in_order = path in self.pages or [at for at, _ in known] == [*range(len(known))]
+        if is_in_order and len(known) == self.n_children.get(path):
+            return [child for _, child in known]
+
+
 class Accessible:
     """A widget as a screen reader sees it. This speaks AT-SPI directly, because pyatspi's cache
     crashes when a dialog closes."""
 
-    def __init__(self, bus, owner, path):
-        self.bus, self.owner, self.path = bus, owner, path
+    def __init__(self, bus, owner, path, parent=None):
+        self.bus, self.owner, self.path, self.parent = bus, owner, path, parent
         self.name = ""
 
     def call(self, interface, method, types="", *arguments):
@@ -120,7 +152,7 @@ class Accessible:
             self.path,
             interface,
             method,
-            GLib.Variant(f"({types})", arguments),
+            GLib.Variant(f"({types})", arguments) if types else None,
             None,
             0,
             -1,
@@ -129,15 +161,33 @@ class Accessible:
     def get(self, interface, name):
         return self.call("org.freedesktop.DBus.Properties", "Get", "ss", ATSPI + interface, name)
 
-    def walk(self, skips_hidden=False, depth=0):
+    def ask_for_children(self):
+        return self.call(ATSPI + "Accessible", "GetChildren")
+
+    @functools.cached_property
+    def hides_children(self):
+        is_top = self.parent is None or self.parent.parent is None
+        return not is_top and (self.is_laid_out() is False or self.parent.hides_children)
+
+    def walk(self, census, words, skips_hidden):
+        """It and all below it that have these words in their names, in order."""
         with contextlib.suppress(GLib.Error):  # it may have gone meanwhile
-            self.name = self.get("Accessible", "Name")
-            yield self
-            children = self.call(ATSPI + "Accessible", "GetChildren")
-            if children and skips_hidden and depth > 2 and self.is_laid_out() is False:
-                return
-            for owner, path in children:
-                yield from Accessible(self.bus, owner, path).walk(skips_hidden, depth + 1)
+            is_known = self.path in census.names
+            self.name = census.names[self.path] if is_known else self.get("Accessible", "Name")
+            if words in self.name and self.path not in census.pages:
+                if skips_hidden and self.parent and self.parent.hides_children:
+                    return
+                yield self
+            children = census.list_children(self.path)
+            if children is None:
+                if skips_hidden and is_known and self.hides_children:
+                    return
+                children = [path for _, path in self.ask_for_children()]
+                if children and skips_hidden and self.hides_children:
+                    return
+            for path in children:
+                child = Accessible(self.bus, self.owner, path, self)
+                yield from child.walk(census, words, skips_hidden)
 
     @property
     def role(self):
@@ -152,6 +202,10 @@ class Accessible:
         with contextlib.suppress(GLib.Error):
             # Later versions of GTK give any number for a page that was never shown.
             return 0 < self.get_extents()[2] < 100_000
+
+    def has_focus(self):
+        with contextlib.suppress(GLib.Error):
+            return bool(self.call(ATSPI + "Accessible", "GetState")[0] & FOCUSED)
 
     def get_value(self):
         return self.get("Value", "CurrentValue")
@@ -184,6 +238,12 @@ class Window:
         assert self.process.poll() is None, "Margay ended"
         return True
 
+    def settle(self, *others):
+        """Input comes through the X server, and questions and actions over D-Bus. They would
+        overtake it, and find places that are about to change."""
+        self.alive()
+        wait_for_rest(self.process.pid, *servers, *(other.pid for other in others))
+
     def close(self):
         """Quits as a user would; a warning or a crash on the way out fails the test."""
         try:
@@ -191,8 +251,10 @@ class Window:
             assert self.process.wait(PATIENCE) == 0
         finally:
             self.process.kill()
+            self.process.wait()
 
     def activate(self, action, value=None, path="/window/1"):
+        self.settle()
         text = value.print_(True) if isinstance(value, GLib.Variant) else repr(value)
         self.call_actions(path, "Activate", action, "[]" if value is None else f"[<{text}>]", "{}")
 
@@ -216,9 +278,15 @@ class Window:
             capture_output=True,
         ).stdout
 
-    def widgets(self, skips_hidden=False):
-        self.alive()
-        return Accessible(connect(), "org.a11y.atspi.Registry", ROOT_PATH).walk(skips_hidden)
+    def widgets(self, skips_hidden=False, words=""):
+        self.settle()
+        bus = connect()
+        with contextlib.suppress(GLib.Error):
+            registry = Accessible(bus, "org.a11y.atspi.Registry", ROOT_PATH)
+            for owner, path in registry.ask_for_children():
+                with contextlib.suppress(GLib.Error):  # it may be a program that has ended
+                    census = Census(bus, owner)
+                    yield from Accessible(bus, owner, path).walk(census, words, skips_hidden)
 
     def find(self, words, role=None, condition=lambda node: True):
         # Most widgets are on other pages, and asking for them all is slow.
@@ -228,17 +296,27 @@ class Window:
             return next(
                 (
                     node
-                    for node in self.widgets(next(attempts))
-                    if words in node.name and role in (None, node.role) and condition(node)
+                    for node in self.widgets(next(attempts), words)
+                    if role in (None, node.role) and condition(node)
                 ),
                 None,
             )
 
         return wait_for(look, f"“{words}”")
 
+    def wait_for_focus(self, words, role="text box"):
+        return self.find(words, role, Accessible.has_focus)
+
     def box(self, words, role=None):
         """Left, top, right and bottom, on the screen."""
-        x, y, width, height = self.find(words, role, Accessible.is_laid_out).get_extents()
+
+        def measure():
+            node = self.find(words, role, Accessible.is_laid_out)
+            self.settle()
+            with contextlib.suppress(GLib.Error):  # a list may have replaced its rows
+                return node.is_laid_out() and node.get_extents()
+
+        x, y, width, height = wait_for(measure, f"the place of “{words}”")
         return x + SHIFT, y + SHIFT, x + SHIFT + width, y + SHIFT + height
 
     def point(self, words, role=None, across=0.5, down=0.5):
@@ -250,9 +328,8 @@ class Window:
     def click(self, *where, **options):
         self.point(*where, **options)
         xdotool("click", 1)
+        self.settle()
 
     def screenshot(self, box=None):
-        raw = subprocess.check_output(
-            ["import", "-silent", "-depth", "8", "-window", "root", "ppm:-"]
-        )
-        return Image.open(io.BytesIO(raw)).convert("RGB").crop(box)
+        self.settle()
+        return ImageGrab.grab(box, xdisplay=os.environ["DISPLAY"])

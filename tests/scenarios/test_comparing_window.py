@@ -6,7 +6,7 @@ import json
 from calls import SERVERS, call, save
 from desktop import enter, wait_for, xdotool
 from margay import SAMPLE, SITES, report, run
-from windows import PICTURE, export, get_bounds, select, wait_for_bounds
+from windows import PICTURE, export, get_bounds, select, wait_for_bounds, wait_for_parts
 
 pytest_plugins = ["windows"]
 FLAME = ("Flame graph", "image")
@@ -161,6 +161,7 @@ def test_side_by_side(launch, tmp_path):
 
 def test_the_flame_pane_follows_the_slider(launch, tmp_path):
     window = launch(SAMPLE)
+    wait_for_parts(window, 297)
     window.click(*PICTURE, across=0.64, down=0.22)
     wait_for_bounds(window, "150.4 ms", "188.8 ms")
     xdotool("key", "F6")

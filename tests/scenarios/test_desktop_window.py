@@ -54,6 +54,7 @@ def test_state_and_preferences_are_kept(launch, stored):  # noqa: F811
         "--sync",
         wait_for(lambda: xdotool("search", "--onlyvisible", "--name", "Preferences")).strip(),
     )
+    window.settle()
     xdotool("key", "Tab", "Tab", "space")
     wait_for(lambda: stored[1].exists() and "safe-colours=true" in stored[1].read_text())
     window.close()

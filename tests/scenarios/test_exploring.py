@@ -1,12 +1,12 @@
 """From the overview to one record, in the real window."""
 
 import csv
+import itertools
 import json
-import subprocess
 
 from PIL import Image
 
-from desktop import PATIENCE, enter, wait_for, xdotool
+from desktop import PATIENCE, enter, read_clipboard, wait_for, xdotool
 from margay import DATA, SAMPLE, SITES, records, report, rows, write
 from paje import TWO_RANKS
 from windows import PICTURE, SLIDER, count_parts, export, get_bounds, get_p, select
@@ -41,9 +41,11 @@ def test_from_the_finding_through_a_zoom_to_one_state(launch, tmp_path):
         lambda: (bounds := [float(text.split()[0]) for text in get_bounds(window)])
         and bounds[1] - bounds[0] < 0.4
     )
+    # In one place, two tries would make a double click.
+    places = itertools.cycle([0.6, 0.62])
     wait_for(
-        lambda: xdotool("click", 1, "sleep", 0.6)
-        or any(node.name == "Track" for node in window.widgets()),
+        lambda: window.click(*GANTT, across=next(places), down=0.06)
+        or any(node.name == "Track" for node in window.widgets(words="Track")),
         "details",
     )
     names = [node.name for node in window.widgets() if node.role == "label"]
@@ -82,7 +84,7 @@ def test_clicked_aggregate_stays_anchored_during_the_drag(launch):
         wait_for_bounds(window, "0 ms", "295 ms")
         computing = report("stats", SAMPLE)["kinds"][0]["count"]
         window.find(f"{computing:,} ×", "label")
-        assert window.screenshot(area) != chart
+        wait_for(lambda: window.screenshot(area) != chart, "the chart to follow")
         window.point(*SLIDER, across=-0.05)
         wait_for(
             lambda: (bounds := [float(text.split()[0]) for text in get_bounds(window)])
@@ -138,11 +140,7 @@ def test_statistics_sort_and_copy(launch):
     window.click("Count", "button")
     window.find("Count ↓", "button")
     window.click("Copy as CSV", "button")
-    copied = wait_for(
-        lambda: subprocess.run(
-            ["xclip", "-o", "-selection", "clipboard"], capture_output=True, text=True
-        ).stdout
-    )
+    copied = wait_for(read_clipboard)
     assert list(csv.DictReader(copied.splitlines())) == rows(
         "stats", SAMPLE, "--csv", "--sort", "count"
     )
@@ -151,7 +149,9 @@ def test_statistics_sort_and_copy(launch):
 def test_search_steps_through_hits_and_marks_the_overview(launch):
     window = launch("--sample")
     wait_for_parts(window, 297)
-    xdotool("key", "ctrl+f", "sleep", 0.3, "type", "pmpi_ba[r]+(")
+    xdotool("key", "ctrl+f")
+    window.wait_for_focus("Search", None)
+    xdotool("type", "pmpi_ba[r]+(")
     window.find("Not a regular expression", "label")
     xdotool("key", "BackSpace")
     window.find("64 hits", "label")
@@ -217,7 +217,7 @@ def test_kinds_are_hidden_and_grouped_by_pointing(launch):
     xdotool("key", "space")
     wait_for_parts(window, 297)
     window.click("Group Kinds")
-    xdotool("sleep", 0.5)
+    window.wait_for_focus("")
     enter("PMPI_*\ttalk")
     wait_for_parts(window, len(report("aggregate", SAMPLE, "--group", "talk=PMPI_*")["parts"]))
     window.click("Resources", "tab")
@@ -239,7 +239,8 @@ def test_workspace_survives_a_move_and_notes_are_not_dropped(launch, tmp_path):
     window.activate("p", 0.125)
     select(window, 3, 5)
     wait_for_bounds(window, "3", "4")
-    xdotool("key", "m", "sleep", 0.3)
+    xdotool("key", "m")
+    window.wait_for_focus("Note")
     enter("was <odd> & slow")
     window.activate("quit", path="")
     window.find("Save the Marks?")

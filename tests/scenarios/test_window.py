@@ -3,7 +3,7 @@ import subprocess
 
 from PIL import Image
 
-from desktop import PATIENCE, wait_for, xdotool
+from desktop import PATIENCE, read_clipboard, wait_for, xdotool
 from margay import BUILD, DATA, SAMPLE, SITES, report, write
 from paje import TWO_RANKS
 from windows import PICTURE, SLIDER, count_parts, get_p, wait_for_parts
@@ -70,6 +70,7 @@ def test_typed_p_mode_and_slices(launch):
     n_windows = len(xdotool("search", "--onlyvisible", "--name", "").split())
     window.click("Mode", "combo box")
     wait_for(lambda: len(xdotool("search", "--onlyvisible", "--name", "").split()) > n_windows)
+    window.settle()
     xdotool("key", "Down", "Return")
     wait_for_parts(
         window,
@@ -117,10 +118,14 @@ def test_dropped_file_opens(launch):
             xdotool("windowmove", "--sync", found[-1], 1400, 300)
 
             def drag():
-                xdotool("mousemove", 1450, 350, "sleep", 0.2, "mousedown", 1)
-                for x in (1430, 1410, 1200, 1000, 990):
-                    xdotool("sleep", 0.2, "mousemove", x, 350)
-                xdotool("sleep", 0.3, "mouseup", 1, "sleep", 0.5)
+                for step in [
+                    ("mousemove", 1450, 350),
+                    ("mousedown", 1),
+                    *(("mousemove", x, 350) for x in (1430, 1410, 1200, 1000, 990)),
+                    ("mouseup", 1),
+                ]:
+                    xdotool(*step)
+                    window.settle(source)
                 return "sites.csv" in xdotool("getwindowname", window.id)
 
             wait_for(drag, "the drop")
@@ -138,11 +143,18 @@ def test_file_dialog_opens_a_trace(launch):
     ]
     # Pasted, since on a busy machine the dialog's completion garbles what is typed.
     subprocess.run(["xclip", "-selection", "clipboard"], input=bytes(SITES), check=True)
-    xdotool("windowfocus", "--sync", dialog, "sleep", 1, "key", "ctrl+l", "sleep", 1)
-    xdotool("key", "ctrl+v", "sleep", 1)
+    wait_for(lambda: read_clipboard() == str(SITES), "the clipboard")
+    xdotool("windowfocus", "--sync", dialog)
+    window.settle()
+    xdotool("key", "ctrl+l")
+    location = window.wait_for_focus("")
+    xdotool("key", "ctrl+v")
+    wait_for(lambda: location.get_text() == str(SITES), "the pasted path")
+    # The dialog ignores the key until it has listed the folder.
     wait_for(
-        lambda: xdotool("key", "Return", "sleep", 1)
-        or "sites.csv" in xdotool("getwindowname", window.id)
+        lambda: "sites.csv" in xdotool("getwindowname", window.id)
+        or xdotool("key", "Return")
+        or window.settle()
     )
     wait_for_parts(window, 8)
 
@@ -232,7 +244,7 @@ def test_every_control_has_a_name(launch):
 def test_preferences_clear_the_cache(launch):
     window = launch(SAMPLE, env={"MARGAY_CACHE_AFTER_MS": "0"})
     window.find("of the information", "label")
-    assert report("cache")["entries"] > 0
+    wait_for(lambda: report("cache")["entries"] > 0, "the cached copy")
     xdotool("key", "ctrl+comma")
     window.find("of at most", "label")
     window.click("Clear", "button")
