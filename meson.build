@@ -91,6 +91,8 @@ if get_option('gui')
     'margay',
     app_sources,
     resources,
+    c_pch: 'build-aux/pch/window-pch.h',
+    include_directories: 'build-aux/pch',
     c_args: [
       '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
       '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
