@@ -61,7 +61,7 @@ config.set10('MG_HAVE_LTTNG', lttng.found())
 config.set10('MG_HAVE_OTF2', otf2.found())
 config.set10('MG_HAVE_CTF2', babeltrace.version().version_compare('>= 2.1'))
 configure_file(output: 'config.h', configuration: config)
-includes = include_directories('.', 'src')
+includes = include_directories('.', 'src', 'build-aux/pch')
 
 subdir('src')
 subdir('data')
@@ -92,7 +92,6 @@ if get_option('gui')
     app_sources,
     resources,
     c_pch: 'build-aux/pch/window-pch.h',
-    include_directories: 'build-aux/pch',
     c_args: [
       '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
       '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
