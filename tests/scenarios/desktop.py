@@ -239,8 +239,8 @@ class Window:
         return True
 
     def settle(self, *others):
-        """Input comes through the X server, and questions and actions over D-Bus. They would
-        overtake it, and find places that are about to change."""
+        """Input comes through the X server, and questions and actions over D-Bus, where they
+        can overtake it. Searches call this themselves; an action that follows input needs it."""
         self.alive()
         wait_for_rest(self.process.pid, *servers, *(other.pid for other in others))
 
@@ -254,7 +254,6 @@ class Window:
             self.process.wait()
 
     def activate(self, action, value=None, path="/window/1"):
-        self.settle()
         text = value.print_(True) if isinstance(value, GLib.Variant) else repr(value)
         self.call_actions(path, "Activate", action, "[]" if value is None else f"[<{text}>]", "{}")
 

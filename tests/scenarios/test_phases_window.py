@@ -34,6 +34,7 @@ def test_from_a_phase_to_its_states_and_its_group(launch, tmp_path):
     wait_for_bounds(window, "10 s", "15 s")
 
     xdotool("key", "alt+4")
+    window.settle()
     window.activate("function", "read")
     window.click("Compare This Phase", "button")
     slow = report("executions", trace, "--function", "read", "--filter", "phase=2")["executions"]

@@ -61,10 +61,12 @@ def read_time(text):
 
 
 def select(window, start, end, *resources):
+    window.settle()
     window.activate("select", GLib.Variant("(xxas)", (start, end, resources)))
 
 
 def export(window, subject, path):
+    window.settle()
     window.activate("export-as-to", (subject, str(path)))
     wait_for(path.exists, path.name)
     return path
