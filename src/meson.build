@@ -5,10 +5,11 @@ subdir('derive')
 subdir('import')
 subdir('record')
 subdir('aggregate')
+subdir('findings')
 subdir('compare')
 subdir('requests')
 subdir('phases')
-subdir('workspace')
+subdir('study')
 subdir('report')
 subdir('draw')
 subdir('cli')
@@ -58,13 +59,15 @@ core_library = static_library(
   import_sources,
   record_sources,
   aggregate_sources,
+  findings_sources,
   compare_sources,
   requests_sources,
   built_in_rules,
   phases_sources,
-  workspace_sources,
+  study_sources,
   report_sources,
   draw_sources,
+  c_pch: '../build-aux/pch/core-pch.h',
   dependencies: core_dependencies,
   include_directories: includes,
   link_with: kernels,

@@ -12,16 +12,6 @@ const char *mg_measure_get_name(MgMeasure measure)
     return measure_names[measure];
 }
 
-bool mg_measure_parse(const char *name, MgMeasure *measure)
-{
-    g_return_val_if_fail(name != NULL && measure != NULL, false);
-    for (*measure = MG_MEASURE_STATE; *measure <= MG_MEASURE_VARIABLE; ++*measure) {
-        if (strcmp(name, measure_names[*measure]) == 0)
-            return true;
-    }
-    return false;
-}
-
 MgRecordType mg_measure_get_record_type(MgMeasure measure)
 {
     return measure == MG_MEASURE_EVENTS     ? MG_RECORD_EVENT

@@ -51,7 +51,6 @@ static inline uint32_t mg_model_options_get_depths(const MgModelOptions *options
 }
 
 const char *mg_measure_get_name(MgMeasure measure);
-bool mg_measure_parse(const char *name, MgMeasure *measure);
 MgRecordType mg_measure_get_record_type(MgMeasure measure);
 /* Whether `trace` has any record that `measure` counts. */
 bool mg_measure_applies(MgMeasure measure, const MgTrace *trace);

@@ -12,7 +12,6 @@
 /* A part's cost, in steps of the grid: about 2e-14 of the largest possible score. */
 #define PENALTY_STEPS 32
 #define BATCH 512
-#define MANY_LEAVES 2000
 
 static const char *const mode_names[] = {
     [MG_MODE_SPACETIME] = "spacetime", [MG_MODE_TIME] = "time", [MG_MODE_SPACE] = "space"};
@@ -20,15 +19,6 @@ static const char *const mode_names[] = {
 const char *mg_mode_get_name(MgMode mode)
 {
     return mode_names[mode];
-}
-
-bool mg_mode_parse(const char *name, MgMode *mode)
-{
-    for (*mode = 0; *mode < G_N_ELEMENTS(mode_names); ++*mode) {
-        if (strcmp(name, mode_names[*mode]) == 0)
-            return true;
-    }
-    return false;
 }
 
 static void quality_clear(void *data)
@@ -363,8 +353,7 @@ MgQuality *mg_quality_new(MgModel *model, MgMode mode, bool is_raw, MgProgress *
         return NULL;
     choose_grid(quality);
     tabulate(quality, progress);
-    if (mode == MG_MODE_SPACE && model->n_leaves >= MANY_LEAVES)
-        quality->outliers = mg_outliers_find(model, progress);
+
     if (!mg_progress_check(progress, error))
         return NULL;
 

@@ -10,8 +10,8 @@
  * which outweighs rounding errors and so gives a tie to the partition with fewer parts. */
 #pragma once
 
+#include "aggregate/mg-area.h"
 #include "aggregate/mg-kernels.h"
-#include "aggregate/mg-outliers.h"
 
 typedef enum {
     MG_MODE_SPACETIME,
@@ -43,9 +43,6 @@ typedef struct {
     double *mass;        /* n_slots + 1 per unit */
     double *log_lengths; /* a table of log2(slices) */
 
-    /* In space mode, where the leaves are so many that one can be too small to see. */
-    MgOutliers outliers;
-
     double scale; /* the power of two by which all amounts here were multiplied */
     double base;
     double rounder;
@@ -65,7 +62,6 @@ static inline MgFit mg_mode_get_fit(MgMode mode)
 }
 
 const char *mg_mode_get_name(MgMode mode);
-bool mg_mode_parse(const char *name, MgMode *mode);
 
 /* About how many additions one solve takes. */
 double mg_quality_count_steps(const MgQuality *quality);

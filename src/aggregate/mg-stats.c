@@ -94,47 +94,12 @@ static void tally_states(MgStats *stats, const MgModel *model, const MgModelOpti
     }
 }
 
-static int compare_by(const MgStatsRow *a, const MgStatsRow *b, MgStat stat)
+static int compare_by_self(const void *first, const void *second)
 {
-    int order = 0;
-    if (stat == MG_STAT_SELF || stat == MG_STAT_SHARE)
-        order = (a->self < b->self) - (a->self > b->self);
-    else if (stat == MG_STAT_TOTAL)
-        order = (a->total < b->total) - (a->total > b->total);
-    else if (stat == MG_STAT_COUNT)
-        order = (a->count < b->count) - (a->count > b->count);
-    else if (stat != MG_STAT_NAME)
-        order = (a->lengths[stat - MG_STAT_MEDIAN] < b->lengths[stat - MG_STAT_MEDIAN]) -
-                (a->lengths[stat - MG_STAT_MEDIAN] > b->lengths[stat - MG_STAT_MEDIAN]);
-    return order != 0 ? order : mg_text_compare_naturally(a->name, b->name);
-}
-
-static int compare_by_self(const void *a, const void *b)
-{
-    return compare_by(a, b, MG_STAT_SELF);
-}
-
-static int compare_rows(const void *a, const void *b, void *stat)
-{
-    return compare_by(*(const MgStatsRow *const *)a, *(const MgStatsRow *const *)b,
-                      *(MgStat *)stat);
-}
-
-const MgStatsRow **mg_stats_dup_order(const MgStats *stats, MgStatsTable table, MgStat order,
-                                      bool is_reversed)
-{
-    const size_t count = stats->tables[table].length;
-    const MgStatsRow **rows = g_new0(const MgStatsRow *, count + 1);
-    for (size_t i = 0; i < count; i++)
-        rows[i] = &stats->tables[table].items[i];
-    if (order != MG_STAT_SELF && (order == MG_STAT_NAME || stats->measure == MG_MEASURE_STATE))
-        qsort_r(rows, count, sizeof *rows, compare_rows, &order);
-    for (size_t i = 0; is_reversed && i < count / 2; i++) {
-        const MgStatsRow *row = rows[i];
-        rows[i] = rows[count - 1 - i];
-        rows[count - 1 - i] = row;
-    }
-    return rows;
+    const MgStatsRow *a = first;
+    const MgStatsRow *b = second;
+    return a->self != b->self ? (a->self < b->self ? 1 : -1)
+                              : mg_text_compare_naturally(a->name, b->name);
 }
 
 MgStats *mg_stats_new(MgTrace *trace, const MgModelOptions *options, MgProgress *progress,
@@ -149,7 +114,7 @@ MgStats *mg_stats_new(MgTrace *trace, const MgModelOptions *options, MgProgress 
         return NULL;
 
     mg_progress_begin(progress, _("Counting"));
-    g_autoptr(MgStats) stats = g_atomic_rc_box_new0(MgStats);
+    g_autoptr(MgStats) stats = g_new0(MgStats, 1);
     stats->measure = model->measure;
     stats->self = model->total;
     for (const MgModelKind *kind = model->kinds; kind < model->kinds + model->n_kinds; kind++)
@@ -170,22 +135,12 @@ MgStats *mg_stats_new(MgTrace *trace, const MgModelOptions *options, MgProgress 
     return mg_progress_check(progress, error) ? g_steal_pointer(&stats) : NULL;
 }
 
-static void stats_clear(void *data)
+void mg_stats_free(MgStats *stats)
 {
-    MgStats *stats = data;
     for (int table = 0; table < MG_N_STATS_TABLES; table++) {
         for (size_t i = 0; i < stats->tables[table].length; i++)
             g_free(stats->tables[table].items[i].name);
         g_free(stats->tables[table].items);
     }
-}
-
-MgStats *mg_stats_ref(MgStats *stats)
-{
-    return g_atomic_rc_box_acquire(stats);
-}
-
-void mg_stats_unref(MgStats *stats)
-{
-    g_atomic_rc_box_release_full(stats, stats_clear);
+    g_free(stats);
 }

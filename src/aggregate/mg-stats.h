@@ -38,14 +38,9 @@ typedef struct {
     MG_VECTOR(MgStatsRow) tables[MG_N_STATS_TABLES]; /* largest self amount first */
 } MgStats;
 
-/* The options' slices and hierarchy play no part. Reference-counted. */
+/* The options' slices and hierarchy play no part. */
 MgStats *mg_stats_new(MgTrace *trace, const MgModelOptions *options, MgProgress *progress,
                       GError **error);
-MgStats *mg_stats_ref(MgStats *stats);
-void mg_stats_unref(MgStats *stats);
+void mg_stats_free(MgStats *stats);
 
-/* A table's rows by one figure: names rise and numbers fall, unless reversed. */
-const MgStatsRow **mg_stats_dup_order(const MgStats *stats, MgStatsTable table, MgStat order,
-                                      bool is_reversed);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgStats, mg_stats_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgStats, mg_stats_free)

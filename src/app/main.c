@@ -1,10 +1,11 @@
-#include "app/mg-preferences.h"
-#include "app/mg-shortcuts.h"
-#include "app/mg-user-settings.h"
-#include "app/mg-window.h"
+#include "app/shell/mg-preferences.h"
+#include "app/shell/mg-shortcuts.h"
+#include "app/shell/mg-user-settings.h"
+#include "app/shell/mg-window.h"
 #include "base/mg-i18n.h"
 #include "base/mg-memory.h"
-#include "workspace/mg-workspace.h"
+#include "study/mg-workspace.h"
+#include "study/results/mg-trace-results.h"
 
 #include <stdio.h>
 
@@ -134,23 +135,25 @@ static void open_in_window(GtkApplication *application, GApplicationCommandLine 
     g_auto(GStrv) absolute = g_new0(char *, count + 1);
     for (size_t i = 0; i < count; i++)
         absolute[i] = dup_absolute(command_line, paths[i]);
-    g_autoptr(MgChoices) choices = mg_choices_new((const char *const *)absolute);
+    MgStudy *study = mg_study_new();
+    mg_study_add_run(study, (const char *const *)absolute);
     g_autofree char *other_path = other != NULL ? dup_absolute(command_line, other) : NULL;
-    mg_choices_set_other_paths(choices, (const char *[]){other_path, NULL});
+    if (other_path != NULL)
+        mg_study_add_run(study, (const char *[]){other_path, NULL});
     g_auto(GStrv) shifts = g_new0(char *, count + 1);
     for (size_t i = 0; i < count && g_variant_dict_contains(given, "offset"); i++)
         shifts[i] = g_strdup_printf("%" G_GINT64_FORMAT "ns", offsets[i]);
-    mg_choices_set(choices, MG_SET_OFFSET, (const char *const *)shifts, NULL);
+    mg_study_set(study, &mg_offset_setting, (const char *const *)shifts, NULL);
     const char *unit = NULL;
     g_variant_dict_lookup(given, "time-unit", "&s", &unit);
-    mg_choices_set_text(choices, MG_SET_TIME_UNIT, unit, NULL);
+    mg_study_set_text(study, &mg_time_unit_setting, unit, NULL);
     const char *symbols = NULL;
     if (g_variant_dict_lookup(given, "symbols", "^&ay", &symbols)) {
         g_autofree char *folder = dup_absolute(command_line, symbols);
-        mg_choices_set_text(choices, MG_SET_SYMBOLS, folder, NULL);
+        mg_study_set_text(study, &mg_symbols_setting, folder, NULL);
     }
     MgWindow *window = mg_window_new(application);
-    mg_window_open(window, choices);
+    mg_window_open(window, study);
     gtk_window_present(GTK_WINDOW(window));
 }
 

@@ -12,19 +12,14 @@ struct MgProgress {
 
 MgProgress *mg_progress_new(void)
 {
-    MgProgress *progress = g_atomic_rc_box_new0(MgProgress);
+    MgProgress *progress = g_new0(MgProgress, 1);
     mg_progress_begin(progress, "");
     return progress;
 }
 
-MgProgress *mg_progress_ref(MgProgress *progress)
+void mg_progress_free(MgProgress *progress)
 {
-    return g_atomic_rc_box_acquire(progress);
-}
-
-void mg_progress_unref(MgProgress *progress)
-{
-    g_atomic_rc_box_release(progress);
+    g_free(progress);
 }
 
 void mg_progress_begin(MgProgress *progress, const char *stage)

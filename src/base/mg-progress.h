@@ -7,8 +7,7 @@
 typedef struct MgProgress MgProgress;
 
 MgProgress *mg_progress_new(void);
-MgProgress *mg_progress_ref(MgProgress *progress);
-void mg_progress_unref(MgProgress *progress);
+void mg_progress_free(MgProgress *progress);
 
 /* `stage` is a translated string that outlives the job. The fraction restarts as unknown. */
 void mg_progress_begin(MgProgress *progress, const char *stage);
@@ -22,4 +21,4 @@ bool mg_progress_is_cancelled(const MgProgress *progress);
 /* False, with MG_ERROR_CANCELLED, once the job should stop. */
 bool mg_progress_check(const MgProgress *progress, GError **error);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgProgress, mg_progress_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgProgress, mg_progress_free)

@@ -1,9 +1,10 @@
 /* margay-mpi: the model command, on a team of MPI ranks. Only the leader speaks and writes. */
 #include "aggregate/mg-team-model.h"
 #include "base/mg-i18n.h"
+#include "cli/mg-invocation.h"
 #include "cli/mg-program.h"
 #include "cli/mg-terminal.h"
-#include "report/mg-model-report.h"
+#include "report/tables/mg-model-tables.h"
 
 #include <mpi.h>
 #include <stdio.h>
@@ -120,30 +121,42 @@ static void leave_early(void)
             _("it could not start. Check that every node sees the same files."))));
 }
 
-static bool make_model(MgRun *run, GError **error)
+static MgModelOptions get_options(const MgInputs *first, const MgPortion *zoom)
 {
-    MgChoices *choices = run->choices;
-    if (g_strv_contains((const char *const *)choices->paths, "-"))
+    MgModelOptions options = *mg_get_shape(first);
+    options.scope = zoom->scope;
+    options.drops_empty = zoom->is_chosen || mg_get_switch(first, &mg_drop_empty_setting);
+    return options;
+}
+
+/* The leader's study gets the outline of the whole trace as its trace, and the team's model. */
+static bool make_model(MgInvocation *invocation, GError **error)
+{
+    const MgInputs *first = &invocation->inputs;
+    if (mg_study_has_path(first->study, "-"))
         return mg_fail(error, MG_ERROR_USAGE, _("Ranks cannot share standard input. Name a file."));
-    choices->import.uses_cache = false;
-    choices->import.team = &world;
-    g_auto(MgOutline) outline = {
-        mg_import((const char *const *)choices->paths, &choices->import, run->progress, error)};
+    g_auto(MgOutline) outline = {mg_run_import(first, &world, error)};
     if (outline.share == NULL || !mg_outline_gather(&outline, &world, error))
         return false;
-    if (world.rank != LEADER)
-        return mg_team_model_help(&world, outline.share, &choices->model, run->progress, error);
-    mg_run_take_trace(run, mg_trace_ref(outline.whole));
-    if (mg_run_check_range(run, error))
-        run->model = mg_team_model_lead(&world, &outline, &choices->model, run->progress, error);
-    return run->model != NULL;
+    if (world.rank != LEADER) {
+        const MgModelOptions options = get_options(first, &(MgPortion){mg_get_range(first)});
+        return mg_team_model_help(&world, outline.share, &options, first->progress, error);
+    }
+    mg_study_provide(first->study, &mg_trace_result, 0, mg_trace_ref(outline.whole));
+    if (!mg_invocation_load(invocation, error) || !mg_range_check(first, outline.whole, error))
+        return false;
+    const MgModelOptions options = get_options(first, mg_get_zoom(first));
+    MgModel *model = mg_team_model_lead(&world, &outline, &options, first->progress, error);
+    if (model != NULL)
+        mg_study_provide(first->study, &mg_model_result, 0, model);
+    return model != NULL;
 }
 
 /* The file is begun once the team has parted, so no failure elsewhere can leave a piece of it. */
-static bool run_model(MgRun *run, GError **error)
+static bool run_model(MgInvocation *invocation, GError **error)
 {
     GError *failure = NULL;
-    make_model(run, &failure);
+    make_model(invocation, &failure);
     failure = leave_team(failure);
     if (failure != NULL) {
         g_propagate_error(error, failure);
@@ -151,9 +164,9 @@ static bool run_model(MgRun *run, GError **error)
     }
     if (world.rank != LEADER)
         return true;
-    if (!mg_run_begin_report(run, run->arguments.output, error))
+    if (!mg_invocation_begin_report(invocation, error))
         return false;
-    mg_report_model(run->writer, run->model);
+    mg_report(invocation->writer, &mg_model_table, mg_get_model(&invocation->inputs));
     return true;
 }
 
@@ -161,7 +174,10 @@ int main(int argc, char **argv)
 {
     static const MgCommand model = {"model",
                                     N_("Write the amount per resource, kind and slice as CSV"),
-                                    MG_TAKES_REPORT | MG_TAKES_MODEL, run_model};
+                                    &mg_model_table,
+                                    .reads.settings = {&mg_raw_setting},
+                                    .prints_csv = true,
+                                    .run = run_model};
     mg_program_init(argc, argv);
     int threading = 0;
     int rank = 0;

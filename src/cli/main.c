@@ -1,14 +1,38 @@
 #include "cli/mg-program.h"
 
-static const MgCommand *const commands[] = {
-    &mg_info_command,     &mg_dump_command,     &mg_model_command,   &mg_aggregate_command,
-    &mg_levels_command,   &mg_findings_command, &mg_stats_command,   &mg_executions_command,
-    &mg_diff_command,     &mg_changes_command,  &mg_latency_command, &mg_requests_command,
-    &mg_patterns_command, &mg_phases_command,   &mg_train_command,   &mg_adapt_command,
-    &mg_record_command,   &mg_probe_command,    &mg_render_command,  &mg_cache_command};
+/* In the order of the help. Each is mg_NAME_command, in commands/mg-cmd-NAME.c. */
+/* clang-format off */
+#define COMMANDS(X) \
+    X(info) \
+    X(dump) \
+    X(model) \
+    X(aggregate) \
+    X(levels) \
+    X(findings) \
+    X(stats) \
+    X(executions) \
+    X(diff) \
+    X(changes) \
+    X(latency) \
+    X(requests) \
+    X(patterns) \
+    X(phases) \
+    X(train) \
+    X(adapt) \
+    X(record) \
+    X(probe) \
+    X(render) \
+    X(cache)
+/* clang-format on */
+
+#define DECLARE(name) extern const MgCommand mg_##name##_command;
+#define LIST(name) &mg_##name##_command,
+
+COMMANDS(DECLARE)
 
 int main(int argc, char **argv)
 {
+    static const MgCommand *const commands[] = {COMMANDS(LIST)};
     mg_program_init(argc, argv);
     return mg_program_run(&(MgProgram){"margay-cli", commands, G_N_ELEMENTS(commands)}, argc, argv);
 }

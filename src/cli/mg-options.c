@@ -1,221 +1,232 @@
-/* Every option is one row of a table: its name, its help and the commands that take it. The
- * settings that the window has too are in mg-settings.c. */
 #include "cli/mg-options.h"
 
-#include "base/mg-i18n.h"
+#include "base/mg-error.h"
+#include "base/mg-parallel.h"
 #include "base/mg-text.h"
+#include "config.h"
+#include "study/mg-opening.h"
+#include "study/mg-workspace.h"
+#include "study/results/mg-alignment-results.h"
 
-#define TRACERS (MG_TAKES_RECORDING | MG_TAKES_PROBES)
-#define READERS (~(uint32_t)MG_TAKES_NO_TRACE)
+const MgSetting mg_output_setting = {"output", MG_SETTING_PATH, N_("FILE"),
+                                     N_("Write the result to FILE"), .letter = 'o'};
 
-static const struct {
-    const char *name;
-    char letter;
-    uint32_t takers;
-    const char *placeholder; /* NULL for a switch */
-    const char *help;
-} options[N_OPTIONS] = {
-    [DROP_EMPTY] = {"drop-empty", 0, MG_TAKES_MODEL, NULL,
-                    N_("Leave out resources that have nothing in the range")},
-    [NO_TIDY] = {"no-tidy", 0, MG_TAKES_TIDYING, NULL,
-                 N_("Keep idle time, and do not group threads by name")},
-    [RAW] = {"raw", 0, MG_TAKES_MODEL, NULL, N_("Leave gain and loss in bits")},
-    [P] = {"p", 'p', MG_TAKES_P, N_("P"), N_("From 0, all detail, to 1, a single aggregate (0.5)")},
-    [SHARES] = {"shares", 0, MG_TAKES_SHARES, NULL,
-                N_("Give each aggregate’s share of every kind")},
-    [MAX_LEVELS] = {"max-levels", 0, MG_TAKES_LEVEL_COUNT, N_("N"),
-                    N_("Stop after the N coarsest levels")},
-    [BY] = {"by", 0, MG_TAKES_STATS | MG_TAKES_TABLE, N_("TABLE"),
-            N_("Give only the table by kind, or by resource")},
-    [SORT] = {"sort", 0, MG_TAKES_STATS, N_("COLUMN"),
-              N_("self (the default), name, total, count, median, p95, p99 or max")},
-    [MATCH] = {"match", 0, MG_TAKES_RECORDS, N_("REGEX"),
-               N_("Pick out the records whose name or fields match")},
-    [FILTER] = {"filter", 0, MG_TAKES_FILTER, N_("FILTER"),
-                N_("List only these, as in 'duration>1.5ms'")},
-    [AGAINST] = {"against", 0, MG_TAKES_GROUPS, N_("AREA"),
-                 N_("Hold the range against the rest, the other run, or as in 10ms..20ms")},
-    [AGAINST_RESOURCE] = {"against-resource", 0, MG_TAKES_GROUPS, N_("PATTERN"),
-                          N_("Take that second range from these resources")},
-    [FOLDED] = {"folded", 0, MG_TAKES_VERDICT, NULL,
-                N_("Print folded stacks, with the self time in A and in B")},
-    [FAIL_ABOVE] = {"fail-above", 0, MG_TAKES_VERDICT, N_("PERCENT"),
-                    N_("Exit with 3 if a path adds more than this to an execution, as in 10%")},
-    [MERGE] = {"merge", 0, MG_TAKES_TWO_RUNS, NULL, N_("Read all the traces as one timeline")},
-    [REQUEST] = {"request", 0, MG_TAKES_REQUEST | MG_TAKES_FIGURE, N_("ID"),
-                 N_("Show this request along its critical path")},
-    [VIEW] = {"view", 0, MG_TAKES_FIGURE, N_("VIEW"),
-              N_("overview (the default), curves, treemap, gantt, flame, requests, waterfall or "
-                 "phases")},
-    [FINDING] = {"finding", 0, MG_TAKES_FIGURE, N_("RANK"),
-                 N_("Show this finding, at the level that sets it apart")},
-    [ROWS] = {"rows", 0, MG_TAKES_FIGURE, N_("ORDER"),
-              N_("Order a Gantt chart by hierarchy (the default), name or activity")},
-    [FOLD] = {"fold", 0, MG_TAKES_FIGURE, NULL, N_("Give each resource one line of a Gantt chart")},
-    [UNFOLD] = {"unfold", 0, MG_TAKES_FIGURE, NULL, N_("Give each track and depth a line")},
-    [WIDTH] = {"width", 0, MG_TAKES_FIGURE, N_("PIXELS"), N_("The figure’s width (1400)")},
-    [HEIGHT] = {"height", 0, MG_TAKES_FIGURE, N_("PIXELS"), N_("The figure’s height (800)")},
-    [SCALE] = {"scale", 0, MG_TAKES_FIGURE, N_("N"),
-               N_("Give a PNG N times the pixels each way, for print")},
-    [DARK] = {"dark", 0, MG_TAKES_FIGURE, NULL, N_("Draw on a dark background")},
-    [OWN_COLOURS] = {"safe-colours", 0, MG_TAKES_FIGURE, NULL,
-                     N_("Use colours safe for colour blindness, not the trace’s")},
-    [MODEL] = {"model", 0, MG_TAKES_POLICY, N_("FILE"), N_("The model that “train” wrote")},
-    [REPLAY] = {"replay", 0, MG_TAKES_POLICY, N_("TRACE"),
-                N_("Run the policy over a recorded trace")},
-    [SESSION] = {"session", 0, MG_TAKES_POLICY | TRACERS, N_("NAME"),
-                 N_("The name of the LTTng session")},
-    [TRACE] = {"trace", 0, MG_TAKES_POLICY, N_("FOLDER"), N_("Where the command’s trace goes")},
-    [DELAY] = {"delay", 0, MG_TAKES_POLICY, N_("TIME"),
-               N_("In a replay, switch this long after a window ends (0)")},
-    [LIVE_PORT] = {"live-port", 0, MG_TAKES_POLICY, N_("PORT"),
-                   N_("The relay daemon’s port for viewers (its control port + 2)")},
-    [SPAN] = {"span", 0, MG_TAKES_POLICY, N_("N"),
-              N_("Judge the model by the last N windows (300)")},
-    [RETRAIN_ABOVE] = {"retrain-above", 0, MG_TAKES_POLICY, N_("PERCENT"),
-                       N_("Retrain when more of them than this are incorrect (5%)")},
-    [RECLUSTER_ABOVE] = {"recluster-above", 0, MG_TAKES_POLICY, N_("PERCENT"),
-                         N_("Find new phases when more than this are unknown (10%)")},
-    [SAVE_MODEL] = {"save-model", 0, MG_TAKES_POLICY, N_("FILE"),
-                    N_("Write the model as it ends, with what it has learned")},
-    [TRACER] = {"tracer", 0, MG_TAKES_RECORDING, N_("TRACER"),
-                N_("lttng-ust, lttng-kernel, uftrace or strace (the best at hand)")},
-    [PRESET] = {"preset", 0, MG_TAKES_RECORDING, N_("PRESET"),
-                N_("functions, probes, events, libc, requests, phases, stacks, libcalls or calls")},
-    [ON] = {"on", 0, MG_TAKES_PROBES, N_("FUNCTION"),
-            N_("Trace the functions that match; may be repeated")},
-    [OFF] = {"off", 0, MG_TAKES_PROBES, N_("FUNCTION"), N_("Stop tracing them; may be repeated")},
-    [CLEAR] = {"clear", 0, MG_TAKES_CACHE, NULL, N_("Remove all the copies")},
-    [OUTPUT] = {"output", 'o', MG_TAKES_REPORT | MG_TAKES_FIGURE | MG_TAKES_RECORDING, N_("FILE"),
-                N_("Write the result to FILE")},
-    [JSON] = {"json", 0, MG_TAKES_REPORT | MG_TAKES_FIGURE | MG_TAKES_NO_TRACE, NULL,
-              N_("Print one JSON object")},
-    [CSV] = {"csv", 0, MG_TAKES_REPORT, NULL, N_("Print the table as CSV")},
-    [ALL] = {"all", 0, MG_TAKES_TEXT, NULL, N_("Print every row of the table")},
-    [FROM] = {"from", 0, READERS, N_("TIME"),
-              N_("Start this long after the trace’s origin, as in 150ms")},
-    [TO] = {"to", 0, READERS, N_("TIME"), N_("End this long after the trace’s origin, as in 1.5s")},
-    [STRICT] = {"strict", 0, READERS, NULL, N_("Fail if the trace needs any repair")},
-    [NO_CACHE] = {"no-cache", 0, READERS, NULL, N_("Read the trace itself, never a cached copy")},
-    [THREADS] = {"threads", 0, READERS, N_("N"), N_("Use N threads (one per core)")},
-    [QUIET] = {"quiet", 'q', READERS | MG_TAKES_NO_TRACE, NULL,
-               N_("Print no progress and no warnings")},
-};
+const MgSetting mg_json_setting = {"json", MG_SETTING_SWITCH, .help = N_("Print one JSON object")};
 
-void mg_typed_clear(MgTyped *typed)
+const MgSetting mg_csv_setting = {"csv", MG_SETTING_SWITCH, .help = N_("Print the table as CSV")};
+
+const MgSetting mg_all_setting = {"all", MG_SETTING_SWITCH,
+                                  .help = N_("Print every row of the table")};
+
+const MgSetting mg_quiet_setting = {"quiet", MG_SETTING_SWITCH,
+                                    .help = N_("Print no progress and no warnings"), .letter = 'q'};
+
+const MgSetting mg_no_tidy_setting = {
+    "no-tidy", MG_SETTING_SWITCH, .help = N_("Keep idle time, and do not group threads by name")};
+
+const MgSetting mg_replay_setting = {"replay", MG_SETTING_PATH, N_("TRACE"),
+                                     N_("Run the policy over a recorded trace")};
+
+static const MgSetting merge_setting = {"merge", MG_SETTING_SWITCH,
+                                        .help = N_("Read all the traces as one timeline")};
+
+static const MgSetting threads_setting = {"threads",  MG_SETTING_COUNT,
+                                          N_("N"),    N_("Use N threads (one per core)"),
+                                          .least = 1, .most = MG_MAX_THREADS};
+
+/* What GOption makes of one option. */
+typedef struct {
+    GStrv texts;
+    gboolean is_on;
+} TypedOption;
+
+static void typed_option_clear(void *option)
 {
-    for (int setting = 0; setting < MG_N_SETTINGS; setting++)
-        g_strfreev(typed->settings[setting]);
-    for (int id = 0; id < N_OPTIONS; id++)
-        g_strfreev(typed->lists[id]);
-    g_strfreev(typed->paths);
+    g_strfreev(((TypedOption *)option)->texts);
 }
 
-static uint32_t get_takers(MgSetting setting)
+void mg_options_add(const MgCommand *command, const MgReads *reads, GPtrArray *settings)
 {
-    if (setting == MG_SET_RESOURCE || setting == MG_SET_HIDE_RESOURCE)
-        return MG_TAKES_MODEL | MG_TAKES_RECORDS | MG_TAKES_CALLS | MG_TAKES_PHASES |
-               MG_TAKES_POLICY;
-    if (setting == MG_SET_TRACK)
-        return MG_TAKES_MODEL | MG_TAKES_EXECUTIONS;
-    if (setting == MG_SET_LONG)
-        return MG_TAKES_PATTERNS;
-    if (setting == MG_SET_RULES)
-        return MG_TAKES_RULES | MG_TAKES_EXECUTIONS;
-    if (setting >= MG_SET_WINDOW && setting <= MG_SET_SEED)
-        return MG_TAKES_PHASES | MG_TAKES_GROUPS | MG_TAKES_FILTER |
-               (setting == MG_SET_DETAIL ? MG_TAKES_POLICY : 0);
-    return setting <= MG_SET_SYMBOLS  ? READERS
-           : setting <= MG_SET_MODE   ? MG_TAKES_MODEL
-           : setting <= MG_SET_COLOUR ? MG_TAKES_FIGURE
-           : setting <= MG_SET_SHIFT  ? MG_TAKES_TWO_RUNS
-           : setting <= MG_SET_END    ? MG_TAKES_EXECUTIONS
-           : setting <= MG_SET_B      ? MG_TAKES_GROUPS
-                                      : MG_TAKES_FIGURE;
+    g_return_if_fail(command != NULL && reads != NULL && settings != NULL);
+    MgReads ignored = command->ignores;
+    /* A single run has nothing to be lined up with. */
+    size_t count = 0;
+    while (ignored.results[count] != NULL)
+        count++;
+    ignored.results[count] = command->operands != MG_TAKES_RUNS ? &mg_lineup_result : NULL;
+    mg_reads_list_settings(reads, &ignored, settings);
 }
 
-bool mg_typed_reject(const MgTyped *typed, MgOptionId id, const char *expected, GError **error)
+static bool reads_traces(const MgCommand *command)
 {
-    g_autofree char *text = mg_text_dup_excerpt(mg_span(typed->texts[id]));
-    return mg_fail(error, MG_ERROR_USAGE, _("%s%s takes %s, not “%s”."), id == P ? "-" : "--",
-                   options[id].name, expected, text);
+    return command->operands != MG_TAKES_PROGRAM && command->operands != MG_TAKES_NOTHING;
 }
 
-bool mg_typed_read_count(const MgTyped *typed, MgOptionId id, uint32_t least, uint32_t most,
-                         uint32_t *count, GError **error)
+static GPtrArray *list_options(const MgCommand *command)
 {
-    guint64 value = *count;
-    if (typed->texts[id] != NULL &&
-        !g_ascii_string_to_unsigned(typed->texts[id], 10, least, most, &value, NULL)) {
-        g_autofree char *expected = g_strdup_printf(_("a whole number from %u to %u"), least, most);
-        return mg_typed_reject(typed, id, expected, error);
+    GPtrArray *settings = g_ptr_array_new();
+    mg_options_add(command, &(MgReads){{reads_traces(command) ? &mg_trace_result : NULL}},
+                   settings);
+    mg_options_add(command, &(MgReads){{command->table != NULL ? command->table->result : NULL}},
+                   settings);
+    if (command->add_options != NULL)
+        command->add_options(command, settings);
+    mg_options_add(command, &command->reads, settings);
+    if (command->operands == MG_TAKES_RUNS)
+        g_ptr_array_add(settings, (void *)&merge_setting);
+    if (reads_traces(command))
+        mg_options_add(command,
+                       &(MgReads){.settings = {&mg_from_setting, &mg_to_setting, &threads_setting,
+                                               &mg_output_setting, &mg_csv_setting,
+                                               command->prints_csv ? NULL : &mg_all_setting}},
+                       settings);
+    mg_options_add(command, &(MgReads){.settings = {&mg_json_setting, &mg_quiet_setting}},
+                   settings);
+    for (guint i = settings->len; i-- > 0;) {
+        if (((const MgSetting *)settings->pdata[i])->help == NULL)
+            g_ptr_array_remove_index(settings, i);
     }
-    *count = (uint32_t)value;
-    return true;
+    return settings;
 }
 
-bool mg_typed_read_time(const MgTyped *typed, MgOptionId id, MgTime *time, GError **error)
+/* Values are taken as bytes, like file names, so that they survive any locale. */
+static bool split(MgInvocation *invocation, const GPtrArray *settings, TypedOption *typed,
+                  char **argv, GError **error)
 {
-    return typed->texts[id] == NULL ||
-           (mg_time_parse_with_unit(typed->texts[id], time) && *time >= 0) ||
-           mg_typed_reject(typed, id, _("a time with its unit, such as 150ms or 1.5s"), error);
-}
-
-bool mg_typed_read_share(const MgTyped *typed, MgOptionId id, double *share, GError **error)
-{
-    return typed->texts[id] == NULL || mg_text_parse_percent(mg_span(typed->texts[id]), share) ||
-           mg_typed_reject(typed, id, _("a percentage such as 10%"), error);
-}
-
-bool mg_typed_split(MgTyped *typed, MgArguments *arguments, const MgCommand *command, char **argv,
-                    GError **error)
-{
-    const bool is_runner = (command->takes & (MG_TAKES_RECORDING | MG_TAKES_POLICY)) != 0;
-    const bool is_reader = (command->takes & READERS) != 0;
-    /* Values are taken as bytes, like file names, so that they survive any locale. */
-    GOptionEntry entries[MG_N_SETTINGS + N_OPTIONS + 2] = {
-        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &typed->paths, NULL,
-         is_runner   ? N_("-- COMMAND…")
-         : is_reader ? N_("TRACE…")
-                     : NULL}};
-    size_t count = 1;
-    for (MgSetting setting = 0; setting < MG_N_SETTINGS; setting++) {
-        const MgSettingInfo *info = &mg_settings[setting];
-        if ((get_takers(setting) & command->takes) != 0)
-            entries[count++] = (GOptionEntry){
-                info->name,
-                0,
-                0,
-                info->placeholder != NULL ? G_OPTION_ARG_FILENAME_ARRAY : G_OPTION_ARG_NONE,
-                info->placeholder != NULL ? (void *)&typed->settings[setting]
-                                          : (void *)&typed->setting_switches[setting],
-                info->help,
-                info->placeholder};
+    const MgCommand *command = invocation->command;
+    g_autofree GOptionEntry *entries = g_new0(GOptionEntry, settings->len + 2);
+    for (guint i = 0; i < settings->len; i++) {
+        const MgSetting *setting = settings->pdata[i];
+        const bool is_switch = setting->type == MG_SETTING_SWITCH;
+        entries[i] = (GOptionEntry){setting->name,
+                                    setting->letter,
+                                    0,
+                                    is_switch ? G_OPTION_ARG_NONE : G_OPTION_ARG_FILENAME_ARRAY,
+                                    is_switch ? (void *)&typed[i].is_on : (void *)&typed[i].texts,
+                                    setting->help,
+                                    setting->placeholder};
     }
-    for (MgOptionId id = 0; id < N_OPTIONS; id++) {
-        const bool is_switch = options[id].placeholder == NULL;
-        const bool is_list = id == ON || id == OFF;
-        if ((options[id].takers & command->takes) != 0)
-            entries[count++] = (GOptionEntry){options[id].name,
-                                              options[id].letter,
-                                              0,
-                                              is_switch ? G_OPTION_ARG_NONE
-                                              : is_list ? G_OPTION_ARG_FILENAME_ARRAY
-                                                        : G_OPTION_ARG_FILENAME,
-                                              is_switch ? (void *)&typed->switches[id]
-                                              : is_list ? (void *)&typed->lists[id]
-                                                        : (void *)&typed->texts[id],
-                                              options[id].help,
-                                              options[id].placeholder};
-    }
+    const bool may_trace =
+        command->operands == MG_TAKES_PROGRAM || command->operands == MG_TAKES_EITHER;
+    entries[settings->len] = (GOptionEntry){G_OPTION_REMAINING,
+                                            0,
+                                            0,
+                                            G_OPTION_ARG_FILENAME_ARRAY,
+                                            &invocation->words,
+                                            NULL,
+                                            may_trace               ? N_("-- COMMAND…")
+                                            : reads_traces(command) ? N_("TRACE…")
+                                                                    : NULL};
+
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_option_context_set_summary(context, _(command->summary));
     g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
-    g_option_context_set_strict_posix(context, (command->takes & MG_TAKES_RECORDING) != 0);
+    g_option_context_set_strict_posix(context, command->operands == MG_TAKES_PROGRAM);
     g_auto(GStrv) words = g_strdupv(argv);
     g_autoptr(GError) failure = NULL;
-    const bool is_valid = g_option_context_parse_strv(context, &words, &failure);
-    for (MgOptionId id = 0; id < N_OPTIONS; id++)
-        g_ptr_array_add(arguments->strings, typed->texts[id]);
-    return is_valid || mg_fail(error, MG_ERROR_USAGE, "%s.", failure->message);
+    return g_option_context_parse_strv(context, &words, &failure) ||
+           mg_fail(error, MG_ERROR_USAGE, "%s.", failure->message);
+}
+
+static const TypedOption *find_typed(GPtrArray *settings, const TypedOption *typed,
+                                     const MgSetting *setting)
+{
+    static const TypedOption absent;
+    guint at = 0;
+    return g_ptr_array_find(settings, setting, &at) ? &typed[at] : &absent;
+}
+
+static const char *get_last(const TypedOption *option)
+{
+    return option->texts != NULL ? option->texts[g_strv_length(option->texts) - 1] : NULL;
+}
+
+static bool add_runs(MgInvocation *invocation, bool merges, const char *replayed, GError **error)
+{
+    MgStudy *study = invocation->inputs.study;
+    const MgOperands operands = invocation->command->operands;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    if (replayed != NULL)
+        g_strv_builder_add(builder, replayed);
+    if (invocation->words != NULL)
+        g_strv_builder_addv(builder, (const char **)invocation->words);
+    g_auto(GStrv) paths = g_strv_builder_end(builder);
+    if (operands != MG_TAKES_TRACES && operands != MG_TAKES_RUNS && replayed == NULL)
+        return true;
+    if (*paths == NULL)
+        return mg_fail(error, MG_ERROR_USAGE, _("Name a trace, or - for standard input."));
+    if (operands != MG_TAKES_RUNS || merges) {
+        mg_study_add_run(study, (const char *const *)paths);
+        return true;
+    }
+    for (char **path = paths; *path != NULL; path++) {
+        if (strcmp(*path, "-") == 0 && mg_study_has_path(study, "-"))
+            return mg_fail(
+                error, MG_ERROR_USAGE,
+                _("Name two runs to compare, or add --merge to read the traces as one timeline."));
+        mg_study_add_run(study, (const char *[]){*path, NULL});
+    }
+    return true;
+}
+
+/* Neither the workspace nor a trace that it names may be the output. */
+static bool open_workspace(MgInvocation *invocation, const char *output, GError **error)
+{
+    MgStudy *study = invocation->inputs.study;
+    invocation->is_workspace = mg_study_names_workspace(study);
+    g_autofree char *path =
+        invocation->is_workspace ? g_strdup(*mg_get_paths(&invocation->inputs)) : NULL;
+    if (!mg_study_check_spares(study, output, error) ||
+        (path != NULL &&
+         !(mg_workspace_load(study, path, error) && mg_study_check_spares(study, output, error))))
+        return false;
+    if (invocation->command->operands != MG_TAKES_RUNS)
+        mg_study_keep_runs(study, 1);
+    return true;
+}
+
+static bool check_common(const MgInvocation *invocation, GError **error)
+{
+    const MgInputs *inputs = &invocation->inputs;
+    const char *symbols = mg_get_text(inputs, &mg_symbols_setting);
+    const MgScope range = mg_get_range(inputs);
+    if (mg_was_typed(invocation, &mg_symbols_setting) && !g_file_test(symbols, G_FILE_TEST_IS_DIR))
+        return mg_setting_reject(&mg_symbols_setting, symbols, _("a folder"), error);
+    if (mg_is_set(inputs, &mg_to_setting) && range.to <= range.from)
+        return mg_setting_reject(&mg_to_setting, mg_get_text(inputs, &mg_to_setting),
+                                 _("a time after the start"), error);
+    return !(mg_is_set(inputs, &mg_json_setting) && mg_is_set(inputs, &mg_csv_setting)) ||
+           mg_fail(error, MG_ERROR_USAGE, _("Choose one of --json and --csv."));
+}
+
+bool mg_options_parse(MgInvocation *invocation, char **argv, GError **error)
+{
+    g_return_val_if_fail(invocation != NULL && argv != NULL, false);
+    const MgCommand *command = invocation->command;
+    MgStudy *study = invocation->inputs.study;
+    g_autoptr(GPtrArray) settings = list_options(command);
+    g_autoptr(GArray) options = g_array_sized_new(FALSE, TRUE, sizeof(TypedOption), settings->len);
+    g_array_set_clear_func(g_array_set_size(options, settings->len), typed_option_clear);
+    TypedOption *typed = &g_array_index(options, TypedOption, 0);
+    if (!split(invocation, settings, typed, argv, error) ||
+        !add_runs(invocation, find_typed(settings, typed, &merge_setting)->is_on,
+                  get_last(find_typed(settings, typed, &mg_replay_setting)), error) ||
+        !open_workspace(invocation, get_last(find_typed(settings, typed, &mg_output_setting)),
+                        error))
+        return false;
+
+    for (guint i = 0; i < settings->len; i++) {
+        const char *const *texts =
+            typed[i].is_on ? (const char *[]){"true", NULL} : (const char *const *)typed[i].texts;
+        if (texts == NULL)
+            continue;
+        g_ptr_array_add(invocation->typed, settings->pdata[i]);
+        if (!mg_study_set(study, settings->pdata[i], texts, error))
+            return false;
+    }
+    if (command->preset != NULL)
+        mg_study_set_switch(study, command->preset, true);
+    mg_parallel_set_threads(mg_get_count(&invocation->inputs, &threads_setting));
+    return check_common(invocation, error) &&
+           (command->check == NULL || command->check(invocation, error));
 }

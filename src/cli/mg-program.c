@@ -2,7 +2,9 @@
 
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
+#include "cli/mg-invocation.h"
 #include "cli/mg-terminal.h"
+#include "import/mg-import.h"
 
 #include <locale.h>
 #include <signal.h>
@@ -46,25 +48,29 @@ static ExitStatus run_command(const MgProgram *program, const MgCommand *command
     g_autofree char *name = g_strconcat(program->name, " ", command->name, NULL);
     g_set_prgname(name);
     g_autoptr(GError) error = NULL;
-    g_auto(MgRun) run = {.progress = mg_progress_new()};
-    if (mg_arguments_parse(&run.arguments, command, argv, &error)) {
-        run.choices = run.arguments.workspace->choices;
-        interruptible = run.progress;
+    MgProgress *progress = mg_progress_new();
+    g_auto(MgInvocation) invocation = {
+        command, {mg_study_new(), .progress = progress}, g_ptr_array_new()};
+    if (mg_options_parse(&invocation, argv, &error)) {
+        interruptible = progress;
         sigaction(SIGINT,
                   &(struct sigaction){.sa_handler = cancel_work, .sa_flags = (int)SA_RESETHAND},
                   NULL);
-        mg_terminal_watch(run.arguments.is_quiet ? NULL : run.progress);
-        if (command->run(&run, &error) && run.writer != NULL)
-            mg_writer_finish(run.writer, &error);
+        mg_terminal_watch(mg_was_typed(&invocation, &mg_quiet_setting) ? NULL : progress);
+        mg_study_listen(invocation.inputs.study, mg_invocation_tell);
+        if ((command->run != NULL ? command->run : mg_invocation_report_table)(&invocation,
+                                                                               &error) &&
+            invocation.writer != NULL)
+            mg_writer_finish(invocation.writer, &error);
         mg_terminal_watch(NULL);
     }
     signal(SIGINT, SIG_DFL);
-    if (mg_progress_is_cancelled(run.progress))
+    if (mg_progress_is_cancelled(progress))
         raise(SIGINT);
-    if (error == NULL && run.verdict != NULL)
-        mg_terminal_say("%s: %s", program->name, run.verdict);
+    if (error == NULL && invocation.verdict != NULL)
+        mg_terminal_say("%s: %s", program->name, invocation.verdict);
     if (error == NULL)
-        return run.verdict != NULL ? EXIT_CONDITION_HELD : EXIT_DONE;
+        return invocation.verdict != NULL ? EXIT_CONDITION_HELD : EXIT_DONE;
     if (!g_error_matches(error, MG_ERROR, MG_ERROR_USAGE)) {
         mg_terminal_say("%s: %s", program->name, error->message);
         return EXIT_BAD_INPUT;

@@ -1,6 +1,7 @@
 compare_sources = files(
   'mg-alignment.c',
   'mg-call-lanes.c',
+  'mg-cutter.c',
   'mg-density.c',
   'mg-difference.c',
   'mg-executions.c',

@@ -48,7 +48,8 @@ void mg_filter_brush(MgFilter *filter, MgMetric metric, const MgMetricAxis *axis
 static MgMetricAxis choose_axis(const MgExecutions *executions, MgMetric metric)
 {
     if (metric == MG_METRIC_RUN)
-        return (MgMetricAxis){executions->n_runs > 1, false, executions->n_runs, 0,
+        return (MgMetricAxis){executions->n_runs > 1 && executions->n_runs <= MG_DENSITY_BINS,
+                              false, MIN(executions->n_runs, MG_DENSITY_BINS), 0,
                               executions->n_runs};
     g_autofree MgTime *values = g_new0(MgTime, executions->list.length + 1);
     size_t count = 0;
@@ -144,11 +145,11 @@ static void count_group(MgDensity *density, const MgBinning *binning, const MgGr
     }
 }
 
-MgGrouping *mg_grouping_new(MgBinning *binning, const char *const texts[MG_N_GROUPS])
+MgGrouping *mg_grouping_new(MgBinning *binning, MgGroups *groups)
 {
     MgGrouping *grouping = g_new0(MgGrouping, 1);
     grouping->binning = mg_binning_ref(binning);
-    const MgGroups *groups = grouping->groups = mg_groups_new(binning->executions, texts, true);
+    grouping->groups = mg_groups_ref(groups);
     for (MgGroup group = 0; group < MG_N_GROUPS; group++) {
         count_group(&grouping->densities[group], binning, groups, group);
         size_t *next = grouping->longest_first[group] = g_new(size_t, groups->counts[group] + 1);

@@ -40,8 +40,8 @@ MgBinning *mg_binning_new(MgExecutions *executions);
 MgBinning *mg_binning_ref(MgBinning *binning);
 void mg_binning_unref(MgBinning *binning);
 
-/* `texts` are as for mg_groups_new(). */
-MgGrouping *mg_grouping_new(MgBinning *binning, const char *const texts[MG_N_GROUPS]);
+/* Both are of the same executions. */
+MgGrouping *mg_grouping_new(MgBinning *binning, MgGroups *groups);
 void mg_grouping_free(MgGrouping *grouping);
 
 /* From a value to its share of the axis, in [0, 1], and back. */

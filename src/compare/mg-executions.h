@@ -1,11 +1,10 @@
-/* Runs of one task, each with its call tree, from one trace or two. Calls are known by their paths
+/* Runs of one task, each with its call tree, from one trace or more. Calls are known by their paths
  * of names, so that trees from different traces and formats line up. */
 #pragma once
 
 #include "base/mg-progress.h"
 #include "trace/mg-scope.h"
 
-#define MG_MAX_RUNS 2
 #define MG_UNKNOWN_TIME (-1)
 #define MG_METRIC_ONE 1000000
 /* The path of no call: the execution itself. */
@@ -83,7 +82,8 @@ typedef struct {
 typedef struct {
     MgDefinition definition; /* its patterns are its own */
     uint32_t n_runs;
-    MgRunFacts runs[MG_MAX_RUNS];
+    MgRunFacts *runs;
+    bool is_inverted; /* its paths start at the innermost function */
     MgStrings names;
     MG_VECTOR(MgCallPath) paths;
     MgPathId *paths_by_name;
@@ -91,13 +91,6 @@ typedef struct {
     MG_VECTOR(MgPathCost) costs;
 } MgExecutions;
 
-MgExecutions *mg_executions_new(const MgTracePart *sources, uint32_t n_runs,
-                                const MgDefinition *definition, MgProgress *progress,
-                                GError **error);
-/* The same executions, with direct recursion folded into one frame, or their paths reversed so that
- * the innermost function comes first, or both. */
-MgExecutions *mg_executions_reshape(const MgExecutions *executions, bool folds_recursion,
-                                    bool inverts);
 MgExecutions *mg_executions_ref(MgExecutions *executions);
 void mg_executions_unref(MgExecutions *executions);
 
@@ -108,7 +101,10 @@ static inline const char *mg_executions_get_name(const MgExecutions *executions,
 
 static inline bool mg_executions_are_in_time(const MgExecutions *executions)
 {
-    return executions->runs[0].is_in_time && executions->runs[executions->n_runs - 1].is_in_time;
+    bool are_in_time = true;
+    for (uint32_t run = 0; run < executions->n_runs; run++)
+        are_in_time &= executions->runs[run].is_in_time;
+    return are_in_time;
 }
 
 /* An unfinished one is cut short, and would pull a mean down. It counts only if its run has no

@@ -7,6 +7,11 @@
 static const char *const metric_names[MG_N_METRICS] = {
     "duration", "self", "cpu", "start", "anomaly", "run", "score", "cluster", "pattern", "phase"};
 
+char *mg_run_dup_label(uint32_t run)
+{
+    return run <= 'Z' - 'A' ? g_strdup_printf("%c", 'A' + run) : g_strdup_printf("%u", run + 1);
+}
+
 MgFilter mg_filter_new(void)
 {
     MgFilter filter = {MG_FILTER_RANGES};
@@ -36,10 +41,12 @@ static bool parse_value(const MgFilter *filter, const MgExecutions *executions, 
                         MgSpan text, int64_t *value)
 {
     g_autofree char *typed = g_strndup(text.data, text.length);
-    if (metric == MG_METRIC_RUN) {
+    if (metric == MG_METRIC_RUN && text.length == 1 && g_ascii_isalpha(*typed)) {
         *value = g_ascii_tolower(*typed) - 'a';
-        return text.length == 1 && *value >= 0 && *value < MG_MAX_RUNS;
+        return true;
     }
+    if (metric == MG_METRIC_RUN)
+        return mg_text_parse_integer(text, value) && *value < INT32_MAX && --*value > 'z' - 'a';
     if (metric >= MG_METRIC_CLUSTER)
         return mg_text_parse_integer(text, value) && *value >= 0 && *value < INT32_MAX;
     /* A number reads as exactly as milliseconds do. */
@@ -105,7 +112,9 @@ static void append_condition(GString *text, MgMetric metric, const char *sign, i
     static const char *const units[] = {"ns", "us", "ms", "s"};
     g_string_append_printf(text, "%s%s%s", text->len > 0 ? ", " : "", metric_names[metric], sign);
     if (metric == MG_METRIC_RUN) {
-        g_string_append_c(text, value > 0 ? 'b' : 'a');
+        g_autofree char *label = mg_run_dup_label((uint32_t)value);
+        *label = g_ascii_tolower(*label);
+        g_string_append(text, label);
         return;
     }
     const MgTimeUnit unit = metric <= MG_METRIC_START     ? mg_time_choose_unit(value)
@@ -117,6 +126,13 @@ static void append_condition(GString *text, MgMetric metric, const char *sign, i
         g_string_truncate(text, text->len - 1);
     g_string_truncate(text, text->len - (text->str[text->len - 1] == '.'));
     g_string_append(text, metric <= MG_METRIC_START ? units[unit / 3] : "");
+}
+
+char *mg_run_dup_condition(uint32_t run)
+{
+    GString *text = g_string_new(NULL);
+    append_condition(text, MG_METRIC_RUN, "=", run);
+    return g_string_free(text, FALSE);
 }
 
 char *mg_filter_dup_text(const MgFilter *filter, uint32_t n_runs)
@@ -137,9 +153,12 @@ char *mg_filter_dup_text(const MgFilter *filter, uint32_t n_runs)
         if (has_most)
             append_condition(text, metric, "<", filter->most[metric] + 1);
     }
-    const bool takes_a = filter->least[MG_METRIC_RUN] <= 0;
-    if (n_runs > 1 && filter->sort == MG_FILTER_RANGES)
-        append_condition(text, MG_METRIC_RUN,
-                         takes_a && filter->most[MG_METRIC_RUN] > 0 ? ">=" : "=", !takes_a);
+    const int64_t first = MAX(filter->least[MG_METRIC_RUN], 0);
+    const int64_t last = MIN(filter->most[MG_METRIC_RUN], (int64_t)n_runs - 1);
+    if (n_runs > 1 && filter->sort == MG_FILTER_RANGES) {
+        append_condition(text, MG_METRIC_RUN, first == last ? "=" : ">=", first);
+        if (first != last && last + 1 < n_runs)
+            append_condition(text, MG_METRIC_RUN, "<", last + 1);
+    }
     return g_string_free(text->len > 0 ? text : g_string_append(text, "all"), FALSE);
 }

@@ -29,6 +29,11 @@ typedef struct {
     int64_t most[MG_N_METRICS];
 } MgFilter;
 
+/* What people call a run: "A" to "Z", and after those its number from 1. */
+char *mg_run_dup_label(uint32_t run);
+/* The condition that only that run passes: "run=b". */
+char *mg_run_dup_condition(uint32_t run);
+
 /* Passes everything. */
 MgFilter mg_filter_new(void);
 /* Narrows `filter` by "all", "rest", "none" or conditions between commas, such as

@@ -1,18 +1,19 @@
 #include "compare/mg-groups.h"
 
-static MgFilter read_filter(const MgExecutions *executions, const char *const *texts, MgGroup group,
-                            bool wants_two)
+static MgFilter read_filter(const MgExecutions *executions, const char *const *texts, MgGroup group)
 {
     const char *text = texts[group];
     MgFilter filter = mg_filter_new();
-    if (executions->n_runs > 1 && (text == NULL || strstr(text, "run") == NULL))
-        filter.least[MG_METRIC_RUN] = filter.most[MG_METRIC_RUN] = group;
+    if (executions->n_runs > 1 && (text == NULL || strstr(text, "run") == NULL)) {
+        filter.least[MG_METRIC_RUN] = group;
+        filter.most[MG_METRIC_RUN] = group == MG_GROUP_A ? 0 : executions->n_runs - 1;
+    }
     if (text == NULL && executions->n_runs > 1)
         text = "all";
     else if (text == NULL && (group == MG_GROUP_A || texts[MG_GROUP_A] != NULL))
         text = "rest";
     else if (text == NULL)
-        text = wants_two ? MG_SLOWEST_FILTER : "none";
+        text = MG_SLOWEST_FILTER;
     mg_filter_parse(&filter, text, executions, NULL);
     return filter;
 }
@@ -32,13 +33,12 @@ static void find_members(MgGroups *groups, MgGroup group)
     }
 }
 
-MgGroups *mg_groups_new(MgExecutions *executions, const char *const texts[MG_N_GROUPS],
-                        bool wants_two)
+MgGroups *mg_groups_new(MgExecutions *executions, const char *const texts[MG_N_GROUPS])
 {
     MgGroups *groups = g_atomic_rc_box_new0(MgGroups);
     groups->executions = mg_executions_ref(executions);
     for (MgGroup group = 0; group < MG_N_GROUPS; group++) {
-        groups->filters[group] = read_filter(executions, texts, group, wants_two);
+        groups->filters[group] = read_filter(executions, texts, group);
         groups->members[group] = g_new0(bool, executions->list.length + 1);
     }
     const MgGroup last =

@@ -16,11 +16,10 @@ typedef struct {
     size_t counts[MG_N_GROUPS];
 } MgGroups;
 
-/* `texts` are filters that have been checked, or NULL. Of two runs, each group takes its own unless
- * its text names a run. Of one, a group without a text is the rest; and if neither has one, B is
- * the slowest 5 % where `wants_two`, and else empty. */
-MgGroups *mg_groups_new(MgExecutions *executions, const char *const texts[MG_N_GROUPS],
-                        bool wants_two);
+/* `texts` are filters that have been checked, or NULL. Of several runs, A takes the first and B the
+ * others, unless its text names a run. Of one, a group without a text is the rest; and if neither
+ * has one, B is the slowest 5 %. */
+MgGroups *mg_groups_new(MgExecutions *executions, const char *const texts[MG_N_GROUPS]);
 MgGroups *mg_groups_ref(MgGroups *groups);
 void mg_groups_unref(MgGroups *groups);
 

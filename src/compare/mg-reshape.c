@@ -1,3 +1,5 @@
+#include "compare/mg-reshape.h"
+
 #include "compare/mg-tally.h"
 
 static bool repeats_caller(const MgExecutions *executions, MgPathId path)
@@ -37,9 +39,11 @@ MgExecutions *mg_executions_reshape(const MgExecutions *executions, bool folds_r
     g_auto(MgTally) tally = {0};
     mg_tally_init(&tally, &executions->definition);
     MgExecutions *result = tally.executions;
-    for (; result->n_runs < executions->n_runs; result->n_runs++) {
-        result->runs[result->n_runs] = executions->runs[result->n_runs];
-        mg_trace_ref(result->runs[result->n_runs].trace);
+    result->is_inverted = inverts;
+    while (result->n_runs < executions->n_runs) {
+        const uint32_t run = mg_tally_add_run(&tally);
+        result->runs[run] = executions->runs[run];
+        mg_trace_ref(result->runs[run].trace);
     }
     g_autofree MgPathId *mapped = map_paths(&tally, executions, folds_recursion, inverts);
     for (size_t i = 0; i < executions->list.length; i++) {
@@ -59,26 +63,4 @@ MgExecutions *mg_executions_reshape(const MgExecutions *executions, bool folds_r
         result->list.items[i].cluster = execution->cluster;
     }
     return mg_tally_steal(&tally);
-}
-
-const char **mg_executions_dup_names(const MgExecutions *executions, MgPathId path)
-{
-    const MgCallPath *paths = executions->paths.items;
-    const char **names = g_new0(const char *, paths[path].depth + 1);
-    for (; path != MG_ROOT_PATH; path = paths[path].parent)
-        names[paths[path].depth - 1] = mg_executions_get_name(executions, path);
-    return names;
-}
-
-MgPathId mg_executions_find_path(const MgExecutions *executions, const char *const *names)
-{
-    MgPathId found = MG_ROOT_PATH;
-    for (MgPathId path = 1; path < executions->paths.length && *names != NULL; path++) {
-        if (executions->paths.items[path].parent == found &&
-            strcmp(mg_executions_get_name(executions, path), *names) == 0) {
-            found = path;
-            names++;
-        }
-    }
-    return found;
 }

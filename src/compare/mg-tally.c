@@ -14,6 +14,14 @@ void mg_tally_init(MgTally *tally, const MgDefinition *definition)
     mg_vector_reserve(&tally->executions->costs, 1);
 }
 
+uint32_t mg_tally_add_run(MgTally *tally)
+{
+    MgExecutions *executions = tally->executions;
+    executions->runs = g_renew(MgRunFacts, executions->runs, executions->n_runs + 1);
+    executions->runs[executions->n_runs] = (MgRunFacts){0};
+    return executions->n_runs++;
+}
+
 void mg_tally_clear(MgTally *tally)
 {
     g_clear_pointer(&tally->executions, mg_executions_unref);
@@ -108,28 +116,4 @@ double mg_tally_end(MgTally *tally, MgExecution execution)
     mg_vector_push(&executions->list, execution);
     tally->first_cost = executions->costs.length;
     return costs[0].total;
-}
-
-static void executions_clear(void *data)
-{
-    MgExecutions *executions = data;
-    for (uint32_t run = 0; run < executions->n_runs; run++)
-        mg_trace_unref(executions->runs[run].trace);
-    g_free((char *)executions->definition.pattern);
-    g_free((char *)executions->definition.end_pattern);
-    g_free(executions->paths_by_name);
-    mg_strings_clear(&executions->names);
-    g_free(executions->paths.items);
-    g_free(executions->list.items);
-    g_free(executions->costs.items);
-}
-
-MgExecutions *mg_executions_ref(MgExecutions *executions)
-{
-    return g_atomic_rc_box_acquire(executions);
-}
-
-void mg_executions_unref(MgExecutions *executions)
-{
-    g_atomic_rc_box_release_full(executions, executions_clear);
 }

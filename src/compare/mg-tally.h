@@ -14,6 +14,8 @@ typedef struct {
 } MgTally;
 
 void mg_tally_init(MgTally *tally, const MgDefinition *definition);
+/* Returns its number. The caller fills in its facts. */
+uint32_t mg_tally_add_run(MgTally *tally);
 MgExecutions *mg_tally_steal(MgTally *tally);
 void mg_tally_clear(MgTally *tally);
 

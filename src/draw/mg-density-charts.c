@@ -89,13 +89,12 @@ static void name_runs(MgDrawList *list, const MgDensityScene *scene, MgRect room
     const double width = room.width / executions->n_runs;
     for (uint32_t run = 0; run < executions->n_runs; run++) {
         g_autofree char *name = g_path_get_basename(executions->runs[run].trace->name);
+        g_autofree char *label = mg_run_dup_label(run);
+        g_autofree char *letter = g_strdup_printf(_("run %s"), label);
         /* Two long names would be shortened to the same. */
         const bool fits = mg_theme_guess_width(scene->theme, name) < width;
         mg_draw_label(list, (MgRect){room.x + run * width, room.y + 3, width, room.height - 3},
-                      scene->theme->dim_text, MG_TEXT_CENTRE,
-                      fits       ? name
-                      : run == 0 ? _("run A")
-                                 : _("run B"));
+                      scene->theme->dim_text, MG_TEXT_CENTRE, fits ? name : letter);
     }
 }
 

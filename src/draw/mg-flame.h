@@ -2,8 +2,9 @@
  * legend below. */
 #pragma once
 
+#include "compare/mg-difference.h"
 #include "draw/mg-draw-list.h"
-#include "workspace/mg-choices.h"
+#include "study/results/mg-look-settings.h"
 
 typedef struct {
     const MgDifference *difference;

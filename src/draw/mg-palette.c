@@ -2,6 +2,7 @@
 
 #include "derive/mg-kind-names.h"
 #include "draw/mg-colour.h"
+#include "study/results/mg-look-settings.h"
 
 /* For the kinds that fill most of the picture: Masataka Okabe and Kei Ito's set, which people with
  * any form of colour blindness can tell apart. Its yellow is darkened to show on white. */
@@ -54,88 +55,87 @@ typedef struct {
     MgIntMap n_uses;
     bool main_taken[G_N_ELEMENTS(main_colours)];
     bool other_taken[G_N_ELEMENTS(other_colours)];
-} Painter;
+} ColourChooser;
 
 /* A name keeps the first colour that it gets. `is_counted`: whether it competes with those of the
  * overview. */
-static MgColour choose_colour(Painter *painter, const char *name, MgColour given, bool is_counted)
+static MgColour choose_colour(ColourChooser *chooser, const char *name, MgColour given,
+                              bool is_counted)
 {
     g_autofree char *common = mg_kind_dup_common_name(name);
-    const MgStringId id = mg_strings_intern(&painter->names, mg_span(common));
-    if (id < painter->colours.length)
-        return painter->colours.items[id];
+    const MgStringId id = mg_strings_intern(&chooser->names, mg_span(common));
+    if (id < chooser->colours.length)
+        return chooser->colours.items[id];
     const uint64_t hash = mg_hash_bytes(mg_span(common)) >> 8;
     MgColour colour =
-        painter->honours_trace && given != MG_NONE ? take_shade(given, &painter->n_uses) : MG_NONE;
+        chooser->honours_trace && given != MG_NONE ? take_shade(given, &chooser->n_uses) : MG_NONE;
     if (colour == MG_NONE && is_counted)
-        colour = take_colour(main_colours, G_N_ELEMENTS(main_colours), painter->main_taken, hash);
+        colour = take_colour(main_colours, G_N_ELEMENTS(main_colours), chooser->main_taken, hash);
     if (colour == MG_NONE)
         colour =
-            take_colour(other_colours, G_N_ELEMENTS(other_colours), painter->other_taken, hash);
+            take_colour(other_colours, G_N_ELEMENTS(other_colours), chooser->other_taken, hash);
     if (colour == MG_NONE)
         colour = mg_colour_blend(other_colours[hash % G_N_ELEMENTS(other_colours)], DULL_COLOUR,
                                  is_counted ? DULLNESS : 0);
-    mg_vector_push(&painter->colours, colour);
+    mg_vector_push(&chooser->colours, colour);
     return colour;
 }
 
-static void paint_largest_first(Painter *painter, const MgModel *whole)
+static void paint_largest_first(ColourChooser *chooser, const MgModel *whole)
 {
     g_autofree uint32_t *order = mg_model_dup_kinds_by_total(whole);
     for (uint32_t i = 0; i < whole->n_kinds + whole->n_hidden_kinds; i++)
-        choose_colour(painter, whole->kinds[order[i]].name, whole->kinds[order[i]].colour, true);
+        choose_colour(chooser, whole->kinds[order[i]].name, whole->kinds[order[i]].colour, true);
 }
 
-static void paint_as_chosen(Painter *painter, const MgChoices *choices)
+static void paint_as_chosen(ColourChooser *chooser, const char *const *chosen)
 {
-    for (char **text = choices->texts[MG_SET_COLOUR]; text != NULL && *text != NULL; text++) {
+    for (const char *const *text = chosen; text != NULL && *text != NULL; text++) {
         MgSpan span = {0};
         MgColour colour = 0;
         mg_colour_choice_parse(*text, &span, &colour);
         g_autofree char *name = g_strndup(span.data, span.length);
         g_autofree char *common = mg_kind_dup_common_name(name);
-        const MgStringId id = mg_strings_intern(&painter->names, mg_span(common));
-        mg_vector_cover(&painter->colours, id, 0);
-        painter->colours.items[id] = colour;
+        const MgStringId id = mg_strings_intern(&chooser->names, mg_span(common));
+        mg_vector_cover(&chooser->colours, id, 0);
+        chooser->colours.items[id] = colour;
     }
 }
 
-void mg_palette_init(MgPalette *palette, const MgModel *whole, const MgModel *model,
-                     const MgChoices *choices)
+MgPalette *mg_palette_new(const MgModel *whole, const MgModel *model, MgPaletteOptions options)
 {
-    mg_palette_init_beside(palette, NULL, whole, model, choices);
-}
-
-void mg_palette_init_beside(MgPalette *palette, const MgModel *first_run, const MgModel *whole,
-                            const MgModel *model, const MgChoices *choices)
-{
-    Painter painter = {!choices->uses_safe_colours};
-    paint_largest_first(&painter, first_run != NULL ? first_run : whole);
-    paint_as_chosen(&painter, choices);
+    g_return_val_if_fail(whole != NULL && model != NULL, NULL);
+    const MgModel *first_run = options.first_run;
+    ColourChooser chooser = {!options.ignores_trace};
+    paint_largest_first(&chooser, first_run != NULL ? first_run : whole);
+    paint_as_chosen(&chooser, options.chosen);
     for (MgKindId kind = 0; first_run != NULL && kind < mg_strings_count(&first_run->trace->kinds);
          kind++)
-        choose_colour(&painter, mg_kind_map_get_name(&first_run->kind_map, kind),
+        choose_colour(&chooser, mg_kind_map_get_name(&first_run->kind_map, kind),
                       first_run->trace->kind_colours[kind], false);
     if (first_run != NULL)
-        paint_largest_first(&painter, whole);
+        paint_largest_first(&chooser, whole);
 
     const uint32_t n_trace_kinds = mg_strings_count(&model->trace->kinds);
+    MgPalette *palette = g_new(MgPalette, 1);
     *palette = (MgPalette){g_new0(MgColour, model->n_kinds + model->n_hidden_kinds + 1),
                            g_new0(MgColour, n_trace_kinds + 1)};
     for (uint32_t kind = 0; kind < model->n_kinds + model->n_hidden_kinds; kind++)
         palette->of_model_kind[kind] =
-            choose_colour(&painter, model->kinds[kind].name, model->kinds[kind].colour, true);
+            choose_colour(&chooser, model->kinds[kind].name, model->kinds[kind].colour, true);
     for (MgKindId kind = 0; kind < n_trace_kinds; kind++)
         palette->of_trace_kind[kind] =
-            choose_colour(&painter, mg_kind_map_get_name(&model->kind_map, kind),
+            choose_colour(&chooser, mg_kind_map_get_name(&model->kind_map, kind),
                           model->trace->kind_colours[kind], false);
-    mg_strings_clear(&painter.names);
-    g_free(painter.colours.items);
-    mg_int_map_clear(&painter.n_uses);
+    mg_strings_clear(&chooser.names);
+    g_free(chooser.colours.items);
+    mg_int_map_clear(&chooser.n_uses);
+    return palette;
 }
 
-void mg_palette_clear(MgPalette *palette)
+void mg_palette_free(MgPalette *palette)
 {
-    g_clear_pointer(&palette->of_model_kind, g_free);
-    g_clear_pointer(&palette->of_trace_kind, g_free);
+    g_free(palette->of_model_kind);
+    g_free(palette->of_trace_kind);
+    g_free(palette);
 }

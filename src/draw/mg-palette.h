@@ -2,23 +2,25 @@
  * the same from run to run. */
 #pragma once
 
-#include "workspace/mg-choices.h"
+#include "aggregate/mg-model.h"
 
 typedef struct {
     MgColour *of_model_kind; /* hidden ones too */
     MgColour *of_trace_kind;
 } MgPalette;
 
+/* A zeroed struct holds the defaults. */
+typedef struct {
+    const MgModel *first_run;  /* for a later run: the whole model whose colours it takes */
+    const char *const *chosen; /* as "KIND=#RRGGBB" */
+    bool ignores_trace;        /* whose own colours may not be safe for colour blindness */
+} MgPaletteOptions;
+
 /* The largest kinds of `whole` get the clearest colours, and keep them in any zoomed `model`. */
-void mg_palette_init(MgPalette *palette, const MgModel *whole, const MgModel *model,
-                     const MgChoices *choices);
-/* The same for a second run, whose kinds get the colours that they have in the first, if not NULL.
- */
-void mg_palette_init_beside(MgPalette *palette, const MgModel *first_run, const MgModel *whole,
-                            const MgModel *model, const MgChoices *choices);
-void mg_palette_clear(MgPalette *palette);
+MgPalette *mg_palette_new(const MgModel *whole, const MgModel *model, MgPaletteOptions options);
+void mg_palette_free(MgPalette *palette);
 
 /* For things that are counted from 0, the largest first; grey for MG_NONE. */
 MgColour mg_palette_get_numbered(uint32_t number);
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MgPalette, mg_palette_clear)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgPalette, mg_palette_free)

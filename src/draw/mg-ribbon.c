@@ -16,7 +16,7 @@ typedef struct {
     uint32_t phase; /* of most of them, or MG_NONE where there are none */
     double usual;   /* the mean count of the ordinary ones */
     double oddest;  /* the highest count of an outlier; negative if there is none */
-} Column;
+} RibbonColumn;
 
 MgColour mg_phase_get_colour(uint32_t phase)
 {
@@ -39,13 +39,13 @@ static double count_all(const MgTimeWindow *window)
 }
 
 /* Outliers do not break a stretch: a column of nothing else keeps the phase `before`. */
-static Column read_column(const MgPhases *phases, MgTime from, MgTime to, uint32_t before)
+static RibbonColumn read_column(const MgPhases *phases, MgTime from, MgTime to, uint32_t before)
 {
     const MgTime origin = mg_phases_get_start(phases, 0);
     const MgTime length = phases->windowing.length;
     uint32_t votes[MG_MAX_PHASES] = {0};
     size_t n_ordinary = 0;
-    Column column = {MG_NONE, 0, -1};
+    RibbonColumn column = {MG_NONE, 0, -1};
     for (size_t i = (size_t)(MAX(from - origin, 0) / length);
          i < phases->windows->len && mg_phases_get_start(phases, i) < MAX(to, from + 1); i++) {
         const MgVerdict *verdict = &phases->verdicts[i];
@@ -94,7 +94,7 @@ static void draw_count_axis(MgDrawList *list, const MgTheme *theme, MgRect chart
 }
 
 static void draw_bars(MgDrawList *list, const MgTheme *theme, const MgRibbonScene *scene,
-                      const Column *columns, MgRect chart, double left)
+                      const RibbonColumn *columns, MgRect chart, double left)
 {
     const size_t count = (size_t)chart.width;
     double most = 1;
@@ -112,7 +112,7 @@ static void draw_bars(MgDrawList *list, const MgTheme *theme, const MgRibbonScen
 }
 
 static void draw_stretches(MgDrawList *list, const MgTheme *theme, const MgRibbonScene *scene,
-                           const Column *columns, MgRect row)
+                           const RibbonColumn *columns, MgRect row)
 {
     const size_t count = (size_t)row.width;
     for (size_t first = 0, end = 0; first < count; first = end) {
@@ -193,7 +193,7 @@ MgRibbon mg_ribbon_lay_out(MgDrawList *list, const MgTheme *theme, const MgRibbo
     const MgTimeScale scale = {
         plot.x, plot.width, is_whole ? mg_phases_get_start(phases, 0) : scene->from,
         is_whole ? mg_phases_get_start(phases, phases->windows->len) : scene->to};
-    g_autofree Column *columns = g_new0(Column, (size_t)plot.width);
+    g_autofree RibbonColumn *columns = g_new0(RibbonColumn, (size_t)plot.width);
     for (size_t i = 0; i < (size_t)plot.width; i++)
         columns[i] = read_column(phases, mg_time_scale_get_time(scale, plot.x + (double)i),
                                  mg_time_scale_get_time(scale, plot.x + (double)i + 1),

@@ -15,8 +15,6 @@ typedef struct {
     uint32_t phase; /* the others are faded, unless it is MG_NONE */
 } MgRibbonScene;
 
-#define MG_PLAIN_RIBBON(phases) ((MgRibbonScene){(phases), .phase = MG_NONE})
-
 typedef struct {
     MgTimeScale scale;
     MgRect plot; /* all the rows */

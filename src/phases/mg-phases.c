@@ -98,7 +98,7 @@ static void find_phase_traits(const MgPhases *phases, uint32_t phase)
 MgPhases *mg_phases_new(MgTrace *trace, MgTime from, MgTime to, const MgWindowing *windowing,
                         MgPhaseOptions options, MgProgress *progress, GError **error)
 {
-    g_autoptr(MgPhases) phases = g_atomic_rc_box_new0(MgPhases);
+    g_autoptr(MgPhases) phases = g_new0(MgPhases, 1);
     *phases = (MgPhases){mg_trace_ref(trace), mg_windowing_copy(windowing), options};
     phases->windows =
         mg_trace_cut_windows(trace, from, to, MG_MIN_WINDOWS, &phases->windowing, progress, error);
@@ -118,14 +118,8 @@ MgPhases *mg_phases_new(MgTrace *trace, MgTime from, MgTime to, const MgWindowin
     return mg_progress_check(progress, error) ? g_steal_pointer(&phases) : NULL;
 }
 
-MgPhases *mg_phases_ref(MgPhases *phases)
+void mg_phases_free(MgPhases *phases)
 {
-    return g_atomic_rc_box_acquire(phases);
-}
-
-static void clear_phases(void *data)
-{
-    MgPhases *phases = data;
     mg_trace_unref(phases->trace);
     mg_windowing_clear(&phases->windowing);
     g_clear_pointer(&phases->windows, g_ptr_array_unref);
@@ -134,11 +128,7 @@ static void clear_phases(void *data)
     g_free(phases->list);
     g_free(phases->means);
     g_free(phases->runs.items);
-}
-
-void mg_phases_unref(MgPhases *phases)
-{
-    g_atomic_rc_box_release_full(phases, clear_phases);
+    g_free(phases);
 }
 
 MgUnitUse *mg_phases_dup_unit_uses(const MgPhases *phases)

@@ -36,7 +36,7 @@ typedef struct {
     double distance; /* of that one from its phase */
 } MgOutlierRun;
 
-/* Immutable and reference-counted. */
+/* Immutable. */
 typedef struct {
     MgTrace *trace;
     MgWindowing windowing;
@@ -52,8 +52,7 @@ typedef struct {
 
 MgPhases *mg_phases_new(MgTrace *trace, MgTime from, MgTime to, const MgWindowing *windowing,
                         MgPhaseOptions options, MgProgress *progress, GError **error);
-MgPhases *mg_phases_ref(MgPhases *phases);
-void mg_phases_unref(MgPhases *phases);
+void mg_phases_free(MgPhases *phases);
 
 /* What fell on a unit of the first map. */
 typedef struct {
@@ -78,4 +77,4 @@ static inline MgTime mg_phases_get_start(const MgPhases *phases, size_t window)
            (MgTime)window * phases->windowing.length;
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgPhases, mg_phases_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgPhases, mg_phases_free)

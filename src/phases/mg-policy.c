@@ -92,7 +92,7 @@ static void end_study(MgPolicy *policy)
     mg_phase_model_unref(policy->model);
     policy->model = study->model;
     g_ptr_array_unref(study->windows);
-    mg_progress_unref(study->progress);
+    mg_progress_free(study->progress);
 }
 
 void mg_policy_free(MgPolicy *policy)

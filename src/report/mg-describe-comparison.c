@@ -5,12 +5,23 @@
 
 #include <math.h>
 
+char *mg_describe_in_run(uint32_t run, const char *text)
+{
+    g_autofree char *label = mg_run_dup_label(run);
+    /* TRANSLATORS: a run's letter, then something of that run. */
+    return g_strdup_printf(C_("run", "%s: %s"), label, text);
+}
+
 char *mg_describe_runs(const MgExecutions *executions)
 {
     const MgTrace *a = executions->runs[0].trace;
     const MgTrace *b = executions->runs[executions->n_runs - 1].trace;
     g_autofree char *first = g_path_get_basename(a->name);
-    g_autofree char *second = g_path_get_basename(b->name);
+    g_autofree char *second =
+        executions->n_runs > 2
+            ? g_strdup_printf(ngettext("%u run", "%u runs", executions->n_runs - 1),
+                              executions->n_runs - 1)
+            : g_path_get_basename(b->name);
     return a == b ? g_steal_pointer(&first) : g_strdup_printf(_("%s against %s"), second, first);
 }
 
@@ -55,8 +66,15 @@ char *mg_describe_counts(const MgDifference *difference)
 
 char *mg_describe_caveats(const MgExecutions *executions)
 {
-    const MgRunFacts *a = &executions->runs[0];
-    const MgRunFacts *b = &executions->runs[executions->n_runs - 1];
+    bool is_estimated = false;
+    bool are_units_mixed = false;
+    bool is_cut_short = false;
+    for (const MgRunFacts *run = executions->runs; run < executions->runs + executions->n_runs;
+         run++) {
+        is_estimated |= run->is_estimated;
+        are_units_mixed |= run->is_in_time != executions->runs->is_in_time;
+        is_cut_short |= !run->has_finished;
+    }
     size_t n_left_out = 0;
     for (size_t i = 0; i < executions->list.length; i++)
         n_left_out += !mg_execution_counts(executions, &executions->list.items[i]);
@@ -66,12 +84,9 @@ char *mg_describe_caveats(const MgExecutions *executions)
                                  "%s unfinished executions are left out.", n_left_out),
                         count);
     const char *const caveats[] = {
-        a->is_estimated || b->is_estimated
-            ? _("These times are estimates, from the stacks on kernel events.")
-            : NULL,
-        a->is_in_time != b->is_in_time ? _("Only one of the runs is known to count in nanoseconds.")
-                                       : NULL,
-        !a->has_finished || !b->has_finished ? _("A trace ends before its executions do.") : NULL,
+        is_estimated ? _("These times are estimates, from the stacks on kernel events.") : NULL,
+        are_units_mixed ? _("Only one of the runs is known to count in nanoseconds.") : NULL,
+        is_cut_short ? _("A trace ends before its executions do.") : NULL,
         n_left_out > 0 ? left_out : NULL};
     GString *text = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(caveats); i++) {

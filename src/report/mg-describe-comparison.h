@@ -4,6 +4,8 @@
 
 #include "compare/mg-difference.h"
 
+/* "B: text". */
+char *mg_describe_in_run(uint32_t run, const char *text);
 /* "server-v2 against server-v1". */
 char *mg_describe_runs(const MgExecutions *executions);
 /* "each call of handle_request". */

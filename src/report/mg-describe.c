@@ -194,26 +194,3 @@ char *mg_describe_more(size_t n_more)
     g_autofree char *count = mg_text_format_count(n_more);
     return g_strdup_printf(ngettext("and %s more", "and %s more", n_more), count);
 }
-
-char *mg_describe_coarsening(const MgQuality *quality)
-{
-    const MgModel *model = quality->model;
-    g_autofree char *slices =
-        model->n_slices < model->n_wanted_slices
-            ? g_strdup_printf(ngettext("To fit in memory, the model has %u slice instead of %u.",
-                                       "To fit in memory, the model has %u slices instead of %u.",
-                                       model->n_slices),
-                              model->n_slices, model->n_wanted_slices)
-            : NULL;
-    g_autofree char *levels =
-        quality->n_merged_levels > 0
-            ? g_strdup_printf(
-                  ngettext("To fit in memory, %u level of resources, the lowest, is never split.",
-                           "To fit in memory, the %u lowest levels of resources are never split.",
-                           quality->n_merged_levels),
-                  quality->n_merged_levels)
-            : NULL;
-    if (slices != NULL && levels != NULL)
-        return g_strconcat(slices, " ", levels, NULL);
-    return slices != NULL ? g_steal_pointer(&slices) : g_steal_pointer(&levels);
-}

@@ -1,7 +1,7 @@
 /* The words for parts of a model. All results are plain text, newly allocated. */
 #pragma once
 
-#include "aggregate/mg-findings.h"
+#include "findings/mg-findings.h"
 
 /* "rank-12"; for a run of siblings "rank-12 … 19", or "main +7" if they are not numbered. */
 char *mg_describe_siblings(const MgModel *model, MgNodeId first, MgNodeId last);
@@ -20,5 +20,3 @@ char *mg_describe_scope(const MgModel *model, const MgScope *scope);
 char *mg_describe_merit(const MgMerit *merit);
 /* "and 12 more", after a list. */
 char *mg_describe_more(size_t n_more);
-/* What was given up to fit in memory, or NULL. */
-char *mg_describe_coarsening(const MgQuality *quality);

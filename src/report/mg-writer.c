@@ -11,7 +11,7 @@
 typedef struct {
     char *text;
     bool is_right_aligned;
-} Cell;
+} TextCell;
 
 struct MgWriter {
     MgOutput *output;
@@ -25,7 +25,7 @@ struct MgWriter {
     size_t n_columns;
     size_t n_rows;
     /* Text waits here until the width of its columns is known. */
-    MG_VECTOR(Cell) cells;
+    MG_VECTOR(TextCell) cells;
 };
 
 MgWriter *mg_writer_new(MgOutput *output, MgWriteFormat format, size_t max_text_rows)
@@ -107,7 +107,7 @@ static void append_csv(GString *out, MgValue value)
 {
     if (value.type == MG_VALUE_NONE)
         return;
-    if (value.type != MG_VALUE_TEXT && value.type != MG_VALUE_JSON) {
+    if (!mg_value_is_text(value)) {
         mg_value_append_json(out, value);
         return;
     }
@@ -130,6 +130,8 @@ static void append_csv(GString *out, MgValue value)
 
 char *mg_value_format(MgValue value)
 {
+    if (value.shown != NULL)
+        return mg_text_dup_printable(value.shown);
     switch (value.type) {
     case MG_VALUE_TEXT:
     case MG_VALUE_JSON:
@@ -204,8 +206,8 @@ void mg_writer_put(MgWriter *writer, MgName name, MgValue value)
         begin_json_member(writer, name.key);
         mg_value_append_json(writer->pending, value);
     } else if (writer->format == MG_WRITE_TEXT && name.label != NULL) {
-        mg_vector_push(&writer->cells, (Cell){g_strdup(_(name.label)), false});
-        mg_vector_push(&writer->cells, (Cell){mg_value_format(value), false});
+        mg_vector_push(&writer->cells, (TextCell){g_strdup(_(name.label)), false});
+        mg_vector_push(&writer->cells, (TextCell){mg_value_format(value), false});
     }
 }
 
@@ -229,13 +231,14 @@ static void add_text_row(MgWriter *writer, const MgValue *values)
 {
     for (size_t i = 0; i < writer->n_columns && writer->n_rows == 0; i++) {
         if (writer->columns[i].label != NULL)
-            mg_vector_push(&writer->cells, (Cell){g_strdup(_(writer->columns[i].label)), false});
+            mg_vector_push(&writer->cells,
+                           (TextCell){g_strdup(_(writer->columns[i].label)), false});
     }
     for (size_t i = 0; i < writer->n_columns && writer->n_rows < writer->max_text_rows; i++) {
         const bool is_number =
             values[i].type >= MG_VALUE_INTEGER && values[i].type <= MG_VALUE_TIME;
         if (writer->columns[i].label != NULL)
-            mg_vector_push(&writer->cells, (Cell){mg_value_format(values[i]), is_number});
+            mg_vector_push(&writer->cells, (TextCell){mg_value_format(values[i]), is_number});
     }
 }
 

@@ -30,6 +30,7 @@ typedef struct {
         int64_t integer;
         double real;
     };
+    const char *shown; /* what people see in place of the type's usual form, or NULL */
 } MgValue;
 
 #define MG_NOTHING ((MgValue){MG_VALUE_NONE})
@@ -40,6 +41,17 @@ typedef struct {
 #define MG_TIME(value) ((MgValue){MG_VALUE_TIME, .integer = (value)})
 #define MG_TRUTH(value) ((MgValue){MG_VALUE_TRUTH, .integer = (value)})
 #define MG_JSON(value) ((MgValue){MG_VALUE_JSON, .text = (value)})
+
+/* NULL is nothing. */
+static inline MgValue mg_value_from_text(const char *text)
+{
+    return text != NULL ? MG_TEXT(text) : MG_NOTHING;
+}
+
+static inline bool mg_value_is_text(MgValue value)
+{
+    return value.type == MG_VALUE_TEXT || value.type == MG_VALUE_JSON;
+}
 
 typedef struct {
     const char *key;   /* for scripts */

@@ -47,7 +47,7 @@ static void add_path(const Converter *converter, const MgRequest *request)
 static void add_run(MgTally *tally, const MgRequests *requests, const uint32_t *numbers)
 {
     const MgSystemCalls *calls = requests->calls;
-    const uint32_t run = tally->executions->n_runs++;
+    const uint32_t run = mg_tally_add_run(tally);
     g_autofree MgStringId *names = g_new0(MgStringId, mg_strings_count(&calls->names) + 1);
     Converter converter = {tally, requests, names};
     for (MgStringId name = 0; name < mg_strings_count(&calls->names); name++)
@@ -74,18 +74,16 @@ static void add_run(MgTally *tally, const MgRequests *requests, const uint32_t *
     }
 }
 
-static void number_clusters(const MgRequests *const *runs, uint32_t n_runs,
-                            uint32_t numbers[MG_MAX_RUNS][MG_MAX_CLUSTERS])
+static void number_clusters(const MgRequests *first, const MgRequests *run,
+                            uint32_t numbers[MG_MAX_CLUSTERS])
 {
     for (uint32_t id = 0; id < MG_MAX_CLUSTERS; id++)
-        numbers[0][id] = numbers[1][id] = id;
-    if (n_runs < 2)
-        return;
-    g_autoptr(GArray) changes = mg_requests_compare(runs[0], runs[1]);
-    for (guint i = 0; i < changes->len; i++) {
+        numbers[id] = id;
+    g_autoptr(GArray) changes = run != first ? mg_requests_compare(first, run) : NULL;
+    for (guint i = 0; changes != NULL && i < changes->len; i++) {
         const uint32_t *clusters = g_array_index(changes, MgClusterChange, i).clusters;
         if (clusters[1] != MG_NONE)
-            numbers[1][clusters[1]] = mg_cluster_change_get_number(clusters);
+            numbers[clusters[1]] = mg_cluster_change_get_number(clusters);
     }
 }
 
@@ -104,14 +102,15 @@ static void take_degrees(MgExecutions *executions, MgSequences *sequences, size_
 MgExecutions *mg_requests_make_executions(const MgRequests *const *runs, uint32_t n_runs)
 {
     g_auto(MgTally) tally = {0};
-    uint32_t numbers[MG_MAX_RUNS][MG_MAX_CLUSTERS];
+    uint32_t numbers[MG_MAX_CLUSTERS];
     mg_tally_init(&tally, &(MgDefinition){MG_EXECUTION_REQUEST});
-    number_clusters(runs, n_runs, numbers);
+
     for (uint32_t run = 0; run < n_runs; run++) {
         const size_t first = tally.executions->list.length;
         MgSequences sequences = {0};
         mg_sequences_add_requests(&sequences, runs[run]);
-        add_run(&tally, runs[run], numbers[run]);
+        number_clusters(runs[0], runs[run], numbers);
+        add_run(&tally, runs[run], numbers);
         take_degrees(tally.executions, &sequences, first);
     }
     return mg_tally_steal(&tally);

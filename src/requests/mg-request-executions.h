@@ -4,7 +4,7 @@
 #include "requests/mg-pattern-table.h"
 
 /* A request's call tree is its critical path: program, then call, then what it waited for. Partial
- * ones are unfinished. The second run's clusters take the numbers of their matches in the first. */
+ * ones are unfinished. A later run's clusters take the numbers of their matches in the first. */
 MgExecutions *mg_requests_make_executions(const MgRequests *const *runs, uint32_t n_runs);
 
 /* Gives anomaly degrees to executions that are still being built, if their traces have system

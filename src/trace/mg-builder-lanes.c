@@ -49,12 +49,12 @@ typedef struct {
     MgRecords *records;
     MgLane *lane;
     uint64_t faults[N_FAULTS];
-} Task;
+} LaneTask;
 
 typedef struct {
     MgBuilder *builder;
     MgProgress *progress;
-    MG_VECTOR(Task) tasks;
+    MG_VECTOR(LaneTask) tasks;
     atomic_bool too_deep;
     atomic_uint n_unsettled[MG_N_ARENAS];
     LaneScratch scratch[MG_MAX_THREADS];
@@ -75,7 +75,7 @@ static int compare_steps(const void *a, const void *b, void *unused)
     return (first > second) - (first < second);
 }
 
-static Steps gather_steps(const MgBuilder *builder, Task *task, LaneScratch *scratch)
+static Steps gather_steps(const MgBuilder *builder, LaneTask *task, LaneScratch *scratch)
 {
     const MgOpenLane *lane = task->source;
     const size_t size =
@@ -118,7 +118,7 @@ static inline MgRow add_row(MgRecords *records, MgLane *lane, const MgLaneStep *
 }
 
 /* Returns the new depth. Sets `overlaps` if a state ends before one that began inside it. */
-static size_t end_named_state(Task *task, const MgLaneStep *step, OpenState *open, size_t depth,
+static size_t end_named_state(LaneTask *task, const MgLaneStep *step, OpenState *open, size_t depth,
                               bool *overlaps)
 {
     MgRecords *states = task->records;
@@ -142,7 +142,7 @@ static size_t end_named_state(Task *task, const MgLaneStep *step, OpenState *ope
     return depth - 1;
 }
 
-static void add_whole_states(const Task *task, MgLane *lane, MgTime origin)
+static void add_whole_states(const LaneTask *task, MgLane *lane, MgTime origin)
 {
     const MgChunk *chunk = NULL;
     const void *items = NULL;
@@ -157,7 +157,7 @@ static void add_whole_states(const Task *task, MgLane *lane, MgTime origin)
 }
 
 /* False if the states nest past the limit. */
-static bool settle_states(Task *task, Steps steps, MgTime origin, LaneScratch *scratch)
+static bool settle_states(LaneTask *task, Steps steps, MgTime origin, LaneScratch *scratch)
 {
     MgRecords *states = task->records;
     MgLane lane = *task->lane; /* a local copy: its neighbours belong to other threads */
@@ -199,7 +199,7 @@ static bool settle_states(Task *task, Steps steps, MgTime origin, LaneScratch *s
     return true;
 }
 
-static void settle_events(Task *task, Steps steps)
+static void settle_events(LaneTask *task, Steps steps)
 {
     const MgLaneStep *items = steps.items;
     MgLane lane = *task->lane;
@@ -209,7 +209,7 @@ static void settle_events(Task *task, Steps steps)
 }
 
 /* Several changes at one instant make one row, with the value that they leave. */
-static void settle_variable(const MgTrace *trace, Task *task, Steps steps)
+static void settle_variable(const MgTrace *trace, LaneTask *task, Steps steps)
 {
     MgRecords *variables = task->records;
     MgLane *lane = task->lane;
@@ -241,7 +241,7 @@ static void settle_lane(size_t index, uint32_t worker, void *data)
         return;
     mg_progress_set(settling->progress, (double)index / (double)settling->tasks.length);
 
-    Task task = settling->tasks.items[index];
+    LaneTask task = settling->tasks.items[index];
     LaneScratch *scratch = &settling->scratch[worker];
     const Steps steps = gather_steps(settling->builder, &task, scratch);
     if (task.source->type == MG_RECORD_VARIABLE)
@@ -269,7 +269,7 @@ static void plan_records(Settling *settling, MgRecordType type)
         const uint32_t role = mg_int_map_get(&builder->track_roles, source->track);
         *lane = (MgLane){source->resource, source->track, role != MG_NONE ? role : MG_TRACK_USUAL,
                          rows, rows};
-        mg_vector_push(&settling->tasks, (Task){source, records, lane, {0}});
+        mg_vector_push(&settling->tasks, (LaneTask){source, records, lane, {0}});
         settling->n_unsettled[source->arena]++;
         rows += source->n_rows;
     }
@@ -322,7 +322,7 @@ static void compact_records(MgRecords *records)
     records->n_lanes = kept;
 }
 
-static void report_faults(MgBuilder *builder, const Task *task)
+static void report_faults(MgBuilder *builder, const LaneTask *task)
 {
     for (int fault = 0; fault < N_FAULTS; fault++) {
         if (task->faults[fault] == 0)

@@ -349,7 +349,7 @@ void mg_builder_note_binaries(MgBuilder *builder)
     builder->trace->needs_binaries = true;
 }
 
-void mg_builder_take_table(MgBuilder *builder, MgTable table)
+void mg_builder_take_table(MgBuilder *builder, MgModelTable table)
 {
     builder->trace->table = table;
     /* With no clock, one slice stands for one nanosecond. */

@@ -142,7 +142,7 @@ void mg_builder_add_link(MgBuilder *builder, const MgLink *link);
 void mg_builder_add_collective_call(MgBuilder *builder, const MgCollectiveRecord *record);
 
 /* Takes the table's memory. */
-void mg_builder_take_table(MgBuilder *builder, MgTable table);
+void mg_builder_take_table(MgBuilder *builder, MgModelTable table);
 
 /* For readers that pair beginnings and ends themselves. */
 extern const MgRepairSort mg_repair_stray_end;

@@ -221,7 +221,7 @@ static void list_sections(void *data, MgSections *sections)
 
 MgIndex *mg_index_new(MgTrace *trace, MgProgress *progress, GError **error)
 {
-    g_autoptr(MgIndex) index = g_atomic_rc_box_new0(MgIndex);
+    g_autoptr(MgIndex) index = g_new0(MgIndex, 1);
     index->trace = mg_trace_ref(trace);
     sort_lanes(index);
     const MgBundle bundle = {&index->arrays, sizeof index->arrays, list_sections};
@@ -242,9 +242,8 @@ MgIndex *mg_index_new(MgTrace *trace, MgProgress *progress, GError **error)
     return g_steal_pointer(&index);
 }
 
-static void index_clear(void *data)
+void mg_index_free(MgIndex *index)
 {
-    MgIndex *index = data;
     MgSections sections = {0};
     if (index->file == NULL)
         list_sections(&index->arrays, &sections);
@@ -256,16 +255,7 @@ static void index_clear(void *data)
     g_free(index->lanes);
     g_free(index->lane_starts);
     mg_trace_unref(index->trace);
-}
-
-MgIndex *mg_index_ref(MgIndex *index)
-{
-    return g_atomic_rc_box_acquire(index);
-}
-
-void mg_index_unref(MgIndex *index)
-{
-    g_atomic_rc_box_release_full(index, index_clear);
+    g_free(index);
 }
 
 const MgIndexedLane *mg_index_get_lane(const MgIndex *index, MgItem item)

@@ -1,4 +1,4 @@
-/* Finds a trace's records by resource and time, without a scan. Immutable and reference-counted. */
+/* Finds a trace's records by resource and time, without a scan. Immutable. */
 #pragma once
 
 #include "base/mg-progress.h"
@@ -43,8 +43,7 @@ typedef struct {
 
 /* The index of a trace that is in the cache goes there too. */
 MgIndex *mg_index_new(MgTrace *trace, MgProgress *progress, GError **error);
-MgIndex *mg_index_ref(MgIndex *index);
-void mg_index_unref(MgIndex *index);
+void mg_index_free(MgIndex *index);
 
 /* Of an item that is not a link. */
 const MgIndexedLane *mg_index_get_lane(const MgIndex *index, MgItem item);
@@ -68,4 +67,4 @@ static inline MgTime mg_link_get_time(const MgLinks *links, MgRow row, MgLinkEnd
     return end == MG_LINK_SOURCE ? links->start[row] : links->end[row];
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgIndex, mg_index_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgIndex, mg_index_free)

@@ -146,11 +146,6 @@ MgScope mg_named_scope_resolve(const MgNamedScope *named, const MgTrace *trace)
     return scope;
 }
 
-MgNamedScope mg_named_scope_copy(const MgNamedScope *named)
-{
-    return (MgNamedScope){named->from, named->to, g_strdupv(named->paths)};
-}
-
 void mg_named_scope_clear(MgNamedScope *named)
 {
     g_strfreev(named->paths);

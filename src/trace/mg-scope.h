@@ -69,7 +69,6 @@ typedef struct {
 MgNamedScope mg_scope_name(const MgScope *scope, const MgTrace *trace);
 /* What the trace lacks is left out; where nothing would be left, all of it stands in. */
 MgScope mg_named_scope_resolve(const MgNamedScope *named, const MgTrace *trace);
-MgNamedScope mg_named_scope_copy(const MgNamedScope *named);
 void mg_named_scope_clear(MgNamedScope *named);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MgScope, mg_scope_clear)

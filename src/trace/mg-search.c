@@ -85,7 +85,7 @@ MgSearch *mg_search_new(MgTrace *trace, const char *expression, MgProgress *prog
     g_autoptr(GString) pair = g_string_new(NULL);
     const Matcher matcher = {trace, regex, strchr(expression, '=') != NULL, kinds, strings, pair};
 
-    g_autoptr(MgSearch) search = g_atomic_rc_box_new0(MgSearch);
+    g_autoptr(MgSearch) search = g_new0(MgSearch, 1);
     search->trace = mg_trace_ref(trace);
     for (int type = 0; type < MG_N_LANE_RECORDS; type++) {
         const MgRecords *records = &trace->records[type];
@@ -101,22 +101,12 @@ MgSearch *mg_search_new(MgTrace *trace, const char *expression, MgProgress *prog
     return g_steal_pointer(&search);
 }
 
-static void search_clear(void *data)
+void mg_search_free(MgSearch *search)
 {
-    MgSearch *search = data;
     for (int type = 0; type < MG_N_LANE_RECORDS; type++)
         g_free(search->bits[type]);
     mg_trace_unref(search->trace);
-}
-
-MgSearch *mg_search_ref(MgSearch *search)
-{
-    return g_atomic_rc_box_acquire(search);
-}
-
-void mg_search_unref(MgSearch *search)
-{
-    g_atomic_rc_box_release_full(search, search_clear);
+    g_free(search);
 }
 
 MgRow mg_search_find(const MgSearch *search, MgRecordType type, MgRow row, MgRow end)

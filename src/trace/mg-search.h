@@ -1,6 +1,6 @@
 /* The states, events and variable values that a regular expression finds, in a record's name or in
  * the text of its fields. An expression with "=" in it is tried on each field as "name=value". It
- * ignores case unless it has a capital. Immutable and reference-counted. */
+ * ignores case unless it has a capital. Immutable. */
 #pragma once
 
 #include "base/mg-progress.h"
@@ -14,8 +14,7 @@ typedef struct {
 
 MgSearch *mg_search_new(MgTrace *trace, const char *expression, MgProgress *progress,
                         GError **error);
-MgSearch *mg_search_ref(MgSearch *search);
-void mg_search_unref(MgSearch *search);
+void mg_search_free(MgSearch *search);
 
 static inline bool mg_search_has(const MgSearch *search, MgRecordType type, MgRow row)
 {
@@ -31,4 +30,4 @@ MgItem mg_search_step(const MgSearch *search, MgItem item, int direction);
 /* How many hits come before `item`. */
 uint64_t mg_search_count_before(const MgSearch *search, MgItem item);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgSearch, mg_search_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgSearch, mg_search_free)

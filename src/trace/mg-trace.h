@@ -173,7 +173,7 @@ typedef struct {
     GStrv labels;      /* one per slice, or NULL where slices are just numbered */
     size_t n_cells;
     MgTableCell *cells;
-} MgTable;
+} MgModelTable;
 
 typedef struct {
     char *name; /* the file's, for people */
@@ -208,7 +208,7 @@ typedef struct {
     size_t n_gaps;
     MgGap *gaps;
     /* A profile without times has its samples at 0, and their sums here, in one slice. */
-    MgTable table;
+    MgModelTable table;
 } MgTrace;
 
 MgTrace *mg_trace_ref(MgTrace *trace);

@@ -30,7 +30,8 @@ static void take_step(MgBinning *binning, double share, double *milliseconds)
     MgFilter filter = mg_filter_new();
     mg_filter_brush(&filter, MG_METRIC_DURATION, &binning->axes[MG_METRIC_DURATION], 0.1, share);
     g_autofree char *text = mg_filter_dup_text(&filter, 1);
-    g_autoptr(MgGrouping) grouping = mg_grouping_new(binning, (const char *[]){"all", text});
+    g_autoptr(MgGroups) groups = mg_groups_new(binning->executions, (const char *[]){"all", text});
+    g_autoptr(MgGrouping) grouping = mg_grouping_new(binning, groups);
     for (MgGroup group = 0; group < MG_N_GROUPS; group++) {
         MgRect plots[MG_N_METRICS];
         mg_density_charts_lay_out(plots, &list,

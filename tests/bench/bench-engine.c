@@ -4,7 +4,7 @@
 #include "aggregate/mg-levels.h"
 #include "base/mg-memory.h"
 #include "base/mg-parallel.h"
-#include "report/mg-model-report.h"
+#include "report/tables/mg-model-tables.h"
 #include "support/mg-test-support.h"
 
 #include <stdio.h>
@@ -197,7 +197,7 @@ static bool write_model(const MgModel *model, const char *path)
     if (output == NULL)
         return false;
     g_autoptr(MgWriter) writer = mg_writer_new(output, MG_WRITE_CSV, 0);
-    mg_report_model(writer, model);
+    mg_report(writer, &mg_model_table, model);
     return mg_writer_finish(writer, NULL);
 }
 

@@ -1,7 +1,7 @@
 /* bench-gantt STATES RESOURCES DEPTH, or TRACE: times a frame of the Gantt chart at 1600 × 900,
  * from listing its rows to its last pixel, at every zoom from the whole trace down to a few states.
  */
-#include "draw/mg-gantt.h"
+#include "draw/gantt/mg-gantt.h"
 #include "draw/mg-paint.h"
 #include "draw/mg-palette.h"
 #include "import/mg-import.h"
@@ -52,14 +52,12 @@ int main(int argc, char **argv)
     g_autoptr(MgIndex) index = mg_index_new(trace, NULL, NULL);
     printf("index %.3f\n", (double)(g_get_monotonic_time() - start) / 1000);
 
-    g_autoptr(MgChoices) choices = mg_choices_new((const char *[]){NULL});
-    g_autoptr(MgModel) model = mg_model_new(trace, &choices->model, NULL, NULL);
+    g_autoptr(MgModel) model = mg_model_new(trace, &(MgModelOptions){0}, NULL, NULL);
     g_autoptr(MgSolver) solver = mg_test_solver_new(model, MG_MODE_SPACETIME, false);
     g_autoptr(MgPartition) partition = mg_solver_solve(solver, MG_DEFAULT_P, NULL);
-    g_auto(MgPalette) palette = {0};
-    mg_palette_init(&palette, model, model, choices);
+    g_autoptr(MgPalette) palette = mg_palette_new(model, model, (MgPaletteOptions){0});
     const MgGanttScene scene = {
-        index, model, NULL, palette.of_trace_kind, &mg_light_theme, .partition = partition};
+        index, model, NULL, palette->of_trace_kind, &mg_light_theme, .partition = partition};
     g_auto(MgGantt) gantt = {0};
     g_auto(MgDrawList) list = {0};
     time_frame(&gantt, &list, scene, &(MgScope){0, trace->duration}); /* loads the font */

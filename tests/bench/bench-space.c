@@ -1,20 +1,21 @@
 /* bench-space TRACE: times solves in space mode, each with the layout of its treemap apart. */
-#include "draw/mg-overview.h"
-#include "draw/mg-palette.h"
-#include "workspace/mg-analysis.h"
+#include "draw/overview/mg-overview.h"
+
+#include "draw/views/mg-overview-views.h"
+#include "study/results/mg-shape-results.h"
 
 #include <stdio.h>
 
 int main(int argc, char **argv)
 {
-    g_autoptr(MgChoices) choices = mg_choices_new((const char *[]){argc > 1 ? argv[1] : "-", NULL});
-    mg_choices_set_text(choices, MG_SET_MODE, "space", NULL);
-    g_autoptr(MgAnalysis) analysis = mg_analysis_new(choices, NULL);
-    if (!mg_analysis_complete(analysis, NULL, NULL))
+    static const MgReads reads = {{&mg_outliers_result, &mg_palette_result}};
+    g_autoptr(MgStudy) study = mg_study_new();
+    mg_study_add_run(study, (const char *[]){argc > 1 ? argv[1] : "-", NULL});
+    mg_study_set_text(study, &mg_mode_setting, "space", NULL);
+    if (!mg_study_compute(study, &reads, 0, NULL, NULL))
         return 1;
-    g_autoptr(MgSolver) solver = mg_solver_new(analysis->quality);
-    g_auto(MgPalette) palette = {0};
-    mg_palette_init(&palette, analysis->model, analysis->model, choices);
+    const MgInputs *inputs = MG_AT(study, 0);
+    g_autoptr(MgSolver) solver = mg_solver_new(mg_get_quality(inputs));
     int64_t solve = 0;
     int64_t layout = 0;
     for (int tenths = 10; tenths >= 0; tenths--) {
@@ -23,10 +24,11 @@ int main(int argc, char **argv)
         const int64_t middle = g_get_monotonic_time();
         g_auto(MgDrawList) list = {0};
         g_auto(MgOverview) overview = {0};
-        mg_overview_lay_out(
-            &overview, &list,
-            &(MgScene){analysis->quality, partition, palette.of_model_kind, &mg_light_theme},
-            (MgRect){0, 0, 1600, 900});
+        mg_overview_lay_out(&overview, &list,
+                            &(MgScene){mg_get_quality(inputs), partition,
+                                       mg_get_palette(inputs)->of_model_kind, &mg_light_theme,
+                                       .outliers = mg_get_outliers(inputs)},
+                            (MgRect){0, 0, 1600, 900});
         layout = MAX(layout, g_get_monotonic_time() - middle);
         solve = MAX(solve, middle - start);
     }

@@ -1,9 +1,9 @@
 /* bench-zoom TRACE: times a zoom as the window does it, from the choice of a range to the first
  * picture of its aggregates, for ranges from nearly all of the trace to a thousandth of it. */
-#include "draw/mg-overview.h"
 #include "draw/mg-paint.h"
-#include "draw/mg-palette.h"
-#include "workspace/mg-analysis.h"
+#include "draw/overview/mg-overview.h"
+#include "draw/views/mg-overview-views.h"
+#include "import/mg-import.h"
 
 #include <stdio.h>
 
@@ -12,23 +12,23 @@ enum {
     HEIGHT = 900
 };
 
-static double time_zoom(const MgAnalysis *whole, MgScope scope)
+static const MgReads picture_reads = {{&mg_explorer_result, &mg_palette_result}};
+
+static double time_zoom(const MgStudy *whole, MgScope scope)
 {
     const int64_t start = g_get_monotonic_time();
-    g_autoptr(MgChoices) choices = mg_choices_dup(whole->choices);
-    choices->model.scope = scope;
-    g_autoptr(MgAnalysis) analysis = mg_analysis_new(choices, whole);
-    mg_analysis_complete(analysis, NULL, NULL);
+    g_autoptr(MgStudy) study = mg_study_dup(whole);
+    const MgInputs *inputs = MG_AT(study, 0);
+    mg_zoom_history_restart(study, &scope);
+    mg_study_compute(study, &picture_reads, 0, NULL, NULL);
     g_auto(MgExploration) seen = {0};
-    mg_explorer_look(analysis->explorer, &seen);
-    g_auto(MgPalette) palette = {0};
-    mg_palette_init(&palette, analysis->whole, analysis->model, choices);
+    mg_explorer_look(mg_get_explorer(inputs), &seen);
     g_auto(MgDrawList) list = {0};
     g_auto(MgOverview) overview = {0};
-    mg_overview_lay_out(
-        &overview, &list,
-        &(MgScene){analysis->quality, seen.partition, palette.of_model_kind, &mg_light_theme},
-        (MgRect){0, 0, WIDTH, HEIGHT});
+    mg_overview_lay_out(&overview, &list,
+                        &(MgScene){mg_get_quality(inputs), seen.partition,
+                                   mg_get_palette(inputs)->of_model_kind, &mg_light_theme},
+                        (MgRect){0, 0, WIDTH, HEIGHT});
     cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, WIDTH, HEIGHT);
     mg_paint(surface, &list, &mg_light_theme);
     cairo_surface_destroy(surface);
@@ -39,15 +39,15 @@ int main(int argc, char **argv)
 {
     mg_import_serve_if_child(argc, argv);
     const int64_t start = g_get_monotonic_time();
-    g_autoptr(MgChoices) choices = mg_choices_new((const char *[]){argc > 1 ? argv[1] : "-", NULL});
-    g_autoptr(MgAnalysis) whole = mg_analysis_new(choices, NULL);
+    g_autoptr(MgStudy) whole = mg_study_new();
+    mg_study_add_run(whole, (const char *[]){argc > 1 ? argv[1] : "-", NULL});
     g_autoptr(GError) error = NULL;
-    if (!mg_analysis_complete(whole, NULL, &error)) {
+    if (!mg_study_compute(whole, &picture_reads, 0, NULL, &error)) {
         g_printerr("%s\n", error->message);
         return 1;
     }
     printf("open %.3f\n", (double)(g_get_monotonic_time() - start) / 1000);
-    const MgTime duration = whole->trace->duration;
+    const MgTime duration = mg_get_model(MG_AT(whole, 0))->trace->duration;
     time_zoom(whole, (MgScope){0, duration / 2}); /* loads the font */
     double total = 0;
     double worst = 0;

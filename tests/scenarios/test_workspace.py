@@ -4,9 +4,11 @@ import json
 
 import pytest
 
+from calls import SERVERS
 from margay import DATA, SAMPLE, SITES, refusal, report, write
 
 VERSION_1 = DATA / "workspaces" / "version-1.margay"
+VERSION_2 = DATA / "workspaces" / "version-2.margay"
 PLAIN = {"format": "margay-workspace", "version": 1, "traces": [{"path": "sites.csv"}], "p": 0.2}
 
 
@@ -18,6 +20,12 @@ def test_version_1_means_what_its_options_do():
     assert report("aggregate", VERSION_1, "-p", 0.6, "--slices", 9) == report(
         "aggregate", SAMPLE, *options, "-p", 0.6, "--slices", 9
     )
+
+
+def test_version_2_holds_a_third_run():
+    assert report("diff", VERSION_2) == report("diff", *SERVERS, "--function", "run_query")
+    again = report("diff", VERSION_2, "--b", "run=c")
+    assert again["a_count"] == again["b_count"] > 0 and again["a_mean_ns"] == again["b_mean_ns"]
 
 
 @pytest.fixture
@@ -38,7 +46,7 @@ def test_saved_by_an_editor(folder, encoding):
 @pytest.mark.parametrize(
     "content, words",
     [
-        (json.dumps({**PLAIN, "version": 2}), "later Margay"),
+        (json.dumps({**PLAIN, "version": 3}), "later Margay"),
         (json.dumps({**PLAIN, "p": "high"}), "“p” must be a number"),
         (json.dumps({**PLAIN, "marks": [3]}), "“marks” must be a list of objects"),
         (json.dumps({**PLAIN, "settings": {"mode": "fast"}}), "--mode takes"),

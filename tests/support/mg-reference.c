@@ -24,7 +24,7 @@ static double *spread_kind(const MgModel *model, uint32_t kind)
 }
 
 /* Adds the gain and loss of merging `height` leaves by `width` slices, from `corner`. */
-static void add_set(MgOutcome *outcome, const double *corner, size_t stride, size_t height,
+static void add_set(MgReferenceAnswer *outcome, const double *corner, size_t stride, size_t height,
                     size_t width)
 {
     long double sum = 0;
@@ -39,14 +39,14 @@ static void add_set(MgOutcome *outcome, const double *corner, size_t stride, siz
     }
 }
 
-static void add_area(const MgReference *reference, const double *cells, MgNodeId id, uint32_t first,
-                     uint32_t last)
+static void add_area(const MgReferenceSolver *reference, const double *cells, MgNodeId id,
+                     uint32_t first, uint32_t last)
 {
     const MgModel *model = reference->model;
     const MgNode *node = &model->nodes[id];
     const size_t stride = model->n_slices;
     const double *corner = cells + node->first_leaf * stride + first;
-    MgOutcome *outcome = &reference->areas[get_index(model, id, first, last)];
+    MgReferenceAnswer *outcome = &reference->areas[get_index(model, id, first, last)];
     if (reference->mode == MG_MODE_SPACETIME)
         add_set(outcome, corner, stride, node->n_leaves, last - first + 1);
     for (size_t leaf = 0; reference->mode == MG_MODE_TIME && leaf < node->n_leaves; leaf++)
@@ -55,7 +55,7 @@ static void add_area(const MgReference *reference, const double *cells, MgNodeId
         add_set(outcome, corner + slice, stride, node->n_leaves, 1);
 }
 
-static bool is_admissible(const MgReference *reference, MgNodeId node, uint32_t first,
+static bool is_admissible(const MgReferenceSolver *reference, MgNodeId node, uint32_t first,
                           uint32_t last)
 {
     if (reference->mode == MG_MODE_SPACE)
@@ -63,11 +63,11 @@ static bool is_admissible(const MgReference *reference, MgNodeId node, uint32_t 
     return first <= last && (reference->mode == MG_MODE_SPACETIME || node == 0);
 }
 
-void mg_reference_init(MgReference *reference, const MgModel *model, MgMode mode, bool is_raw)
+void mg_reference_init(MgReferenceSolver *reference, const MgModel *model, MgMode mode, bool is_raw)
 {
     const size_t n_slices = model->n_slices;
     const size_t count = get_index(model, model->n_nodes, 0, 0);
-    *reference = (MgReference){model, mode, g_new0(MgOutcome, count)};
+    *reference = (MgReferenceSolver){model, mode, g_new0(MgReferenceAnswer, count)};
     for (uint32_t kind = 0; kind < model->n_kinds; kind++) {
         g_autofree double *cells = spread_kind(model, kind);
         for (size_t i = 0; i < count; i++) {
@@ -77,31 +77,34 @@ void mg_reference_init(MgReference *reference, const MgModel *model, MgMode mode
                          i % n_slices);
         }
     }
-    const MgOutcome whole = reference->areas[n_slices - 1];
+    const MgReferenceAnswer whole = reference->areas[n_slices - 1];
     for (size_t i = 0; i < count; i++) {
         reference->areas[i].gain /= !is_raw && whole.gain > 1e-15 * model->total ? whole.gain : 1;
         reference->areas[i].loss /= !is_raw && whole.loss > 1e-15 * model->total ? whole.loss : 1;
     }
 }
 
-void mg_reference_clear(MgReference *reference)
+void mg_reference_clear(MgReferenceSolver *reference)
 {
     g_free(reference->areas);
 }
 
-static MgOutcome add_part(const MgReference *reference, MgOutcome outcome, MgNodeId node,
-                          uint32_t first, uint32_t last)
+static MgReferenceAnswer add_part(const MgReferenceSolver *reference, MgReferenceAnswer outcome,
+                                  MgNodeId node, uint32_t first, uint32_t last)
 {
-    const MgOutcome *area = &reference->areas[get_index(reference->model, node, first, last)];
-    return (MgOutcome){outcome.gain + area->gain, outcome.loss + area->loss, outcome.n_parts + 1};
+    const MgReferenceAnswer *area =
+        &reference->areas[get_index(reference->model, node, first, last)];
+    return (MgReferenceAnswer){outcome.gain + area->gain, outcome.loss + area->loss,
+                               outcome.n_parts + 1};
 }
 
-MgOutcome mg_reference_measure(const MgReference *reference, const MgPartition *partition)
+MgReferenceAnswer mg_reference_measure(const MgReferenceSolver *reference,
+                                       const MgPartition *partition)
 {
     const MgModel *model = reference->model;
     const size_t n_cells = (size_t)model->nodes[0].n_leaves * model->n_slices;
     g_autofree uint32_t *cover = g_new0(uint32_t, n_cells);
-    MgOutcome outcome = {0};
+    MgReferenceAnswer outcome = {0};
     for (const MgPart *part = partition->parts; part < partition->parts + partition->merit.n_parts;
          part++) {
         const MgNode *node = &model->nodes[part->node];
@@ -118,7 +121,7 @@ MgOutcome mg_reference_measure(const MgReference *reference, const MgPartition *
 }
 
 /* `covered` has a bit per cell. Each part whose corner is the first free cell is tried in turn. */
-static void tile(const MgReference *reference, uint32_t covered, MgOutcome so_far,
+static void tile(const MgReferenceSolver *reference, uint32_t covered, MgReferenceAnswer so_far,
                  MgOutcomes *outcomes)
 {
     const MgModel *model = reference->model;
@@ -144,18 +147,18 @@ static void tile(const MgReference *reference, uint32_t covered, MgOutcome so_fa
     }
 }
 
-MgOutcomes mg_reference_enumerate(const MgReference *reference)
+MgOutcomes mg_reference_enumerate(const MgReferenceSolver *reference)
 {
     MgOutcomes outcomes = {0};
     g_assert_cmpuint((size_t)reference->model->nodes[0].n_leaves * reference->model->n_slices, <,
                      32);
-    tile(reference, 0, (MgOutcome){0}, &outcomes);
+    tile(reference, 0, (MgReferenceAnswer){0}, &outcomes);
     return outcomes;
 }
 
-MgOutcome mg_outcomes_find_best(const MgOutcomes *outcomes, double p, double tolerance)
+MgReferenceAnswer mg_outcomes_find_best(const MgOutcomes *outcomes, double p, double tolerance)
 {
-    MgOutcome best = outcomes->items[0];
+    MgReferenceAnswer best = outcomes->items[0];
     for (size_t i = 1; i < outcomes->length; i++)
         best = mg_outcome_score(outcomes->items[i], p) > mg_outcome_score(best, p)
                    ? outcomes->items[i]
@@ -167,8 +170,8 @@ MgOutcome mg_outcomes_find_best(const MgOutcomes *outcomes, double p, double tol
     return best;
 }
 
-static long double search_area(const MgReference *reference, const long double *best, double p,
-                               MgNodeId id, uint32_t first, uint32_t last)
+static long double search_area(const MgReferenceSolver *reference, const long double *best,
+                               double p, MgNodeId id, uint32_t first, uint32_t last)
 {
     const MgModel *model = reference->model;
     long double score =
@@ -184,7 +187,7 @@ static long double search_area(const MgReference *reference, const long double *
     return fmaxl(score, children);
 }
 
-long double mg_reference_search(const MgReference *reference, double p)
+long double mg_reference_search(const MgReferenceSolver *reference, double p)
 {
     const MgModel *model = reference->model;
     g_autofree long double *best = g_new0(long double, get_index(model, model->n_nodes, 0, 0));

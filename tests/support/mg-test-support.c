@@ -1,5 +1,7 @@
 #include "support/mg-test-support.h"
 
+#include "compare/mg-cutter.h"
+
 typedef MG_VECTOR(MgTableCell) Cells;
 typedef MG_VECTOR(MgResourceId) Leaves;
 
@@ -18,7 +20,7 @@ static MgModel *finish_table(MgBuilder *builder, Cells cells, uint32_t n_slices,
         g_autofree char *name = g_strdup_printf("kind-%u", kind);
         mg_builder_intern_kind(builder, mg_span(name));
     }
-    mg_builder_take_table(builder, (MgTable){n_slices, NULL, cells.length, cells.items});
+    mg_builder_take_table(builder, (MgModelTable){n_slices, NULL, cells.length, cells.items});
     g_autoptr(MgTrace) trace = mg_test_finish(builder);
     g_autoptr(GError) error = NULL;
     MgModel *model = mg_model_new(trace, &(MgModelOptions){0}, NULL, &error);

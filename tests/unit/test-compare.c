@@ -27,7 +27,8 @@ static void test_charts_count_what_a_brush_passes(void)
     for (int round = 0; round < 200; round++) {
         const MgFilter filter = brush_at_random(rand, binning);
         g_autofree char *text = mg_filter_dup_text(&filter, 1);
-        g_autoptr(MgGrouping) grouping = mg_grouping_new(binning, (const char *[]){"rest", text});
+        g_autoptr(MgGroups) groups = mg_groups_new(executions, (const char *[]){"rest", text});
+        g_autoptr(MgGrouping) grouping = mg_grouping_new(binning, groups);
         size_t n_members = 0;
         size_t n_candidates = 0;
         for (size_t i = 0; i < executions->list.length; i++) {
@@ -71,7 +72,7 @@ static void test_every_path_of_either_group_has_a_frame(void)
     g_autoptr(GRand) rand = g_rand_new_with_seed(6);
     g_autoptr(MgExecutions) executions = mg_test_requests(rand, 12);
     g_autoptr(MgGroups) groups =
-        mg_groups_new(executions, (const char *[]){"rest", "duration>p50"}, true);
+        mg_groups_new(executions, (const char *[]){"rest", "duration>p50"});
     g_autoptr(MgDifference) difference = mg_difference_new(groups);
     g_auto(MgFlame) flame = {0};
     g_auto(MgDrawList) list = {0};
@@ -105,8 +106,7 @@ static void test_neutral_bands(void)
 {
     g_autoptr(GRand) rand = g_rand_new_with_seed(7);
     g_autoptr(MgExecutions) executions = mg_test_requests(rand, 600);
-    g_autoptr(MgGroups) groups =
-        mg_groups_new(executions, (const char *[]){"rest", "start>p90"}, true);
+    g_autoptr(MgGroups) groups = mg_groups_new(executions, (const char *[]){"rest", "start>p90"});
     g_autoptr(MgDifference) difference = mg_difference_new(groups);
     for (MgPathId path = 0; path < executions->paths.length; path++) {
         const MgPathMean *a = &difference->means[MG_GROUP_A][path];

@@ -1,6 +1,7 @@
-#include "draw/mg-overview.h"
 #include "draw/mg-paint.h"
 #include "draw/mg-palette.h"
+#include "draw/overview/mg-overview.h"
+#include "study/results/mg-aggregate-results.h"
 #include "support/mg-test-support.h"
 
 typedef struct {
@@ -18,9 +19,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Picture, picture_clear)
 
 static MgColour *dup_colours(const MgModel *model, bool honours_trace)
 {
-    g_auto(MgPalette) palette = {0};
-    mg_palette_init(&palette, model, model, &(MgChoices){.uses_safe_colours = !honours_trace});
-    return g_steal_pointer(&palette.of_model_kind);
+    g_autoptr(MgPalette) palette =
+        mg_palette_new(model, model, (MgPaletteOptions){.ignores_trace = !honours_trace});
+    return g_steal_pointer(&palette->of_model_kind);
 }
 
 static void lay_out(Picture *picture, MgModel *model, MgMode mode, double p)
@@ -28,10 +29,11 @@ static void lay_out(Picture *picture, MgModel *model, MgMode mode, double p)
     g_autoptr(MgSolver) solver = mg_test_solver_new(model, mode, false);
     g_autoptr(MgPartition) partition = mg_solver_solve(solver, p, NULL);
     g_autofree MgColour *colours = dup_colours(model, true);
-    mg_overview_lay_out(
-        &picture->overview, &picture->list,
-        &(MgScene){mg_solver_get_quality(solver), partition, colours, &mg_light_theme},
-        (MgRect){0, 0, 600, 300});
+    const MgOutliers outliers = mg_quality_find_outliers(mg_solver_get_quality(solver), NULL);
+    mg_overview_lay_out(&picture->overview, &picture->list,
+                        &(MgScene){mg_solver_get_quality(solver), partition, colours,
+                                   &mg_light_theme, .outliers = &outliers},
+                        (MgRect){0, 0, 600, 300});
 }
 
 static void test_cells_tile_the_plot(void)

@@ -1,11 +1,11 @@
-#include "draw/mg-gantt.h"
+#include "draw/gantt/mg-gantt.h"
 #include "draw/mg-palette.h"
 #include "support/mg-test-support.h"
 
 typedef struct {
     MgIndex *index;
     MgModel *model;
-    MgPalette palette;
+    MgPalette *palette;
     MgRowChoices choices;
     MgGanttRows rows;
     MgGanttScene scene;
@@ -15,9 +15,9 @@ typedef struct {
 
 static void chart_clear(Chart *chart)
 {
-    mg_index_unref(chart->index);
+    mg_index_free(chart->index);
     mg_model_unref(chart->model);
-    mg_palette_clear(&chart->palette);
+    mg_palette_free(chart->palette);
     mg_row_choices_clear(&chart->choices);
     mg_gantt_rows_clear(&chart->rows);
     mg_gantt_clear(&chart->gantt);
@@ -31,7 +31,7 @@ static Chart chart_new(MgTrace *trace)
 {
     Chart chart = {mg_index_new(trace, NULL, NULL),
                    mg_model_new(trace, &(MgModelOptions){0}, NULL, NULL)};
-    mg_palette_init(&chart.palette, chart.model, chart.model, &(MgChoices){0});
+    chart.palette = mg_palette_new(chart.model, chart.model, (MgPaletteOptions){0});
     mg_trace_unref(trace);
     return chart;
 }
@@ -43,7 +43,7 @@ static void lay_out(Chart *chart, MgTime from, MgTime to)
     chart->scene = (MgGanttScene){chart->index,
                                   chart->model,
                                   &chart->rows,
-                                  chart->palette.of_trace_kind,
+                                  chart->palette->of_trace_kind,
                                   &mg_light_theme,
                                   from,
                                   to};
@@ -83,7 +83,7 @@ static void test_pointing_finds_the_state_drawn_there(void)
             while (!(top->left <= middle.x && middle.x < top->right && top->top <= middle.y &&
                      middle.y < top->bottom))
                 top--;
-            g_assert_cmphex(top->colour, ==, chart.palette.of_trace_kind[states->kind[row]]);
+            g_assert_cmphex(top->colour, ==, chart.palette->of_trace_kind[states->kind[row]]);
             n_checked++;
         }
     }

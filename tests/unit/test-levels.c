@@ -13,7 +13,7 @@ static MgLevels *list_levels(MgSolver *solver, size_t count)
  * cover [0, 1], none is missing. */
 static void check_envelope(MgModel *model, MgMode mode, bool is_raw)
 {
-    g_auto(MgReference) reference = {0};
+    g_auto(MgReferenceSolver) reference = {0};
     mg_reference_init(&reference, model, mode, is_raw);
     const MgOutcomes outcomes = mg_reference_enumerate(&reference);
     g_autoptr(MgSolver) solver = mg_test_solver_new(model, mode, is_raw);
@@ -22,7 +22,7 @@ static void check_envelope(MgModel *model, MgMode mode, bool is_raw)
     double reached = 1;
     for (size_t i = 0; i < levels->list.length; i++) {
         const MgLevel *level = &levels->list.items[i];
-        const MgOutcome outcome = mg_reference_measure(&reference, level->partition);
+        const MgReferenceAnswer outcome = mg_reference_measure(&reference, level->partition);
         g_assert_cmpfloat(level->p_to, ==, reached);
         reached = level->p_from;
         g_assert_true(level->p_from < level->p_to || level->p_from == 1 || level->p_to == 0);

@@ -10,10 +10,10 @@ static double get_tolerance(const MgModel *model, bool is_raw)
 }
 
 /* Returns what the partition really scores. */
-static MgOutcome check_figures(const MgReference *reference, const MgPartition *partition,
-                               double tolerance)
+static MgReferenceAnswer check_figures(const MgReferenceSolver *reference,
+                                       const MgPartition *partition, double tolerance)
 {
-    const MgOutcome outcome = mg_reference_measure(reference, partition);
+    const MgReferenceAnswer outcome = mg_reference_measure(reference, partition);
     mg_assert_near(partition->merit.gain, outcome.gain, tolerance);
     mg_assert_near(partition->merit.loss, outcome.loss, tolerance);
     return outcome;
@@ -21,15 +21,15 @@ static MgOutcome check_figures(const MgReference *reference, const MgPartition *
 
 static void check_by_enumeration(MgModel *model, MgMode mode, bool is_raw)
 {
-    g_auto(MgReference) reference = {0};
+    g_auto(MgReferenceSolver) reference = {0};
     mg_reference_init(&reference, model, mode, is_raw);
     const MgOutcomes outcomes = mg_reference_enumerate(&reference);
     g_autoptr(MgSolver) solver = mg_test_solver_new(model, mode, is_raw);
     const double tolerance = get_tolerance(model, is_raw);
     for (size_t i = 0; i < G_N_ELEMENTS(some_p); i++) {
         g_autoptr(MgPartition) partition = mg_solver_solve(solver, some_p[i], NULL);
-        const MgOutcome found = check_figures(&reference, partition, tolerance);
-        const MgOutcome best = mg_outcomes_find_best(&outcomes, some_p[i], tolerance / 100);
+        const MgReferenceAnswer found = check_figures(&reference, partition, tolerance);
+        const MgReferenceAnswer best = mg_outcomes_find_best(&outcomes, some_p[i], tolerance / 100);
         mg_assert_near(mg_outcome_score(found, some_p[i]), mg_outcome_score(best, some_p[i]),
                        tolerance);
         g_assert_cmpuint(found.n_parts, ==, best.n_parts);
@@ -58,7 +58,7 @@ static void test_equals_search_across_panels(void)
         g_autoptr(MgModel) model =
             mg_test_random_model(rand, 7, n_slices, 2, n_slices % MG_TEST_N_TEXTURES);
         for (MgMode mode = MG_MODE_SPACETIME; mode <= MG_MODE_SPACE; mode++) {
-            g_auto(MgReference) reference = {0};
+            g_auto(MgReferenceSolver) reference = {0};
             mg_reference_init(&reference, model, mode, false);
             g_autoptr(MgSolver) solver = mg_test_solver_new(model, mode, false);
             for (size_t i = 0; i < G_N_ELEMENTS(some_p); i += 2) {

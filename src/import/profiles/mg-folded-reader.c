@@ -83,7 +83,7 @@ static bool read_folded(const MgImportJob *job, MgInput *bytes, GError **error)
         mg_builder_add_resource(job->builder, job->root, mg_span("profile"), mg_span(""))};
     mg_lines_read(job, input, &(MgLineFormat){sizeof(FoldedLine), parse_line, take_line}, &reader);
     mg_builder_take_table(job->builder,
-                          (MgTable){1, NULL, reader.cells.length, reader.cells.items});
+                          (MgModelTable){1, NULL, reader.cells.length, reader.cells.items});
     return mg_lines_finish(job, input, reader.cells.length, error);
 }
 

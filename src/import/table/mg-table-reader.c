@@ -314,8 +314,8 @@ static bool hand_over_table(TableReader *reader, GError **error)
     count_repeated_cells(reader);
     mg_builder_count_records(reader->builder, reader->cells.length);
     mg_builder_take_table(reader->builder,
-                          (MgTable){order.n_slices, order.labels, reader->cells.length,
-                                    g_steal_pointer(&reader->cells.items)});
+                          (MgModelTable){order.n_slices, order.labels, reader->cells.length,
+                                         g_steal_pointer(&reader->cells.items)});
     return true;
 }
 

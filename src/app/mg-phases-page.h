@@ -1,7 +1,0 @@
-/* The Phases page. The phases are found when it is first shown. */
-#pragma once
-
-#include "app/mg-pane.h"
-
-#define MG_TYPE_PHASES_PAGE (mg_phases_page_get_type())
-G_DECLARE_FINAL_TYPE(MgPhasesPage, mg_phases_page, MG, PHASES_PAGE, MgPane)

@@ -1,7 +1,0 @@
-/* Training, and how it scored. */
-#pragma once
-
-#include "app/mg-pane.h"
-
-#define MG_TYPE_PREDICTION_VIEW (mg_prediction_view_get_type())
-G_DECLARE_FINAL_TYPE(MgPredictionView, mg_prediction_view, MG, PREDICTION_VIEW, MgPane)

@@ -1,0 +1,353 @@
+#include "app/overview/mg-gantt-view.h"
+
+#include "app/overview/mg-hover.h"
+#include "app/widgets/mg-parts.h"
+#include "base/mg-i18n.h"
+#include "base/mg-text.h"
+#include "draw/views/mg-gantt-views.h"
+#include "draw/views/mg-overview-views.h"
+#include "report/mg-describe-items.h"
+#include "report/mg-describe.h"
+#include "study/mg-selecting.h"
+
+#include <math.h>
+
+#define MARGIN 12
+#define ZOOM_PER_NOTCH 1.3
+#define PAN_PER_NOTCH 0.1
+#define LINES_PER_NOTCH 3
+
+struct _MgGanttView {
+    MgPane parent_instance;
+    MgCanvas *canvas;
+    GtkAdjustment *scroll; /* in lines */
+    GtkWidget *controls;
+    GtkLabel *note;
+
+    MgGantt gantt; /* as last painted; it has no slots once the rows have changed */
+    MgPoint pointer;
+    MgItem pointed;
+    MgPoint pressed;
+    double dragged_to; /* NAN unless a range is being dragged */
+    bool is_double_click;
+    bool should_show_item;
+};
+
+G_DEFINE_FINAL_TYPE(MgGanttView, mg_gantt_view, MG_TYPE_PANE)
+
+static MgGanttScene get_scene(MgGanttView *self)
+{
+    return mg_get_gantt_scene(mg_pane_at(self));
+}
+
+static const MgGanttRows *get_rows(MgGanttView *self)
+{
+    return mg_get_gantt_rows(mg_pane_at(self));
+}
+
+static void lay_out(MgDrawList *list, const MgTheme *theme, MgRect bounds, void *data)
+{
+    MgGanttView *self = data;
+    if (!mg_pane_is_live(self))
+        return;
+    if (mg_get_scope(mg_pane_at(self))->is_beyond) {
+        mg_draw_label(list, bounds, theme->dim_text, MG_TEXT_CENTRE,
+                      _("This run has none of that time."));
+        return;
+    }
+    MgGanttScene scene = get_scene(self);
+    scene.theme = theme;
+    scene.first_line = (size_t)gtk_adjustment_get_value(self->scroll);
+    mg_gantt_lay_out(&self->gantt, list, &scene,
+                     (MgRect){MARGIN, 2, bounds.width - 2 * MARGIN, bounds.height - 2});
+}
+
+static void draw_outlines(MgCanvas *canvas, void *data)
+{
+    MgGanttView *self = data;
+    if (!mg_pane_is_live(self))
+        return;
+    const MgGanttScene scene = get_scene(self);
+    const MgRect plot = self->gantt.plot;
+    if (!isnan(self->dragged_to))
+        mg_canvas_outline(canvas,
+                          (MgRect){MIN(self->pressed.x, self->dragged_to), plot.y,
+                                   fabs(self->dragged_to - self->pressed.x), plot.height},
+                          MG_HIGHLIGHT_CHOSEN);
+    else
+        mg_canvas_outline(canvas, mg_gantt_locate(&self->gantt, &scene, self->pointed),
+                          MG_HIGHLIGHT_POINTED);
+    mg_canvas_outline(canvas, mg_gantt_locate(&self->gantt, &scene, scene.item),
+                      MG_HIGHLIGHT_CHOSEN);
+}
+
+static void follow_painting(MgGanttView *self)
+{
+    if (!mg_pane_is_live(self))
+        return;
+    const MgGantt *gantt = &self->gantt;
+    const double page = (double)gantt->n_scrolling;
+    double first = gtk_adjustment_get_value(self->scroll);
+    const size_t line =
+        self->should_show_item && mg_get_item(mg_pane_at(self))->type != MG_ITEM_NONE
+            ? mg_gantt_rows_find(get_rows(self), mg_get_index(mg_pane_at(self)),
+                                 *mg_get_item(mg_pane_at(self)))
+            : SIZE_MAX;
+    if (line != SIZE_MAX && line >= gantt->n_fixed)
+        first = CLAMP(floor(first), (double)(line - gantt->n_fixed) + 1 - page,
+                      (double)(line - gantt->n_fixed));
+    self->should_show_item = false;
+    gtk_adjustment_configure(
+        self->scroll, first, 0,
+        MAX((double)get_rows(self)->lines.length - (double)gantt->n_fixed, page), 1, page, page);
+
+    g_autofree char *count = mg_text_format_count(gantt->n_undrawn_links);
+    g_autofree char *note = g_strdup_printf(_("Zoom in to see the %s arrows"), count);
+    mg_label_set_from_trace(self->note, gantt->n_undrawn_links > 0 ? note : "");
+    mg_pane_provide(self, &mg_detail_keys_result, GUINT_TO_POINTER(gantt->keys));
+}
+
+static void repaint(MgGanttView *self)
+{
+    mg_canvas_invalidate(self->canvas);
+}
+
+static void point_at(MgGanttView *self, double x, double y)
+{
+    self->pointer = (MgPoint){x, y};
+    if (!mg_pane_is_live(self))
+        return;
+    const MgGanttScene scene = get_scene(self);
+    const MgItem item = mg_gantt_pick(&self->gantt, &scene, self->pointer);
+    if (mg_item_equal(item, self->pointed))
+        return;
+    self->pointed = item;
+    g_autofree char *summary = item.type != MG_ITEM_NONE
+                                   ? mg_item_dup_summary(mg_get_trace(mg_pane_at(self)), item)
+                                   : NULL;
+    mg_pane_set_pointed(self, summary);
+    gtk_widget_queue_draw(GTK_WIDGET(self->canvas));
+}
+
+static void point_away(MgGanttView *self)
+{
+    point_at(self, -1, -1);
+}
+
+static const MgGanttLine *find_line(MgGanttView *self, double y)
+{
+    const MgGanttSlot *slot = mg_gantt_find_slot(&self->gantt, y);
+    return slot != NULL && mg_pane_is_live(self) ? &get_rows(self)->lines.items[slot->line] : NULL;
+}
+
+static gboolean show_tooltip(MgGanttView *self, int x, int y, gboolean by_keyboard,
+                             GtkTooltip *tooltip)
+{
+    const MgGanttLine *line = find_line(self, y);
+    if (line == NULL || by_keyboard || !isnan(self->dragged_to))
+        return FALSE;
+    const MgTrace *trace = mg_get_trace(mg_pane_at(self));
+    g_autoptr(GString) markup = g_string_new(NULL);
+    if (x < self->gantt.plot.x) {
+        g_autofree char *path = mg_trace_dup_path(trace, line->resource);
+        mg_markup_append(markup, mg_gantt_is_on_pin(&self->gantt, x) ? _("Pin to the top, or unpin")
+                                                                     : path);
+    } else if (self->pointed.type != MG_ITEM_NONE) {
+        const MgItemFacts facts = mg_item_get_facts(trace, self->pointed);
+        g_autofree char *extent = mg_item_dup_extent(trace, self->pointed);
+        mg_markup_append_swatch(markup,
+                                mg_get_palette(mg_pane_at(self))->of_trace_kind[facts.kind]);
+        mg_markup_append(g_string_append(markup, "<b>"), mg_strings_get(&trace->kinds, facts.kind));
+        mg_markup_append(g_string_append(markup, "</b>\n"), extent);
+    }
+    mg_tooltip_show(tooltip, markup->str, (MgPoint){x, y});
+    return markup->len > 0;
+}
+
+static void change_row(MgGanttView *self, const MgGanttLine *line, bool is_pin)
+{
+    MgRowChoices *choices = mg_row_choices_dup(mg_get_row_choices(mg_pane_at(self)));
+    if (is_pin)
+        mg_row_choices_toggle_pin(choices, line->resource);
+    else
+        mg_int_map_set(&choices->is_folded, line->resource, line->depth != MG_FOLDED);
+    mg_pane_provide(self, &mg_row_choices_result, choices);
+}
+
+static void count_clicks(MgGanttView *self, int n_presses, double x, double y)
+{
+    self->is_double_click = n_presses == 2;
+    self->pressed = (MgPoint){x, y};
+    gtk_widget_grab_focus(GTK_WIDGET(self->canvas));
+}
+
+static void drag(MgGanttView *self, double across)
+{
+    const MgRect plot = self->gantt.plot;
+    if (self->pressed.x >= plot.x && (!isnan(self->dragged_to) || mg_is_drag(across, 0)))
+        self->dragged_to = CLAMP(self->pressed.x + across, plot.x, plot.x + plot.width);
+    gtk_widget_queue_draw(GTK_WIDGET(self->canvas));
+}
+
+static void end_drag(MgGanttView *self)
+{
+    const MgGanttLine *line = find_line(self, self->pressed.y);
+    const MgGanttScene scene = get_scene(self);
+    if (!isnan(self->dragged_to)) {
+        MgScope range = {0};
+        mg_time_scale_choose_range(self->gantt.scale, self->pressed.x, self->dragged_to, &range);
+        self->dragged_to = NAN;
+        /* Beside another run, the chart may reach past this one's ends. */
+        if (range.to > 0 && range.from < mg_get_trace(mg_pane_at(self))->duration)
+            mg_select_range(mg_pane_get_session(self), mg_pane_get_run(self), MAX(range.from, 0),
+                            range.to);
+    } else if (self->pressed.x < self->gantt.plot.x) {
+        if (line != NULL)
+            change_row(self, line, mg_gantt_is_on_pin(&self->gantt, self->pressed.x));
+    } else if (self->is_double_click && mg_get_item(mg_pane_at(self))->type == MG_ITEM_LINK) {
+        mg_select_link_end(mg_pane_get_session(self), mg_pane_get_run(self),
+                           mg_get_item(mg_pane_at(self))->row, MG_LINK_TARGET);
+    } else if (self->is_double_click && mg_get_item(mg_pane_at(self))->type != MG_ITEM_NONE) {
+        gtk_widget_activate_action(GTK_WIDGET(self), "win.fit", NULL);
+    } else {
+        mg_select_item(mg_pane_get_session(self), mg_pane_get_run(self),
+                       mg_gantt_pick(&self->gantt, &scene, self->pressed));
+    }
+}
+
+bool mg_gantt_view_has_pointer(const MgGanttView *self)
+{
+    return (gtk_widget_get_state_flags(GTK_WIDGET(self->canvas)) & GTK_STATE_FLAG_PRELIGHT) != 0;
+}
+
+void mg_gantt_view_nudge(MgGanttView *self, double factor, double shift)
+{
+    const MgTrace *trace = mg_get_trace(mg_pane_at(self));
+    MgScope range = {mg_get_scope(mg_pane_at(self))->scope.from,
+                     mg_get_scope(mg_pane_at(self))->scope.to};
+    const MgRange frame = *mg_get_scope_frame(mg_pane_at(self));
+    const MgTimeScale scale = {self->gantt.plot.x, self->gantt.plot.width, frame.from, frame.to};
+    MgTime pivot = range.from + (range.to - range.from) / 2;
+    if (self->pointer.x >= scale.x)
+        pivot = CLAMP(mg_time_scale_get_time(scale, self->pointer.x), range.from, range.to);
+    else if (mg_get_item(mg_pane_at(self))->type != MG_ITEM_NONE)
+        pivot = CLAMP(mg_item_get_facts(trace, *mg_get_item(mg_pane_at(self))).start, range.from,
+                      range.to);
+    mg_scope_move(&range, trace,
+                  llround(copysign(ceil(fabs(shift) * (double)(range.to - range.from)), shift)),
+                  factor, pivot);
+    mg_select_range(mg_pane_get_session(self), mg_pane_get_run(self), range.from, range.to);
+}
+
+static gboolean scroll_chart(MgGanttView *self, double across, double down,
+                             GtkEventController *controller)
+{
+    const GdkModifierType modifiers = gtk_event_controller_get_current_event_state(controller);
+    if ((modifiers & GDK_CONTROL_MASK) != 0)
+        mg_gantt_view_nudge(self, pow(ZOOM_PER_NOTCH, CLAMP(down, -3, 3)), 0);
+    else if ((modifiers & GDK_SHIFT_MASK) != 0 || fabs(across) > fabs(down))
+        mg_gantt_view_nudge(self, 1, PAN_PER_NOTCH * CLAMP(across + down, -3, 3));
+    else
+        gtk_adjustment_set_value(self->scroll,
+                                 gtk_adjustment_get_value(self->scroll) + down * LINES_PER_NOTCH);
+    return GDK_EVENT_STOP;
+}
+
+/* The arrow keys walk from record to record; Space folds, and P pins, the chosen one's resource. */
+static gboolean take_key(MgGanttView *self, guint key, guint code, GdkModifierType modifiers)
+{
+    const int across = (key == GDK_KEY_Right) - (key == GDK_KEY_Left);
+    const int down = (key == GDK_KEY_Down) - (key == GDK_KEY_Up);
+    if (get_rows(self)->lines.length == 0 || (modifiers & (GDK_ALT_MASK | GDK_CONTROL_MASK)) != 0)
+        return GDK_EVENT_PROPAGATE;
+    const MgGanttScene scene = get_scene(self);
+    if (across != 0 || down != 0) {
+        const MgItem next = mg_gantt_step(&scene, across, down);
+        if (next.type != MG_ITEM_NONE)
+            mg_select_and_reveal(mg_pane_get_session(self), mg_pane_get_run(self), next, false);
+        return GDK_EVENT_STOP;
+    }
+    if (key != GDK_KEY_space && key != GDK_KEY_p)
+        return GDK_EVENT_PROPAGATE;
+    const size_t line = scene.item.type != MG_ITEM_NONE
+                            ? mg_gantt_rows_find(get_rows(self), scene.index, scene.item)
+                            : SIZE_MAX;
+    change_row(self, &get_rows(self)->lines.items[line != SIZE_MAX ? line : 0], key == GDK_KEY_p);
+    return GDK_EVENT_STOP;
+}
+
+static void follow_rows(MgGanttView *self)
+{
+    const MgInputs *inputs = mg_pane_at(self);
+    g_autofree char *summary =
+        mg_get_item(inputs)->type != MG_ITEM_NONE
+            ? mg_item_dup_summary(mg_get_trace(inputs), *mg_get_item(inputs))
+            : mg_describe_scope(mg_get_whole(inputs), &mg_get_scope(inputs)->scope);
+    mg_canvas_describe(self->canvas, summary);
+    self->pointed = (MgItem){0};
+    self->gantt.slots.length = 0;
+    self->gantt.targets.length = 0;
+}
+
+/* A record on a track that folding hides opens its resource. */
+static void show_item(MgGanttView *self)
+{
+    const MgIndex *index = mg_get_index(mg_pane_at(self));
+    const MgItem item = *mg_get_item(mg_pane_at(self));
+    if (item.type == MG_ITEM_NONE)
+        return;
+    const size_t at = mg_gantt_rows_find(get_rows(self), index, item);
+    const MgGanttLine *line = at != SIZE_MAX ? &get_rows(self)->lines.items[at] : NULL;
+    if (line != NULL && item.type != MG_ITEM_LINK && line->depth == MG_FOLDED &&
+        line->lane != mg_index_get_lane(index, item))
+        change_row(self, line, false);
+    g_autofree char *summary = mg_item_dup_summary(index->trace, item);
+    mg_canvas_describe(self->canvas, summary);
+    self->should_show_item = true;
+}
+
+static void mg_gantt_view_finalize(GObject *object)
+{
+    MgGanttView *self = MG_GANTT_VIEW(object);
+
+    mg_gantt_clear(&self->gantt);
+    G_OBJECT_CLASS(mg_gantt_view_parent_class)->finalize(object);
+}
+
+static void mg_gantt_view_class_init(MgGanttViewClass *klass)
+{
+    static const MgPaneFollower followers[] = {
+        MG_FOLLOW(follow_rows, &mg_gantt_rows_result),
+        MG_FOLLOW(show_item, &mg_item_result),
+        {NULL},
+    };
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    G_OBJECT_CLASS(klass)->finalize = mg_gantt_view_finalize;
+    g_type_ensure(MG_TYPE_CANVAS);
+    mg_pane_class_set_up(klass, "gantt-view.ui", followers);
+    gtk_widget_class_bind_template_child(widget_class, MgGanttView, canvas);
+    gtk_widget_class_bind_template_child(widget_class, MgGanttView, scroll);
+    gtk_widget_class_bind_template_child(widget_class, MgGanttView, controls);
+    gtk_widget_class_bind_template_child(widget_class, MgGanttView, note);
+    gtk_widget_class_bind_template_callback(widget_class, follow_painting);
+    gtk_widget_class_bind_template_callback(widget_class, repaint);
+    gtk_widget_class_bind_template_callback(widget_class, point_at);
+    gtk_widget_class_bind_template_callback(widget_class, point_away);
+    gtk_widget_class_bind_template_callback(widget_class, show_tooltip);
+    gtk_widget_class_bind_template_callback(widget_class, count_clicks);
+    gtk_widget_class_bind_template_callback(widget_class, drag);
+    gtk_widget_class_bind_template_callback(widget_class, end_drag);
+    gtk_widget_class_bind_template_callback(widget_class, scroll_chart);
+    gtk_widget_class_bind_template_callback(widget_class, take_key);
+}
+
+static void mg_gantt_view_init(MgGanttView *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    self->pointer = (MgPoint){-1, -1};
+    self->dragged_to = NAN;
+    mg_pane_set_controls(self, self->controls);
+    mg_canvas_set_layout(self->canvas, lay_out, self);
+    mg_canvas_set_overlay(self->canvas, draw_outlines);
+    mg_pane_follow(self, &mg_gantt_view.reads, (MgFollowFunc)repaint, self);
+}

@@ -1,0 +1,72 @@
+#include "draw/mg-export.h"
+
+#include "base/mg-error.h"
+#include "draw/mg-view-list.h"
+#include "phases/mg-model-file.h"
+#include "report/mg-table-list.h"
+#include "study/results/mg-phase-results.h"
+
+/* Text of 12 pixels is then about 6 points across a page. */
+#define FIGURE_WIDTH 1000
+#define FIGURE_HEIGHT 600
+#define FIGURE_SCALE 2
+#define SIDE_BY_SIDE_WIDTH 700
+/* The one subject that is neither a view nor a table. */
+#define TRAINED_MODEL "phase-model"
+
+const char *mg_export_get_extension(const char *subject)
+{
+    g_return_val_if_fail(subject != NULL, NULL);
+    return mg_view_find(subject) != NULL         ? ".png"
+           : mg_table_find(subject) != NULL      ? ".csv"
+           : strcmp(subject, TRAINED_MODEL) == 0 ? ".json"
+                                                 : NULL;
+}
+
+static bool write_view(const MgViewType *view, const MgInputs *inputs, const char *path,
+                       GError **error)
+{
+    const int count = view->runs == MG_OF_EACH_RUN ? (int)mg_count_runs(inputs) : 1;
+    g_auto(MgFigure) figure = {
+        .theme = &mg_light_theme,
+        .width = count > 1 ? MIN(count * SIDE_BY_SIDE_WIDTH, MG_FIGURE_MAX_SIZE / FIGURE_SCALE)
+                           : FIGURE_WIDTH,
+        .height = view->figure_height > 0 ? view->figure_height : FIGURE_HEIGHT,
+        .scale = FIGURE_SCALE,
+        .may_shrink = true};
+    return mg_view_save(view, inputs->study, inputs->run, &figure, path, inputs->progress, error);
+}
+
+static bool write_table(const MgTableType *type, const MgInputs *inputs, const char *path,
+                        GError **error)
+{
+    const void *value = mg_inputs_need(inputs, type->result, error);
+    g_autoptr(MgOutput) output = value != NULL ? mg_output_new_for_table(path, error) : NULL;
+    if (output == NULL)
+        return false;
+    g_autoptr(MgWriter) writer = mg_writer_new(output, MG_WRITE_CSV, 0);
+    mg_report_rows(writer, type, value);
+    return mg_progress_check(inputs->progress, error) && mg_writer_finish(writer, error);
+}
+
+static bool write_trained_model(const MgInputs *inputs, const char *path, GError **error)
+{
+    const MgPrediction *prediction = mg_get_prediction(inputs);
+    return prediction != NULL
+               ? mg_phase_model_save(prediction->model, path, error)
+               : mg_fail(error, MG_ERROR_USAGE, _("Train a model first, on the Phases page."));
+}
+
+bool mg_export(MgStudy *study, MgRunId run, const char *subject, const char *path,
+               MgProgress *progress, GError **error)
+{
+    g_return_val_if_fail(study != NULL && path != NULL, false);
+    g_return_val_if_fail(mg_export_get_extension(subject) != NULL, false);
+    const MgInputs inputs = {study, run, .progress = progress};
+    const MgViewType *view = mg_view_find(subject);
+    const MgTableType *table = mg_table_find(subject);
+    return mg_study_check_spares(study, path, error) &&
+           (view != NULL    ? write_view(view, &inputs, path, error)
+            : table != NULL ? write_table(table, &inputs, path, error)
+                            : write_trained_model(&inputs, path, error));
+}

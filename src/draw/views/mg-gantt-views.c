@@ -1,0 +1,169 @@
+#include "draw/views/mg-gantt-views.h"
+
+#include "base/mg-i18n.h"
+#include "base/mg-text.h"
+#include "draw/views/mg-overview-views.h"
+#include "report/mg-describe.h"
+#include "study/results/mg-record-results.h"
+
+#include <stdlib.h>
+
+/* Its words follow MgRowOrder. */
+const MgSetting mg_rows_setting = {
+    "rows",      MG_SETTING_WORD,
+    N_("ORDER"), N_("Order a Gantt chart by hierarchy (the default), name or activity"),
+    "hierarchy", .words = (const char *const[]){"hierarchy", "name", "activity", NULL}};
+
+static const MgSetting fold_setting = {"fold", MG_SETTING_SWITCH,
+                                       .help = N_("Give each resource one line of a Gantt chart")};
+
+static const MgSetting unfold_setting = {"unfold", MG_SETTING_SWITCH,
+                                         .help = N_("Give each track and depth a line")};
+
+MgRowChoices *mg_row_choices_dup(const MgRowChoices *choices)
+{
+    g_return_val_if_fail(choices != NULL, NULL);
+    MgRowChoices *copy = g_memdup2(choices, sizeof *choices);
+    copy->is_folded.slots =
+        g_memdup2(choices->is_folded.slots, choices->is_folded.capacity * sizeof(MgIntMapSlot));
+    copy->pins.items =
+        g_memdup2(choices->pins.items, choices->pins.capacity * sizeof(MgResourceId));
+    return copy;
+}
+
+static void row_choices_free(void *choices)
+{
+    mg_row_choices_clear(choices);
+    g_free(choices);
+}
+
+/* A new order leaves the folds and the pins as they are. */
+static void *compute_row_choices(const MgInputs *inputs, GError **error)
+{
+    const MgRowChoices *earlier = mg_inputs_get_earlier(inputs);
+    const MgRowChoices fresh = {.folding = mg_get_switch(inputs, &unfold_setting) ? MG_FOLD_NONE
+                                           : mg_get_switch(inputs, &fold_setting) ? MG_FOLD_ALL
+                                                                                  : MG_FOLD_MANY,
+                                .trace = mg_get_trace(inputs)};
+    MgRowChoices *choices =
+        mg_row_choices_dup(earlier != NULL && earlier->trace == fresh.trace ? earlier : &fresh);
+    choices->order = mg_get_count(inputs, &mg_rows_setting);
+    return choices;
+}
+
+const MgResultType mg_row_choices_result = {
+    "row choices",
+    .reads = {{&mg_trace_result}, {&mg_rows_setting, &fold_setting, &unfold_setting}},
+    .compute = compute_row_choices,
+    .free = row_choices_free,
+    .is_quick = true,
+};
+
+static void *compute_rows(const MgInputs *inputs, GError **error)
+{
+    MgGanttRows *rows = g_new0(MgGanttRows, 1);
+    mg_gantt_rows_list(rows, mg_get_index(inputs), mg_get_model(inputs),
+                       &mg_get_scope(inputs)->scope, mg_get_row_choices(inputs));
+    return rows;
+}
+
+static void rows_free(void *rows)
+{
+    mg_gantt_rows_clear(rows);
+    g_free(rows);
+}
+
+const MgResultType mg_gantt_rows_result = {
+    "Gantt rows",
+    .reads.results = {&mg_index_result, &mg_model_result, &mg_scope_result, &mg_row_choices_result},
+    .compute = compute_rows,
+    .free = rows_free,
+    .is_quick = true,
+};
+
+MgGanttScene mg_get_gantt_scene(const MgInputs *inputs)
+{
+    const MgRange *frame = mg_get_scope_frame(inputs);
+    return (MgGanttScene){mg_get_index(inputs),
+                          mg_get_model(inputs),
+                          mg_get_gantt_rows(inputs),
+                          mg_get_palette(inputs)->of_trace_kind,
+                          NULL,
+                          frame->from,
+                          frame->to,
+                          mg_get_aggregates(inputs)->partition,
+                          mg_get_search(inputs),
+                          *mg_get_item(inputs)};
+}
+
+static int compare_entries(const void *first, const void *second)
+{
+    const MgLegendEntry *a = first;
+    const MgLegendEntry *b = second;
+    return a->weight != b->weight ? (a->weight > b->weight ? -1 : 1) : strcmp(a->name, b->name);
+}
+
+static void draw_gantt_legend(MgFigure *figure, const MgGantt *gantt, const MgGanttScene *scene,
+                              double top)
+{
+    const MgKindMap *map = &scene->model->kind_map;
+    const uint32_t n_kinds = mg_strings_count(&map->trace->kinds);
+    g_autofree MgLegendEntry *entries = g_new0(MgLegendEntry, n_kinds + 1);
+    for (MgKindId kind = 0; kind < n_kinds; kind++)
+        entries[map->fates[kind].key].weight += gantt->kind_widths.items[kind];
+    size_t count = 0;
+    for (MgKindId key = 0; key < n_kinds; key++) {
+        if (entries[key].weight > 0)
+            entries[count++] =
+                (MgLegendEntry){mg_kind_map_get_name(map, key), mg_gantt_get_colour(scene, key),
+                                entries[key].weight};
+    }
+    qsort(entries, count, sizeof *entries, compare_entries);
+    mg_figure_draw_legend(figure, entries, count, gantt->keys, top);
+}
+
+/* What the chart leaves out, and what its lines are. */
+static char *describe_gantt(const MgGantt *gantt, const MgGanttScene *scene, double p)
+{
+    GString *text = g_string_new(NULL);
+    g_autofree char *n_shown = mg_text_format_count(gantt->slots.length);
+    g_autofree char *n_lines = mg_text_format_count(scene->rows->lines.length);
+    g_autofree char *n_links = mg_text_format_count(gantt->n_undrawn_links);
+    if (gantt->slots.length < scene->rows->lines.length)
+        g_string_append_printf(text, _("the first %s of %s lines · "), n_shown, n_lines);
+    if (gantt->n_undrawn_links > 0)
+        g_string_append_printf(text, _("%s arrows, too many to draw · "), n_links);
+    g_string_append_printf(text, _("lines cut the aggregates at p = %g"), p);
+    return g_string_free(text, FALSE);
+}
+
+static bool draw_gantt(MgFigure *figure, const MgInputs *inputs, GError **error)
+{
+    MgGanttScene scene = mg_get_gantt_scene(inputs);
+    scene.theme = figure->theme;
+    scene.is_figure = true;
+    g_autofree char *range = mg_describe_range(scene.model->trace, scene.from, scene.to);
+    MgFigureHeading heading = {scene.model->trace->name, range, "", mg_get_caption(inputs)};
+
+    /* The heading tells what the chart had room for, so it is drawn once for its height alone. */
+    MgRect room = mg_figure_draw_heading(figure, heading);
+    mg_draw_list_reset(&figure->list);
+    room.height -= mg_figure_get_legend_height(figure);
+    g_auto(MgGantt) gantt = {0};
+    mg_gantt_lay_out(&gantt, &figure->list, &scene, room);
+    g_autofree char *remark = describe_gantt(&gantt, &scene, mg_get_number(inputs, &mg_p_setting));
+    heading.remark = remark;
+    mg_figure_draw_heading(figure, heading);
+    draw_gantt_legend(figure, &gantt, &scene,
+                      gantt.bottom + mg_time_axis_get_height(figure->theme));
+    return true;
+}
+
+const MgViewType mg_gantt_view = {
+    "gantt",
+    .reads = {{&mg_gantt_rows_result, &mg_palette_result, &mg_aggregates_result,
+               &mg_scope_frame_result, &mg_search_result, &mg_item_result}},
+    .figure_reads = {{&mg_caption_result}},
+    .runs = MG_OF_EACH_RUN,
+    .draw_figure = draw_gantt,
+};

@@ -1,0 +1,142 @@
+#include "report/mg-table.h"
+
+#include "base/mg-text.h"
+
+#include <stdlib.h>
+
+enum {
+    TEXT_CHUNK_BYTES = 8192
+};
+
+/* What a row is sorted by. */
+typedef struct {
+    size_t row;
+    MgValue value;
+    const char *name;
+} SortKey;
+
+MgTable *mg_table_new(const MgTableType *type, const void *value, bool is_for_people)
+{
+    g_return_val_if_fail(type != NULL && value != NULL, NULL);
+    MgTable *table = MG_BOX(MgTable, type, value, is_for_people,
+                            .texts = g_ptr_array_new_with_free_func(g_free));
+    for (; type->columns[table->n_columns].key != NULL; table->n_columns++)
+        table->columns[table->n_columns] = type->columns[table->n_columns];
+    table->n_rows = type->prepare(table);
+    return table;
+}
+
+void mg_table_free(MgTable *table)
+{
+    g_return_if_fail(table != NULL);
+    if (table->state != NULL)
+        table->type->free_state(table->state);
+    g_ptr_array_unref(table->texts);
+    g_free(table->order);
+    g_free(table);
+}
+
+MgValue mg_table_take_text(MgTable *table, char *text)
+{
+    g_ptr_array_add(table->texts, text);
+    return mg_value_from_text(text);
+}
+
+MgValue mg_table_take_json(MgTable *table, GString *json)
+{
+    return json != NULL ? MG_JSON(mg_table_take_text(table, g_string_free(json, FALSE)).text)
+                        : MG_NOTHING;
+}
+
+MgValue mg_table_show_as(MgTable *table, MgValue value, char *text)
+{
+    value.shown = mg_table_take_text(table, text).text;
+    return value;
+}
+
+const MgValue *mg_table_read(MgTable *table, size_t place)
+{
+    g_return_val_if_fail(table != NULL && place < table->n_rows, NULL);
+    if (table->texts->len > 0)
+        g_ptr_array_set_size(table->texts, 0);
+    if (!table->type->fill(table, mg_table_get_row(table, place)))
+        return NULL;
+    for (size_t i = 0; i < table->n_columns; i++)
+        g_warn_if_fail(table->cells[i].type == table->columns[i].type ||
+                       table->cells[i].type == MG_VALUE_NONE || table->columns[i].key == NULL);
+    return table->cells;
+}
+
+static int compare_keys(const void *first, const void *second)
+{
+    const SortKey *a = first;
+    const SortKey *b = second;
+    int order = (a->value.type == MG_VALUE_NONE) - (b->value.type == MG_VALUE_NONE);
+    if (order == 0 && (a->value.type == MG_VALUE_REAL || a->value.type == MG_VALUE_SHARE))
+        order = (a->value.real < b->value.real) - (a->value.real > b->value.real);
+    else if (order == 0 && mg_value_is_text(a->value))
+        order = mg_text_compare_naturally(a->value.text, b->value.text);
+    else if (order == 0)
+        order = (a->value.integer < b->value.integer) - (a->value.integer > b->value.integer);
+    order = order != 0 ? order : mg_text_compare_naturally(a->name, b->name);
+    return order != 0 ? order : (a->row > b->row) - (a->row < b->row);
+}
+
+void mg_table_sort(MgTable *table, size_t column, bool is_reversed)
+{
+    g_return_if_fail(table != NULL && column < table->n_columns);
+    g_clear_pointer(&table->order, g_free);
+    g_autoptr(GStringChunk) texts = g_string_chunk_new(TEXT_CHUNK_BYTES);
+    g_autofree SortKey *keys = g_new(SortKey, table->n_rows + 1);
+    for (size_t row = 0; row < table->n_rows; row++) {
+        const MgValue *cells = mg_table_read(table, row);
+        keys[row] =
+            (SortKey){row, cells[column],
+                      mg_value_is_text(*cells) ? g_string_chunk_insert(texts, cells->text) : ""};
+        if (mg_value_is_text(cells[column]))
+            keys[row].value.text = g_string_chunk_insert(texts, cells[column].text);
+    }
+    qsort(keys, table->n_rows, sizeof *keys, compare_keys);
+    table->order = g_new(size_t, table->n_rows + 1);
+    for (size_t i = 0; i < table->n_rows; i++)
+        table->order[is_reversed ? table->n_rows - 1 - i : i] = keys[i].row;
+}
+
+void mg_table_write(MgTable *table, MgWriter *writer)
+{
+    g_return_if_fail(table != NULL && writer != NULL);
+    MgName names[MG_MAX_COLUMNS];
+    size_t written[MG_MAX_COLUMNS];
+    size_t count = 0;
+    for (size_t i = 0; i < table->n_columns; i++) {
+        names[count] = (MgName){table->columns[i].key, table->columns[i].label};
+        written[count] = i;
+        count += table->columns[i].key != NULL;
+    }
+    mg_writer_begin_table(writer, table->type->key, names, count);
+    for (size_t place = 0; place < table->n_rows; place++) {
+        if (mg_table_read(table, place) == NULL)
+            continue;
+        for (size_t i = 0; i < count && count < table->n_columns; i++)
+            table->cells[i] = table->cells[written[i]];
+        if (!mg_writer_add_row(writer, table->cells))
+            break;
+    }
+    mg_writer_end_table(writer);
+}
+
+void mg_report_rows(MgWriter *writer, const MgTableType *type, const void *value)
+{
+    g_return_if_fail(writer != NULL && type != NULL && value != NULL);
+    g_autoptr(MgTable) table =
+        mg_table_new(type, value, mg_writer_get_format(writer) == MG_WRITE_TEXT);
+    mg_table_write(table, writer);
+}
+
+void mg_report(MgWriter *writer, const MgTableType *type, const void *value)
+{
+    g_return_if_fail(writer != NULL && type != NULL && value != NULL);
+    if (type->put_facts != NULL)
+        type->put_facts(writer, value);
+    mg_report_rows(writer, type, value);
+}

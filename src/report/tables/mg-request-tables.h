@@ -1,0 +1,16 @@
+/* Requests, their clusters and their hosts' clocks. */
+#pragma once
+
+#include "report/mg-table.h"
+#include "study/results/mg-request-results.h"
+
+/* These three are of the requests; the first has the highest score first. */
+extern const MgTableType mg_requests_table;
+extern const MgTableType mg_request_clusters_table;
+extern const MgTableType mg_hosts_table;
+/* The critical path of the chosen request. */
+extern const MgTableType mg_request_path_table;
+extern const MgTableType mg_cluster_changes_table;
+
+/* The window's list. After its first column, it has one for each MgRequestOrder. */
+extern const MgTableType mg_listed_requests_table;

@@ -1,0 +1,21 @@
+/* Settings that change only how a picture looks. */
+#pragma once
+
+#include "study/mg-result.h"
+#include "trace/mg-trace.h"
+
+extern const MgSetting mg_colour_setting;
+extern const MgSetting mg_safe_colours_setting;
+extern const MgSetting mg_cost_setting;
+extern const MgSetting mg_colouring_setting;
+
+/* The words of mg_colouring_setting. */
+typedef enum {
+    MG_COLOUR_BY_RATIO,
+    MG_COLOUR_BY_DEVIATIONS,
+} MgColouring;
+
+/* Reads "KIND=#RRGGBB". */
+bool mg_colour_choice_parse(const char *text, MgSpan *kind, MgColour *colour);
+/* In place of any colour that the kind was given before. */
+void mg_study_set_colour(MgStudy *study, const char *kind, MgColour colour);

@@ -1,0 +1,102 @@
+#include "study/results/mg-trace-results.h"
+
+#include "base/mg-error.h"
+#include "base/mg-i18n.h"
+#include "study/mg-study.h"
+
+const MgSetting mg_format_setting = {"format", MG_SETTING_TEXT, N_("FORMAT"),
+                                     N_("Read the trace as FORMAT, whatever it looks like")};
+
+const MgSetting mg_time_unit_setting = {
+    "time-unit", MG_SETTING_WORD,
+    N_("UNIT"),  N_("The unit of a Pajé trace’s times: s (the default), ms, us or ns"),
+    "s",         .words = (const char *const[]){"s", "ms", "us", "ns", NULL}};
+
+static MgTime *dup_offsets(const char *const *texts, const MgInputs *run, GError **error)
+{
+    return mg_import_parse_offsets(texts, g_strv_length((char **)mg_get_paths(run)), error);
+}
+
+static bool check_offsets(const MgStudy *study, const char *const *texts, GError **error)
+{
+    g_autofree MgTime *offsets = mg_study_count_runs(study) > 0
+                                     ? dup_offsets(texts, MG_AT((MgStudy *)study, 0), error)
+                                     : mg_import_parse_offsets(texts, 0, error);
+    return offsets != NULL;
+}
+
+const MgSetting mg_offset_setting = {
+    "offset",        MG_SETTING_TEXT,
+    N_("TIME"),      N_("Shift an input’s clock; repeat it for each input in turn"),
+    .is_list = true, .check = check_offsets};
+
+const MgSetting mg_symbols_setting = {"symbols", MG_SETTING_PATH, N_("DIR"),
+                                      N_("Where the binaries are, for traces that hold addresses")};
+
+static const MgSetting strict_setting = {"strict", MG_SETTING_SWITCH,
+                                         .help = N_("Fail if the trace needs any repair")};
+
+const MgSetting mg_no_cache_setting = {"no-cache", MG_SETTING_SWITCH,
+                                       .help = N_("Read the trace itself, never a cached copy")};
+
+const MgSetting mg_from_setting = {"from", MG_SETTING_TIME, N_("TIME"),
+                                   N_("Start this long after the trace’s origin, as in 150ms")};
+
+const MgSetting mg_to_setting = {"to", MG_SETTING_TIME, N_("TIME"),
+                                 N_("End this long after the trace’s origin, as in 1.5s")};
+
+MgTrace *mg_run_import(const MgInputs *inputs, const MgTeam *team, GError **error)
+{
+    g_return_val_if_fail(inputs != NULL, NULL);
+    /* The offsets are for the inputs of the first run. */
+    g_autofree MgTime *offsets = dup_offsets(
+        inputs->run == 0 ? mg_get_texts(inputs, &mg_offset_setting) : NULL, inputs, error);
+    MgImportOptions options = {
+        .format = mg_get_text(inputs, &mg_format_setting),
+        .has_time_unit = mg_is_set(inputs, &mg_time_unit_setting),
+        .strict = mg_get_switch(inputs, &strict_setting),
+        .uses_cache = team == NULL && !mg_get_switch(inputs, &mg_no_cache_setting),
+        .symbols = mg_get_text(inputs, &mg_symbols_setting),
+        .offsets = offsets,
+        .team = team,
+    };
+    if (options.has_time_unit)
+        mg_time_unit_parse(mg_get_text(inputs, &mg_time_unit_setting), &options.time_unit);
+    return offsets != NULL ? mg_import(mg_get_paths(inputs), &options, inputs->progress, error)
+                           : NULL;
+}
+
+static void *compute_trace(const MgInputs *inputs, GError **error)
+{
+    return mg_run_import(inputs, NULL, error);
+}
+
+const MgResultType mg_trace_result = {
+    "trace",
+    .reads.settings = {&mg_format_setting, &mg_time_unit_setting, &mg_offset_setting,
+                       &mg_symbols_setting, &strict_setting, &mg_no_cache_setting},
+    .compute = compute_trace,
+    .free = (GDestroyNotify)mg_trace_unref,
+};
+
+static void *compute_index(const MgInputs *inputs, GError **error)
+{
+    return mg_index_new(mg_get_trace(inputs), inputs->progress, error);
+}
+
+const MgResultType mg_index_result = {
+    "index",
+    .reads.results = {&mg_trace_result},
+    .compute = compute_index,
+    .free = (GDestroyNotify)mg_index_free,
+};
+
+bool mg_range_check(const MgInputs *inputs, const MgTrace *trace, GError **error)
+{
+    g_return_val_if_fail(inputs != NULL && trace != NULL, false);
+    const MgScope range = mg_get_range(inputs);
+    return !mg_trace_is_table(trace) || (range.from == 0 && range.to == 0) ||
+           mg_fail(error, MG_ERROR_INPUT,
+                   _("%s has no clock, so it cannot be cut to a range. Leave out --from and --to."),
+                   trace->name);
+}

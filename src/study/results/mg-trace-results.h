@@ -1,0 +1,31 @@
+/* Reading a run. */
+#pragma once
+
+#include "import/mg-import.h"
+#include "study/mg-result.h"
+#include "trace/mg-index.h"
+#include "trace/mg-scope.h"
+
+extern const MgSetting mg_format_setting;
+extern const MgSetting mg_time_unit_setting;
+extern const MgSetting mg_offset_setting;
+extern const MgSetting mg_symbols_setting;
+extern const MgSetting mg_no_cache_setting;
+/* The range that the command line cuts every analysis to. The window zooms instead. */
+extern const MgSetting mg_from_setting;
+extern const MgSetting mg_to_setting;
+
+MG_DECLARE_RESULT(trace, MgTrace)
+MG_DECLARE_RESULT(index, MgIndex)
+
+/* Reads the run as the settings say; with a `team`, only this process's share of it. */
+MgTrace *mg_run_import(const MgInputs *inputs, const MgTeam *team, GError **error);
+
+/* From --from and --to, for all resources. */
+static inline MgScope mg_get_range(const MgInputs *inputs)
+{
+    return (MgScope){mg_get_time(inputs, &mg_from_setting), mg_get_time(inputs, &mg_to_setting)};
+}
+
+/* False if there is a range, and `trace` is a model table, which has no clock. */
+bool mg_range_check(const MgInputs *inputs, const MgTrace *trace, GError **error);
