@@ -39,7 +39,7 @@ endif
 test_environment = {'G_SLICE': 'always-malloc', 'LC_ALL': 'C.UTF-8'}
 
 foreach name : ['base', 'builder', 'model', 'solver', 'levels', 'explorer', 'draw', 'index', 'gantt',
-                'compare', 'phases']
+                'compare', 'phases', 'study']
   test(
     name,
     executable('test-' + name, 'unit/test-' + name + '.c', dependencies: support),
