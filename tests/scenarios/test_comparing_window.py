@@ -5,7 +5,7 @@ import json
 
 from calls import SERVERS, call, save
 from desktop import enter, wait_for, xdotool
-from margay import SAMPLE, SITES, report, run
+from margay import SAMPLE, SITES, report, rows, run
 from windows import PICTURE, export, get_bounds, select, wait_for_bounds, wait_for_parts
 
 pytest_plugins = ["windows"]
@@ -100,16 +100,17 @@ def test_two_versions_with_their_options_in_a_workspace(launch, tmp_path):
     wait_for_frame(window, "−62 %")
 
 
-def test_side_by_side(launch, tmp_path):
-    def ranks(name, factor):
-        events = [
-            call("work" if (step + tid) % 4 else "wait", 1000 * factor * step, 1000 * factor, tid)
-            for step in range(20)
-            for tid in (1, 2)
-        ]
-        return save(tmp_path, events, name)
+def save_ranks(tmp_path, name, factor):
+    events = [
+        call("work" if (step + tid) % 4 else "wait", 1000 * factor * step, 1000 * factor, tid)
+        for step in range(20)
+        for tid in (1, 2)
+    ]
+    return save(tmp_path, events, name)
 
-    fast, slow = ranks("fast.json", 1), ranks("slow.json", 2)
+
+def test_side_by_side(launch, tmp_path):
+    fast, slow = save_ranks(tmp_path, "fast.json", 1), save_ranks(tmp_path, "slow.json", 2)
     window = launch(fast)
     window.find("of the information", "label")
     window.activate("compare-with", str(tmp_path / "absent.json"))
@@ -157,6 +158,31 @@ def test_side_by_side(launch, tmp_path):
     window.activate("save-to", str(tmp_path / "w.margay"))
     wait_for((tmp_path / "w.margay").exists)
     assert "compared_traces" not in json.loads((tmp_path / "w.margay").read_text())
+
+
+def test_each_of_three_runs_has_the_tabs(launch, tmp_path):
+    runs = [save_ranks(tmp_path, f"times-{factor}.json", factor) for factor in (1, 2, 3)]
+    window = launch(*runs[:2])
+    window.find("B: times-2", "label")
+    window.activate("add-run", str(runs[2]))
+    window.find("0 – 60 ms", "label")
+    window.activate("save-to", str(tmp_path / "w.margay"))
+    wait_for((tmp_path / "w.margay").exists)
+    window.close()
+
+    window = launch(tmp_path / "w.margay")
+    window.activate("p", 1.0)
+    window.find("0 – 60 ms · 1 aggregate", "label")
+    left, top, right, bottom = window.box("C: times-3", "label")
+    xdotool("mousemove", right + 80, bottom + 40, "click", 1)
+    window.find("Statistics (C)")
+    shown = read_table(export(window, "kinds", tmp_path / "kinds.csv"))
+    assert shown == rows("stats", runs[2], "--by", "kind", "--csv")
+    changes = read_table(export(window, "changes", tmp_path / "changes.csv"))
+    assert [sum(int(row[side]) for row in changes) / 1e6 for side in "ab"] == [20, 60]
+
+    window.click("Close All But A")
+    wait_for_bounds(window, "0 ms", "20 ms")
 
 
 def test_the_flame_pane_follows_the_slider(launch, tmp_path):

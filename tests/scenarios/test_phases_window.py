@@ -4,9 +4,9 @@ import csv
 import json
 
 from desktop import enter, labelled, wait_for, xdotool
-from margay import SITES, report, rows
+from margay import SECOND, SITES, report, rows
 from phased import OPTIONS, allow_training, episodes, write_script
-from windows import export, wait_for_bounds
+from windows import export, select, wait_for_bounds
 
 pytest_plugins = ["windows"]
 RIBBON = ("Phases over time", "image")
@@ -90,3 +90,16 @@ def test_recording(launch, tmp_path):
     window.find("of the information", "label")
     window.find("made.strace", "label")
     assert [path.name for path in tmp_path.iterdir()] == ["made.strace"]
+
+
+def test_the_ribbon_follows_the_zoom(launch, tmp_path):
+    trace = write_script(tmp_path / "t.strace", "a" * 100 + "s" * 50)
+    window = show_phases(launch(trace))
+    window.find("2 phases in 150 windows", "label")
+    select(window, 9 * SECOND, 15 * SECOND)
+    window.activate("zoom")
+    window.activate("page", "overview")
+    wait_for(lambda: window.is_enabled("zoom-back"))
+    window.activate("page", "phases")
+    window.click(*RIBBON, across=0.4)
+    window.find("Selected: 10 – 15 s", "label")

@@ -17,6 +17,19 @@ TRACES = [
     ROOT / "data/samples/web-3tier-smp.tar.xz",
     ROOT / "README.md",
 ]
+ACTIONS = """cancel reload zoom zoom-back zoom-forward zoom-all zoom-in pan-left finer select-none
+    stop-comparing stretch flame pin swap slowest invert next-hit fold-all request-in-gantt
+    compare-requests compare-phase all-requests""".split()
+SETTINGS = {
+    "mode": ["spacetime", "time", "space"],
+    "measure": ["", "events"],
+    "hierarchy": ["", "names", "behaviour"],
+    "shift": ["", "50ms", "1000s"],
+    "each": ["", "thread", "request"],
+    "b": ["", "duration>p50", "phase=1"],
+    "against": ["rest", "pinned", "other"],
+    "tab": ["gantt", "changes", "statistics", "events", "treemap"],
+}
 
 
 def drag(chance, y):
@@ -40,13 +53,24 @@ def test_random_use(launch):  # noqa: F811
         time.sleep(chance.random() / 2)
         window.activate("close", path=path)
 
+    def set_something():
+        name = chance.choice(list(SETTINGS))
+        window.activate(name, chance.choice(SETTINGS[name]))
+
+    def click(button):
+        x, y = chance.randrange(330, 1080), chance.randrange(110, 740)
+        xdotool("mousemove", x, y, "click", button)
+
     moves = [
         lambda: window.activate("open-file", str(chance.choice(TRACES))),
-        lambda: window.activate(chance.choice(["cancel", "reload", "zoom", "zoom-back", "finer"])),
+        lambda: window.activate(
+            chance.choice(["compare-with", "add-run"]), str(chance.choice(TRACES))
+        ),
+        *[lambda: window.activate(chance.choice(ACTIONS))] * 3,
+        *[set_something, lambda: click(chance.choice([1, 1, 4]))] * 2,
         lambda: window.activate("page", chance.choice(["compare", "requests", "phases"])),
         lambda: window.activate("page", "overview"),
         lambda: window.activate("page", "overview"),
-        lambda: window.activate("tab", chance.choice(["gantt", "statistics", "events", "treemap"])),
         lambda: window.activate("slices", chance.randrange(20, 120)),
         lambda: window.activate("finding", 1),
         lambda: window.activate("search", chance.choice(["e", ""])),
@@ -55,7 +79,7 @@ def test_random_use(launch):  # noqa: F811
         lambda: drag(chance, 300),
         open_and_close_another,
     ]
-    for _ in range(int(os.environ.get("MARGAY_STEPS", 60))):
+    for _ in range(int(os.environ.get("MARGAY_STEPS", 100))):
         chance.choice(moves)()
         time.sleep(chance.random() ** 3 * 0.6)
         window.alive()

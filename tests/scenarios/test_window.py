@@ -1,11 +1,15 @@
 import os
+import pathlib
+import re
 import subprocess
+import time
 
 from PIL import Image
 
 from desktop import PATIENCE, read_clipboard, wait_for, xdotool
 from margay import BUILD, DATA, SAMPLE, SITES, report, write
 from paje import TWO_RANKS
+from waiting import FRAME
 from windows import PICTURE, SLIDER, count_parts, get_p, wait_for_parts
 
 pytest_plugins = ["windows"]
@@ -250,3 +254,24 @@ def test_preferences_clear_the_cache(launch):
     window.click("Clear", "button")
     window.find("Empty", "label")
     assert report("cache")["entries"] == 0
+
+
+def count_wakings(window):
+    status = pathlib.Path(f"/proc/{window.process.pid}/status").read_text()
+    return int(re.search(r"^voluntary_ctxt_switches:\s*(\d+)", status, re.M)[1])
+
+
+def test_an_idle_window_sleeps(launch, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    window = launch(tmp_path / "pipe")
+    with open(tmp_path / "pipe", "wb") as pipe:
+        wait_for(lambda: count_wakings(window) > 300, "the progress bar to pulse for a while")
+        pipe.write(SITES.read_bytes())
+    window.find("of the information", "label")
+
+    def sleeps_for_ten_frames():
+        before = count_wakings(window)
+        time.sleep(10 * FRAME)
+        return count_wakings(window) == before
+
+    wait_for(sleeps_for_ten_frames)

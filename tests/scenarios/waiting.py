@@ -9,7 +9,7 @@ PATIENCE = float(os.environ.get("MARGAY_PATIENCE", 40))
 LEAST_PAUSE = 0.03
 MOST_PAUSE = 0.3
 FRAME = 1 / 60
-# Of the time. An idle window still wakes for each frame, if a widget has a tick callback.
+# Of the time. A window that pulses a progress bar still wakes for each frame.
 IDLE_SHARE = 0.1
 Activity = collections.namedtuple("Activity", "time running queued is_busy")
 
