@@ -1,6 +1,6 @@
 fuzz_targets = {'ctf-metadata': ['fuzz-ctf-metadata.c', []]}
 # A reader is fuzzed if it has seeds.
-foreach format, sources : readers
+foreach format : readers
   if import('fs').is_dir('seeds' / format)
     fuzz_targets += {format: ['fuzz-reader.c', ['-DMG_FUZZ_FORMAT="@0@"'.format(format)]]}
   endif

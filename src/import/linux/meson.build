@@ -1,0 +1,7 @@
+import_sources += files(
+  'mg-ftrace-reader.c',
+  'mg-perf-reader.c',
+  'mg-strace-line.c',
+  'mg-strace-reader.c',
+  'mg-tracepoint.c',
+)

@@ -1,0 +1,3 @@
+import_sources += files(
+  'mg-folded-reader.c',
+)

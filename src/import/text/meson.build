@@ -1,0 +1,4 @@
+import_sources += files(
+  'mg-lines.c',
+  'mg-text-input.c',
+)
