@@ -2,7 +2,11 @@
  * thread had been waiting for, and goes on in the sender. */
 #include "requests/mg-stages.h"
 
+#include "trace/mg-scope.h"
+
 #define MAX_WAKERS 4
+/* A thread that makes more calls than this between two slices of a request is serving others. */
+#define MAX_CALLS_BETWEEN_SLICES 64
 
 static MgSpending get_spending(const MgCaller *caller, const MgStall *stall, bool is_in_call)
 {
@@ -61,14 +65,42 @@ static void add_if_busy(const MgStretch *stretch, void *data)
         walker->busy += stretch->end - stretch->start;
 }
 
-static bool was_awaited(MgRequests *requests, const MgArrow *arrow)
+static MgTime measure_busy(MgRequests *requests, MgCallerId caller, MgTime from, MgTime to)
+{
+    Walker walker = {requests};
+    mg_caller_walk(requests->calls, caller, from, to, add_if_busy, &walker);
+    return walker.busy;
+}
+
+/* By call: how long its thread has been busy, from the end of its first call to the end of this. */
+static MgTime *sum_up_busy(MgRequests *requests)
+{
+    const MgSystemCalls *calls = requests->calls;
+    MgTime *sums = g_new0(MgTime, calls->list.length + 1);
+    for (MgCallerId id = 0; id < calls->callers.length; id++) {
+        const MgCaller *caller = &calls->callers.items[id];
+        for (MgCallId call = caller->first_call + 1; call < caller->end_call; call++)
+            sums[call] =
+                sums[call - 1] + measure_busy(requests, id, calls->list.items[call - 1].end,
+                                              calls->list.items[call].end);
+    }
+    return sums;
+}
+
+static bool was_awaited(MgRequests *requests, const MgTime *busy_sums, const MgArrow *arrow)
 {
     if (arrow->asked == MG_NOT_ASKED || arrow->asked >= arrow->sent)
         return arrow->asked == MG_NOT_ASKED;
-    Walker walker = {requests};
-    mg_caller_walk(requests->calls, requests->slices.items[arrow->to].caller, arrow->asked,
-                   arrow->sent, add_if_busy, &walker);
-    return 2 * walker.busy <= arrow->sent - arrow->asked;
+    const MgSystemCalls *calls = requests->calls;
+    const MgCallerId id = requests->slices.items[arrow->to].caller;
+    const MgCallId first = mg_caller_find_call(calls, &calls->callers.items[id], arrow->asked);
+    const MgCallId end = mg_caller_find_call(calls, &calls->callers.items[id], arrow->sent);
+    const MgTime busy =
+        first >= end ? measure_busy(requests, id, arrow->asked, arrow->sent)
+                     : measure_busy(requests, id, arrow->asked, calls->list.items[first].end) +
+                           busy_sums[end - 1] - busy_sums[first] +
+                           measure_busy(requests, id, calls->list.items[end - 1].end, arrow->sent);
+    return 2 * busy <= arrow->sent - arrow->asked;
 }
 
 /* When the receiver was woken, if that was during the sender's call. */
@@ -136,6 +168,50 @@ static void reverse_from(MgRequests *requests, size_t first)
     }
 }
 
+static size_t count_calls(const MgSystemCalls *calls, MgCallerId id, MgTime from, MgTime to)
+{
+    const MgCaller *caller = &calls->callers.items[id];
+    return mg_caller_find_call(calls, caller, to) - mg_caller_find_call(calls, caller, from);
+}
+
+/* The call or else the stall at `time`; or an empty range. */
+static MgScope find_piece(const MgSystemCalls *calls, const MgCaller *caller, MgTime time)
+{
+    const MgCallId call = mg_caller_find_call(calls, caller, time);
+    if (call < caller->end_call && calls->list.items[call].start <= time)
+        return (MgScope){calls->list.items[call].start, calls->list.items[call].end};
+    const size_t stall = mg_caller_find_stall(calls, caller, time);
+    return stall < caller->end_stall && calls->stalls.items[stall].start <= time
+               ? (MgScope){calls->stalls.items[stall].start, calls->stalls.items[stall].end}
+               : (MgScope){time, time};
+}
+
+static void add_queueing(const Walker *walker, MgCallerId caller, MgTime from, MgTime to)
+{
+    if (from < to)
+        mg_vector_push(&walker->requests->stretches,
+                       (MgStretch){from, to, caller, MG_NONE, MG_NONE, MG_SPENT_QUEUED});
+}
+
+/* If each request listed all the others' calls, the cost would be requests times clients. So only
+ * calls and stalls that last a step or more are listed, and the rest is queueing. */
+static void walk_crowd(Walker *walker, MgCallerId id, MgTime from, MgTime to)
+{
+    const MgSystemCalls *calls = walker->requests->calls;
+    const MgTime step = (to - from) / MAX_CALLS_BETWEEN_SLICES + 1;
+    for (MgTime time = from; time < to; time += step) {
+        const MgScope piece = find_piece(calls, &calls->callers.items[id], time);
+        const MgTime start = MAX(piece.from, from);
+        const MgTime end = MIN(piece.to, to);
+        if (end - start < step)
+            continue;
+        add_queueing(walker, id, from, start);
+        mg_caller_walk(calls, id, start, end, add_stretch, walker);
+        from = end;
+    }
+    add_queueing(walker, id, from, to);
+}
+
 /* Appends the time of the slice's thread, latest first. `was_sent`: an arrow leaves at `from`. */
 static void walk_back(MgRequests *requests, MgSliceId id, MgTime from, MgTime to, bool was_sent)
 {
@@ -150,13 +226,17 @@ static void walk_back(MgRequests *requests, MgSliceId id, MgTime from, MgTime to
                                                   : MAX(from, slices[id].end);
         const size_t first = requests->stretches.length;
         walker.is_on_its_way = was_sent && start == from;
-        mg_caller_walk(requests->calls, caller, start, to, add_stretch, &walker);
+        if (!walker.is_in_slice &&
+            count_calls(requests->calls, caller, start, to) > MAX_CALLS_BETWEEN_SLICES)
+            walk_crowd(&walker, caller, start, to);
+        else
+            mg_caller_walk(requests->calls, caller, start, to, add_stretch, &walker);
         reverse_from(requests, first);
         to = start;
     }
 }
 
-static void find_path(MgRequests *requests, MgRequest *request)
+static void find_path(MgRequests *requests, const MgTime *busy_sums, MgRequest *request)
 {
     const MgSlice *slices = requests->slices.items;
     MgSliceId slice = request->last_slice;
@@ -165,7 +245,7 @@ static void find_path(MgRequests *requests, MgRequest *request)
     for (size_t i = request->end_arrow; i-- > request->first_arrow;) {
         const MgArrow *arrow = &requests->arrows.items[i];
         if (slices[arrow->to].caller != slices[slice].caller || arrow->received > now ||
-            !was_awaited(requests, arrow))
+            !was_awaited(requests, busy_sums, arrow))
             continue;
         const MgTime handover = CLAMP(find_handover(requests, arrow), request->start, now);
         walk_back(requests, slice, handover, now, true);
@@ -184,6 +264,7 @@ static void find_path(MgRequests *requests, MgRequest *request)
 void mg_requests_find_paths(MgRequests *requests)
 {
     mg_vector_reserve(&requests->stretches, 1);
+    g_autofree MgTime *busy_sums = sum_up_busy(requests);
     for (size_t i = 0; i < requests->list.length; i++)
-        find_path(requests, &requests->list.items[i]);
+        find_path(requests, busy_sums, &requests->list.items[i]);
 }
