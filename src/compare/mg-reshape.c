@@ -2,6 +2,10 @@
 
 #include "compare/mg-tally.h"
 
+/* Each path gets an inverted one of its own, so without a limit the cost is the depth squared. */
+#define MAX_INVERTED_FRAMES 512
+#define FURTHER_CALLERS "[further callers]"
+
 static bool repeats_caller(const MgExecutions *executions, MgPathId path)
 {
     const MgCallPath *paths = executions->paths.items;
@@ -14,21 +18,33 @@ static MgPathId descend(MgTally *tally, const MgExecutions *from, MgPathId paren
     return mg_tally_get_path(tally, parent, mg_strings_intern(&tally->executions->names, name));
 }
 
+/* `callers` has for each path the next one up that counts as a frame. */
+static MgPathId invert(MgTally *tally, const MgExecutions *from, const MgPathId *callers,
+                       MgPathId path)
+{
+    MgPathId inverted = MG_ROOT_PATH;
+    for (uint32_t n_frames = 0; path != MG_ROOT_PATH; path = callers[path], n_frames++) {
+        if (n_frames == MAX_INVERTED_FRAMES)
+            return mg_tally_get_path(
+                tally, inverted,
+                mg_strings_intern(&tally->executions->names, mg_span(FURTHER_CALLERS)));
+        inverted = descend(tally, from, inverted, path);
+    }
+    return inverted;
+}
+
 static MgPathId *map_paths(MgTally *tally, const MgExecutions *from, bool folds_recursion,
                            bool inverts)
 {
-    const MgCallPath *paths = from->paths.items;
     MgPathId *mapped = g_new0(MgPathId, from->paths.length);
+    g_autofree MgPathId *callers = g_new0(MgPathId, from->paths.length);
     for (MgPathId path = 1; path < from->paths.length; path++) {
-        if (folds_recursion && repeats_caller(from, path))
-            mapped[path] = mapped[paths[path].parent];
-        else if (!inverts)
-            mapped[path] = descend(tally, from, mapped[paths[path].parent], path);
-        else
-            for (MgPathId above = path; above != MG_ROOT_PATH; above = paths[above].parent) {
-                if (!folds_recursion || !repeats_caller(from, above))
-                    mapped[path] = descend(tally, from, mapped[path], above);
-            }
+        const MgPathId parent = from->paths.items[path].parent;
+        const bool is_folded = folds_recursion && repeats_caller(from, path);
+        callers[path] = is_folded ? callers[parent] : parent;
+        mapped[path] = is_folded ? mapped[parent]
+                       : inverts ? invert(tally, from, callers, path)
+                                 : descend(tally, from, mapped[parent], path);
     }
     return mapped;
 }
