@@ -14,7 +14,7 @@ typedef struct {
     MG_VECTOR(MgTime) lengths;
     MgResourceId resource; /* the last seen, and how far its time is counted */
     MgTime counted_to;
-    MgTime total;
+    long double total;
 } Tally;
 
 static inline void tally_state(Tally *tally, MgResourceId resource, const MgModel *model,
@@ -25,7 +25,7 @@ static inline void tally_state(Tally *tally, MgResourceId resource, const MgMode
     tally->resource = resource;
     mg_store_push(&tally->lengths, end - start);
     const MgTime last = MIN(end, model->bounds[model->n_slices]);
-    tally->total += MAX(last - MAX(start, tally->counted_to), 0);
+    tally->total += (long double)MAX(last - MAX(start, tally->counted_to), 0);
     tally->counted_to = MAX(tally->counted_to, last);
 }
 

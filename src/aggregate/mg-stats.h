@@ -26,7 +26,7 @@ typedef struct {
     char *name;  /* of a kind, or the path of a resource */
     uint32_t id; /* a key of the kind map, or the resource */
     double self;
-    MgTime total;
+    long double total; /* of nanoseconds, which over many resources may pass 64 bits */
     uint64_t count;
     MgTime lengths[MG_N_STATS - MG_STAT_MEDIAN];
 } MgStatsRow;

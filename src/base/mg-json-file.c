@@ -59,9 +59,15 @@ JsonNode *mg_json_file_read(const char *path, size_t max_bytes, const char *reme
     g_autofree char *text = read_text(path, name, max_bytes, error);
     if (text == NULL)
         return NULL;
+    if (nests_too_deep(text)) {
+        g_set_error(error, MG_ERROR, MG_ERROR_INPUT,
+                    _("%s nests its lists and objects more than %d deep. %s"), name, MAX_NESTING,
+                    remedy);
+        return NULL;
+    }
     g_autoptr(JsonParser) parser = json_parser_new();
     g_autoptr(GError) failure = NULL;
-    if (!nests_too_deep(text) && !json_parser_load_from_data(parser, text, -1, &failure)) {
+    if (!json_parser_load_from_data(parser, text, -1, &failure)) {
         g_set_error(error, MG_ERROR, MG_ERROR_INPUT, _("%s is not valid JSON (%s). %s"), name,
                     failure->message + strspn(failure->message, "<dat>:"), remedy);
         return NULL;

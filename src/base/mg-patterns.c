@@ -16,9 +16,11 @@ struct MgPatterns {
 MgPatterns *mg_patterns_new(const char *const *texts)
 {
     MgPatterns *patterns = g_new(MgPatterns, 1);
-    *patterns = (MgPatterns){g_hash_table_new(g_str_hash, g_str_equal), g_ptr_array_new()};
+    *patterns = (MgPatterns){g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                             g_ptr_array_new()};
     for (; texts != NULL && *texts != NULL; texts++) {
-        g_hash_table_add(patterns->names, (char *)*texts);
+        char *unspelled = mg_text_dup_unspelled(mg_span(*texts));
+        g_hash_table_add(patterns->names, unspelled != NULL ? unspelled : g_strdup(*texts));
         if (strpbrk(*texts, SPECIAL) != NULL)
             g_ptr_array_add(patterns->wild, (char *)*texts);
     }
@@ -48,7 +50,9 @@ bool mg_patterns_match(const MgPatterns *patterns, const char *name)
 
 bool mg_pattern_matches(const char *pattern, const char *name)
 {
-    return strcmp(pattern, name) == 0 || fnmatch(pattern, name, 0) == 0;
+    g_autofree char *unspelled = mg_text_dup_unspelled(mg_span(pattern));
+    return strcmp(unspelled != NULL ? unspelled : pattern, name) == 0 ||
+           fnmatch(pattern, name, 0) == 0;
 }
 
 char *mg_pattern_dup_literal(const char *name)

@@ -46,6 +46,59 @@ void mg_text_append_printable(GString *out, const char *text, const char *keep)
     }
 }
 
+/* The length of the spelling that `text` starts with, or 0. */
+static size_t read_spelling(MgSpan text, gunichar *c)
+{
+    const size_t length = mg_span_starts_with(text, "\\x")   ? 4
+                          : mg_span_starts_with(text, "\\u") ? 6
+                                                             : 0;
+    *c = 0;
+    for (size_t i = 2; i < length; i++) {
+        if (i >= text.length || !g_ascii_isxdigit(text.data[i]) || g_ascii_isupper(text.data[i]))
+            return 0;
+        *c = *c * 16 + (gunichar)g_ascii_xdigit_value(text.data[i]);
+    }
+    const bool is_ours =
+        length == 4 ? *c == '\\' || (*c > 0 && g_unichar_iscntrl(*c)) : disturbs_layout(*c);
+    return is_ours ? length : 0;
+}
+
+/* Where the next spelling starts, or the length of `text`. */
+static size_t find_spelling(MgSpan text)
+{
+    size_t at = 0;
+    while (at < text.length &&
+           (text.data[at] != '\\' || read_spelling(mg_span_skip(text, at), &(gunichar){0}) == 0))
+        at++;
+    return at;
+}
+
+void mg_text_append_spelled(GString *out, const char *text, const char *keep)
+{
+    MgSpan rest = mg_span(text);
+    for (size_t at = 0; (at = find_spelling(rest)) < rest.length;
+         rest = mg_span_skip(rest, at + 1)) {
+        g_autofree char *before = g_strndup(rest.data, at);
+        mg_text_append_printable(out, before, keep);
+        g_string_append(out, "\\x5c");
+    }
+    mg_text_append_printable(out, rest.data, keep);
+}
+
+char *mg_text_dup_unspelled(MgSpan text)
+{
+    if (find_spelling(text) == text.length)
+        return NULL;
+    GString *out = g_string_new(NULL);
+    for (size_t at = 0; (at = find_spelling(text)) < text.length;) {
+        gunichar c = 0;
+        g_string_append_len(out, text.data, (gssize)at);
+        text = mg_span_skip(text, at + read_spelling(mg_span_skip(text, at), &c));
+        g_string_append_unichar(out, c);
+    }
+    return g_string_free(g_string_append_len(out, text.data, (gssize)text.length), FALSE);
+}
+
 char *mg_text_dup_printable(const char *text)
 {
     GString *out = g_string_new(NULL);

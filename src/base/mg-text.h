@@ -13,6 +13,11 @@ char *mg_text_dup_utf8(MgSpan bytes);
  * cannot drive a terminal or break a line. Characters in `keep` pass unchanged. */
 void mg_text_append_printable(GString *out, const char *text, const char *keep);
 char *mg_text_dup_printable(const char *text);
+/* The same, for text that is read back: a backslash that could be taken for the start of such a
+ * spelling is itself spelled, as \x5c. So no two texts come out alike. */
+void mg_text_append_spelled(GString *out, const char *text, const char *keep);
+/* Undoes that. NULL if `text` spells nothing. */
+char *mg_text_dup_unspelled(MgSpan text);
 /* Frees `*text` for a copy of `replacement`, which may be NULL. False if they were equal. */
 bool mg_text_replace(char **text, const char *replacement);
 /* Printable, and with an ellipsis in place of what follows `max_characters`. */

@@ -2,6 +2,7 @@
 
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
+#include "report/mg-writer.h"
 
 #include <math.h>
 
@@ -100,18 +101,20 @@ char *mg_describe_path(const MgExecutions *executions, MgPathId path, uint32_t m
 {
     if (path == MG_ROOT_PATH)
         return g_strdup(_("All"));
-    g_autofree const char **names = mg_executions_dup_names(executions, path);
     const uint32_t depth = executions->paths.items[path].depth;
-    const uint32_t first = max_frames > 0 && depth > max_frames ? depth - max_frames - 1 : 0;
+    const uint32_t count = max_frames > 0 ? MIN(depth, max_frames + 1) : depth;
+    g_autofree const char **names = g_new0(const char *, count + 1);
+    for (uint32_t i = count; i-- > 0; path = executions->paths.items[path].parent)
+        names[i] = mg_executions_get_name(executions, path);
     if (max_frames > 0 && depth > max_frames)
-        names[first] = "…";
-    return g_strjoinv(" › ", (char **)names + first);
+        names[0] = "…";
+    return g_strjoinv(" › ", (char **)names);
 }
 
 char *mg_describe_amount(double amount, bool is_time)
 {
-    if (is_time && amount < (double)MG_TIME_MAX)
-        return mg_time_format(llround(amount));
+    if (is_time)
+        return mg_value_format(mg_value_from_amount(amount, true));
     return amount >= 100 && amount < (double)MG_TIME_MAX
                ? mg_text_format_count((uint64_t)llround(amount))
                : g_strdup_printf("%.3g", amount);

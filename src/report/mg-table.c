@@ -72,12 +72,11 @@ static int compare_keys(const void *first, const void *second)
     const SortKey *a = first;
     const SortKey *b = second;
     int order = (a->value.type == MG_VALUE_NONE) - (b->value.type == MG_VALUE_NONE);
-    if (order == 0 && (a->value.type == MG_VALUE_REAL || a->value.type == MG_VALUE_SHARE))
-        order = (a->value.real < b->value.real) - (a->value.real > b->value.real);
-    else if (order == 0 && mg_value_is_text(a->value))
+    if (order == 0 && mg_value_is_text(a->value))
         order = mg_text_compare_naturally(a->value.text, b->value.text);
     else if (order == 0)
-        order = (a->value.integer < b->value.integer) - (a->value.integer > b->value.integer);
+        order = (mg_value_get_number(a->value) < mg_value_get_number(b->value)) -
+                (mg_value_get_number(a->value) > mg_value_get_number(b->value));
     order = order != 0 ? order : mg_text_compare_naturally(a->name, b->name);
     return order != 0 ? order : (a->row > b->row) - (a->row < b->row);
 }

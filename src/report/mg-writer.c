@@ -18,6 +18,7 @@ struct MgWriter {
     MgWriteFormat format;
     size_t max_text_rows;
     GString *pending;
+    const MgProgress *progress; /* or NULL */
     bool has_failed;
     bool has_content;
 
@@ -45,11 +46,34 @@ void mg_writer_free(MgWriter *writer)
     g_free(writer);
 }
 
+void mg_writer_heed(MgWriter *writer, const MgProgress *progress)
+{
+    writer->progress = progress;
+}
+
 static void flush(MgWriter *writer)
 {
     writer->has_failed =
         !mg_output_write(writer->output, (MgSpan){writer->pending->str, writer->pending->len});
     g_string_truncate(writer->pending, 0);
+}
+
+MgValue mg_value_from_amount(long double amount, bool is_time)
+{
+    const MgValueType type = is_time ? MG_VALUE_TIME : MG_VALUE_INTEGER;
+    return fabsl(amount) < (long double)INT64_MAX
+               ? (MgValue){type, .integer = llroundl(amount)}
+               : (MgValue){type, .real = (double)amount, .is_huge = true};
+}
+
+static bool holds_real(MgValue value)
+{
+    return value.type == MG_VALUE_REAL || value.type == MG_VALUE_SHARE || value.is_huge;
+}
+
+long double mg_value_get_number(MgValue value)
+{
+    return holds_real(value) ? (long double)value.real : (long double)value.integer;
 }
 
 static void append_integer(GString *out, int64_t value)
@@ -77,9 +101,11 @@ static void append_json_text(GString *out, const char *text)
 
 void mg_value_append_json(GString *out, MgValue value)
 {
-    const bool is_real = value.type == MG_VALUE_REAL || value.type == MG_VALUE_SHARE;
+    const bool is_real = holds_real(value);
     if (value.type == MG_VALUE_NONE || (is_real && !isfinite(value.real)))
         g_string_append(out, "null");
+    else if (value.is_huge)
+        g_string_append_printf(out, "%.0f", value.real);
     else if (is_real)
         mg_text_append_double(out, value.real);
     else if (value.type == MG_VALUE_TEXT)
@@ -103,6 +129,22 @@ void mg_json_append_object(GString *out, const char *const *keys, const MgValue 
     g_string_append_c(out, '}');
 }
 
+/* From the end, so that each byte moves once. */
+static void double_quotes(GString *out, size_t start)
+{
+    size_t count = 0;
+    size_t at = out->len;
+    for (size_t i = start; i < at; i++)
+        count += out->str[i] == '"';
+    g_string_set_size(out, at + count);
+    while (count > 0) {
+        const char c = out->str[--at];
+        out->str[at + count] = c;
+        if (c == '"')
+            out->str[at + --count] = c;
+    }
+}
+
 static void append_csv(GString *out, MgValue value)
 {
     if (value.type == MG_VALUE_NONE)
@@ -118,12 +160,12 @@ static void append_csv(GString *out, MgValue value)
         g_string_append_c(out, '"');
     if (mg_text_is_formula(text))
         g_string_append_c(out, '\'');
-    size_t at = out->len;
-    mg_text_append_printable(out, value.text, "\n\t");
-    for (; needs_quotes && at < out->len; at++) {
-        if (out->str[at] == '"')
-            g_string_insert_c(out, (gssize)at++, '"');
-    }
+    const size_t start = out->len;
+    if (value.type == MG_VALUE_JSON)
+        mg_text_append_printable(out, value.text, "\n\t");
+    else
+        mg_text_append_spelled(out, value.text, "\n\t");
+    double_quotes(out, start);
     if (needs_quotes)
         g_string_append_c(out, '"');
 }
@@ -132,6 +174,9 @@ char *mg_value_format(MgValue value)
 {
     if (value.shown != NULL)
         return mg_text_dup_printable(value.shown);
+    if (value.is_huge)
+        return value.type == MG_VALUE_TIME ? g_strdup_printf(_("%.4g s"), value.real / 1e9)
+                                           : g_strdup_printf("%.4g", value.real);
     switch (value.type) {
     case MG_VALUE_TEXT:
     case MG_VALUE_JSON:
@@ -262,7 +307,7 @@ bool mg_writer_add_row(MgWriter *writer, const MgValue *values)
     writer->n_rows++;
     if (out->len >= FLUSH_BYTES)
         flush(writer);
-    return !writer->has_failed;
+    return !writer->has_failed && !mg_progress_is_cancelled(writer->progress);
 }
 
 void mg_writer_end_table(MgWriter *writer)

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/mg-output.h"
+#include "base/mg-progress.h"
 #include "base/mg-time.h"
 
 typedef enum {
@@ -31,6 +32,7 @@ typedef struct {
         double real;
     };
     const char *shown; /* what people see in place of the type's usual form, or NULL */
+    bool is_huge;      /* an integer or a time that needs more than 64 bits, and is in `real` */
 } MgValue;
 
 #define MG_NOTHING ((MgValue){MG_VALUE_NONE})
@@ -41,6 +43,11 @@ typedef struct {
 #define MG_TIME(value) ((MgValue){MG_VALUE_TIME, .integer = (value)})
 #define MG_TRUTH(value) ((MgValue){MG_VALUE_TRUTH, .integer = (value)})
 #define MG_JSON(value) ((MgValue){MG_VALUE_JSON, .text = (value)})
+
+/* A sum or a mean, of any size, as a time or as a whole number. */
+MgValue mg_value_from_amount(long double amount, bool is_time);
+/* Of a value that is a number. */
+long double mg_value_get_number(MgValue value);
 
 /* NULL is nothing. */
 static inline MgValue mg_value_from_text(const char *text)
@@ -63,6 +70,8 @@ typedef struct MgWriter MgWriter;
 /* Text shows at most `max_text_rows` of each table, or all for 0. */
 MgWriter *mg_writer_new(MgOutput *output, MgWriteFormat format, size_t max_text_rows);
 void mg_writer_free(MgWriter *writer);
+/* Has a long table stop short once `progress` is cancelled. Do not finish the writer then. */
+void mg_writer_heed(MgWriter *writer, const MgProgress *progress);
 bool mg_writer_finish(MgWriter *writer, GError **error);
 
 MgWriteFormat mg_writer_get_format(const MgWriter *writer);

@@ -53,7 +53,7 @@ def test_saved_by_an_editor(folder, encoding):
         (json.dumps({**PLAIN, "traces": [{"path": "gone.paje"}]}), "gone.paje, which is not there"),
         (json.dumps({**PLAIN, "traces": []}), "“traces” must be"),
         (json.dumps(PLAIN)[:-9], "not valid JSON"),
-        ("[" * 200000, "not a Margay workspace"),
+        ("[" * 200000, "more than 64 deep"),
         ("", "not a Margay workspace"),
     ],
     ids=lambda value: value[-24:],

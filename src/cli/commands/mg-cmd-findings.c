@@ -6,5 +6,5 @@ const MgCommand mg_findings_command = {
     N_("Say what stands out, where and when, best first"),
     &mg_findings_table,
     .reads.settings = {&mg_no_tidy_setting, &mg_raw_setting},
-    .preset = &mg_keep_slices_setting,
+
 };

@@ -249,8 +249,12 @@ static bool read_row(TableReader *reader, GError **error)
     double with_comma = 0;
     if (!check_width(reader, error) || !read_value(reader, &cell.value, &with_comma, error))
         return false;
-    cell.resource = find_resource(reader, get_cell(reader, RESOURCE));
-    cell.kind = mg_builder_intern_kind(reader->builder, get_cell(reader, KIND));
+    g_autofree char *path = mg_text_dup_unspelled(get_cell(reader, RESOURCE));
+    g_autofree char *kind = mg_text_dup_unspelled(get_cell(reader, KIND));
+    cell.resource =
+        find_resource(reader, path != NULL ? mg_span(path) : get_cell(reader, RESOURCE));
+    cell.kind = mg_builder_intern_kind(reader->builder,
+                                       kind != NULL ? mg_span(kind) : get_cell(reader, KIND));
     mg_vector_cover(&reader->slice_lines, cell.slice, place.line);
     mg_vector_push(&reader->cells, cell);
     mg_vector_push(&reader->comma_values, with_comma);

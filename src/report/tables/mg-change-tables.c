@@ -1,7 +1,6 @@
 #include "report/tables/mg-change-tables.h"
 
 #include "report/mg-describe-comparison.h"
-#include "report/tables/mg-execution-tables.h"
 
 static MgStatsTable get_subject(const MgTable *table)
 {

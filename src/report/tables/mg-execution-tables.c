@@ -10,12 +10,6 @@
 /* Of its callers in the window. */
 #define SHOWN_CHARACTERS 34
 
-MgValue mg_value_from_amount(double amount, bool is_time)
-{
-    const int64_t rounded = llround(CLAMP(amount, -(double)MG_TIME_MAX, (double)MG_TIME_MAX));
-    return is_time ? MG_TIME(rounded) : MG_INTEGER(rounded);
-}
-
 static void put_definition(MgWriter *writer, const MgExecutions *executions)
 {
     static const char *const sorts[] = {"function", "events", "thread", "trace", "request", "area"};
@@ -142,6 +136,8 @@ const MgTableType mg_group_tables[MG_N_GROUPS] = {GROUP_TABLE, GROUP_TABLE};
 
 MgValue mg_table_put_path(MgTable *table, const MgExecutions *executions, MgPathId path)
 {
+    if (table->is_for_people)
+        return MG_NOTHING;
     g_autofree const char **names = mg_executions_dup_names(executions, path);
     GString *json = g_string_new("[");
     for (const char **name = names; *name != NULL; name++)
@@ -297,11 +293,10 @@ static void append_folded(GString *line, const MgDifference *difference, MgPathI
                                g_strdelimit(printable, ";", ':'));
     }
     for (MgGroup group = 0; group < MG_N_GROUPS; group++) {
-        const double self =
-            MIN(difference->means[group][path].means[MG_COST_SELF], (double)MG_TIME_MAX);
+        const double self = difference->means[group][path].means[MG_COST_SELF];
         /* Other tools read whole numbers best, but a mean count of samples may be small. */
         if (difference->counts[group] > 0 && (self >= 100 || self == floor(self)))
-            g_string_append_printf(line, " %lld", llround(self));
+            g_string_append_printf(line, " %.0f", round(self));
         else if (difference->counts[group] > 0)
             g_string_append_printf(line, " %s",
                                    g_ascii_formatd((char[G_ASCII_DTOSTR_BUF_SIZE]){0},

@@ -12,8 +12,6 @@ extern const MgTableType mg_paths_table;
 extern const MgTableType mg_group_tables[MG_N_GROUPS];
 extern const MgTableType mg_path_list_table;
 
-/* A mean, as a time or as a whole number. */
-MgValue mg_value_from_amount(double amount, bool is_time);
 /* The path's names as JSON; and for people, its last few. */
 MgValue mg_table_put_path(MgTable *table, const MgExecutions *executions, MgPathId path);
 MgValue mg_table_put_path_label(MgTable *table, const MgExecutions *executions, MgPathId path);

@@ -1,16 +1,14 @@
 #include "report/tables/mg-stats-tables.h"
 
-#include <math.h>
-
 MgValue mg_stat_get_value(const MgStats *stats, const MgStatsRow *row, MgStat stat)
 {
     switch (stat) {
     case MG_STAT_NAME:
         return MG_TEXT(row->name);
     case MG_STAT_TOTAL:
-        return MG_TIME(row->total);
+        return mg_value_from_amount(row->total, true);
     case MG_STAT_SELF:
-        return stats->measure == MG_MEASURE_STATE    ? MG_TIME(llround(row->self))
+        return stats->measure == MG_MEASURE_STATE    ? mg_value_from_amount(row->self, true)
                : stats->measure == MG_MEASURE_EVENTS ? MG_INTEGER(row->self)
                                                      : MG_REAL(row->self);
     case MG_STAT_SHARE:
