@@ -1,5 +1,6 @@
 """Seeded inputs for the benchmark."""
 
+import json
 import math
 import pathlib
 import random
@@ -130,3 +131,35 @@ def write_stacks(path: pathlib.Path, n_events: int) -> None:
             names = [f"step_{depth}_{chance.randrange(3)}" for depth in range(4)] + ["main"]
             out.writelines(f"\t4010a0 {name}+0x10 (/srv/server)\n" for name in names)
             out.write("\n")
+
+
+def write_event_loop(path: pathlib.Path, n_clients: int) -> None:
+    """strace of a thread that ten times reads from every client, and then answers them all."""
+    ends = [f"{9 + i}<TCP:[10.0.0.1:80->10.0.0.2:{2000 + i}]>" for i in range(n_clients)]
+    calls = [f"accept(3<TCP:[10.0.0.1:80]>, NULL, NULL) = {end}" for end in ends]
+    calls += [f'{name}({end}, "x", 1) = 1' for name in ("read", "write") for end in ends] * 10
+    path.write_text(
+        "".join(f"7 {17e8 + i * 2e-5:.6f} {call} <0.000005>\n" for i, call in enumerate(calls))
+    )
+
+
+def write_states(path: pathlib.Path, states: list[tuple[str, int, int]]) -> None:
+    """Each is a name, a start and a length, on one thread."""
+    events = [
+        {"ph": "X", "name": name, "ts": start, "dur": length, "pid": 1, "tid": 1}
+        for name, start, length in states
+    ]
+    path.write_text(json.dumps(events))
+
+
+def write_odd_shapes(folder: pathlib.Path, times: int) -> None:
+    """Traces that grow in clients, overlap, depth or the length of a name."""
+    count = 1000 * times
+    write_event_loop(folder / f"clients-{times}", count)
+    for shape, states in {
+        "overlapping": [(f"f{i}", i, 3 * count) for i in range(3 * count)],
+        "recursive": [("f", i, 2 * (3 * count - i)) for i in range(3 * count)],
+        "deep": [(f"f{i}", i, 2 * (count - i)) for i in range(count)],
+        "quotes": [('"' * 100 * count, 0, 1)],
+    }.items():
+        write_states(folder / f"{shape}-{times}", states)

@@ -116,6 +116,7 @@ def tenfold(build: pathlib.Path, folder: pathlib.Path) -> None:
         generate.write_long_run(folder / f"ranks-{times}", 1000 * times)
         generate.write_profile(folder / f"calls-{times}", 200_000 * times, 100)
         generate.write_stacks(folder / f"stacks-{times}", 20_000 * times)
+        generate.write_odd_shapes(folder, times)
         writer: list[Word] = [sys.executable, "-B", SCENARIOS / "kernel.py"]
         subprocess.run([*writer, str(6000 * times), folder / f"kernel-{times}"], check=True)
     windows = "kernel-{0} --window {0}ms"
@@ -136,12 +137,17 @@ def tenfold(build: pathlib.Path, folder: pathlib.Path) -> None:
         f"phases {windows}",
         f"train {windows} -o model-{{0}}",
         "adapt --model model-{0} --replay kernel-{0}",
+        "requests clients-{0}",
+        "diff overlapping-{0} overlapping-{0}",
+        "render recursive-{0} --view flame --invert -o out.png",
+        "render deep-{0} --view flame --invert -o out.png",
+        "dump quotes-{0}",
     ]:
         start: list[Word] = ["env", "-C", folder, build / "margay-cli"]
         many, few = race(*([*start, *line.format(n).split()] for n in (10, 1)), rounds=3)
-        name = line.split()[0] + (" gantt" if "gantt" in line else "")
+        name = " ".join(line.split()[:2]).removesuffix("-{0}") + " gantt" * ("gantt" in line)
         show(
-            f"{name}, ten times the records",
+            f"{name}, ten times over",
             many.milliseconds,
             "12 × as few",
             12 * few.milliseconds,
