@@ -53,15 +53,15 @@ endforeach
 python = find_program('/usr/bin/python3', 'python3', required: false)
 # `.ci/run` has no time to run these under the sanitizers too.
 long_when_sanitized = ['window', 'exploring', 'comparing_window', 'requests_window', 'findings',
-                       'desktop_window', 'installing', 'manual']
+                       'desktop_window', 'keeping_window', 'installing', 'manual']
 # These and the windows start first, so that no core is left idle while one of them ends.
 slowest = ['installing', 'recording', 'traces', 'manual', 'phases']
 if python.found()
   foreach name : ['paje', 'table', 'input', 'json', 'text_formats', 'ctf', 'otf2', 'timelines',
                   'commands', 'shaping', 'findings', 'workspace', 'traces', 'project', 'window',
                   'exploring', 'comparing', 'comparing_window', 'requests', 'patterns',
-                  'requests_window', 'cache', 'scale', 'mpi', 'phases', 'recording', 'phases_window', 'random_window',
-                  'desktop_window', 'data', 'installing', 'manual']
+                  'requests_window', 'cache', 'scale', 'extremes', 'mpi', 'phases', 'recording', 'phases_window', 'random_window',
+                  'desktop_window', 'keeping_window', 'data', 'installing', 'manual']
     has_window = name == 'exploring' or name.endswith('window')
     if (has_window or name in ['data', 'installing']) and not get_option('gui')
       continue

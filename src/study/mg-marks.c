@@ -23,23 +23,79 @@ void mg_mark_clear(MgMark *mark)
     *mark = (MgMark){0};
 }
 
+void mg_mark_list_assign(MgMarkList *list, const MgMarkList *source)
+{
+    g_return_if_fail(list != NULL && source != NULL && list != source);
+    while (list->length > 0)
+        mg_mark_clear(&list->items[--list->length]);
+    for (size_t i = 0; i < source->length; i++)
+        mg_vector_push(list, mg_mark_copy(&source->items[i]));
+}
+
 MgMarks *mg_marks_dup(const MgMarks *marks)
 {
     g_return_val_if_fail(marks != NULL, NULL);
     MgMarks *copy = MG_BOX(MgMarks, {0}, marks->is_unsaved, g_strdup(marks->workspace_path));
-    for (size_t i = 0; i < marks->list.length; i++)
-        mg_vector_push(&copy->list, mg_mark_copy(&marks->list.items[i]));
+    mg_mark_list_assign(&copy->list, &marks->list);
+    mg_mark_list_assign(&copy->stored, &marks->stored);
     return copy;
 }
 
 void mg_marks_free(MgMarks *marks)
 {
     g_return_if_fail(marks != NULL);
-    for (size_t i = 0; i < marks->list.length; i++)
-        mg_mark_clear(&marks->list.items[i]);
+    mg_mark_list_assign(&marks->list, &(MgMarkList){0});
+    mg_mark_list_assign(&marks->stored, &(MgMarkList){0});
     g_free(marks->list.items);
+    g_free(marks->stored.items);
     g_free(marks->workspace_path);
     g_free(marks);
+}
+
+static guint hash_mark(const void *data)
+{
+    const MgMark *mark = data;
+    return g_str_hash(mark->note) ^ g_int64_hash(&mark->place->from);
+}
+
+static gboolean are_marks_equal(const void *first, const void *second)
+{
+    const MgNamedScope *a = ((const MgMark *)first)->place;
+    const MgNamedScope *b = ((const MgMark *)second)->place;
+    return strcmp(((const MgMark *)first)->note, ((const MgMark *)second)->note) == 0 &&
+           a->from == b->from && a->to == b->to &&
+           (a->paths == NULL || b->paths == NULL
+                ? a->paths == b->paths
+                : g_strv_equal((const char *const *)a->paths, (const char *const *)b->paths));
+}
+
+static GHashTable *mark_set_new(const MgMarkList *list)
+{
+    GHashTable *set = g_hash_table_new(hash_mark, are_marks_equal);
+    for (size_t i = 0; i < list->length; i++)
+        g_hash_table_add(set, &list->items[i]);
+    return set;
+}
+
+MgMarks *mg_marks_merge(const MgMarks *own, const MgMarkList *before, const MgMarkList *after)
+{
+    g_return_val_if_fail(own != NULL && before != NULL && after != NULL, NULL);
+    g_autoptr(GHashTable) in_own = mark_set_new(&own->list);
+    g_autoptr(GHashTable) in_before = mark_set_new(before);
+    g_autoptr(GHashTable) in_after = mark_set_new(after);
+    MgMarks *merged = MG_BOX(MgMarks, {0}, own->is_unsaved, g_strdup(own->workspace_path));
+    for (size_t i = 0; i < own->list.length; i++) {
+        const MgMark *mark = &own->list.items[i];
+        if (!g_hash_table_contains(in_before, mark) || g_hash_table_contains(in_after, mark))
+            mg_vector_push(&merged->list, mg_mark_copy(mark));
+    }
+    for (size_t i = 0; i < after->length; i++) {
+        const MgMark *mark = &after->items[i];
+        if (!g_hash_table_contains(in_before, mark) && !g_hash_table_contains(in_own, mark))
+            mg_vector_push(&merged->list, mg_mark_copy(mark));
+    }
+    mg_mark_list_assign(&merged->stored, after);
+    return merged;
 }
 
 static void *compute_marks(const MgInputs *inputs, GError **error)
@@ -119,12 +175,10 @@ void mg_marks_set_note(MgSession *session, size_t index, const char *note)
     mg_session_provide(session, &mg_marks_result, 0, marks);
 }
 
-void mg_marks_set_saved(MgSession *session, bool is_saved, const char *path)
+void mg_marks_set_saved(MgSession *session, bool is_saved)
 {
     g_return_if_fail(session != NULL);
     MgMarks *marks = dup_to_change(session);
     marks->is_unsaved = !is_saved;
-    if (path != NULL)
-        mg_text_replace(&marks->workspace_path, path);
     mg_session_provide(session, &mg_marks_result, 0, marks);
 }

@@ -44,5 +44,12 @@ const MgSetting *const mg_stored_settings[] = {
     &mg_b_setting,
     &mg_cost_setting,
     &mg_colouring_setting,
+    &mg_rows_setting,
+    &mg_fold_setting,
+    &mg_unfold_setting,
+    &mg_pin_row_setting,
+    &mg_fold_row_setting,
+    &mg_unfold_row_setting,
+    &mg_details_tab_setting,
     NULL,
 };

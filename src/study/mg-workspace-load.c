@@ -222,6 +222,7 @@ static void read_workspace(WorkspaceReading *reading, JsonObject *root, const ch
         g_autofree char *note = mg_text_dup_utf8(mg_span(text != NULL ? text : ""));
         mg_vector_push(&marks->list, mg_mark_make(read_scope(reading, objects->pdata[i]), note));
     }
+    mg_mark_list_assign(&marks->stored, &marks->list);
     mg_study_provide(study, &mg_marks_result, 0, marks);
 }
 

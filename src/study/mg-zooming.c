@@ -55,6 +55,15 @@ static void push_step(MgSession *session, MgRunId run, const MgScope *scope, boo
     mg_study_provide(wanted, &mg_zoom_history_result, 0, history);
 }
 
+/* As it was when the whole was last left. */
+static double find_p_of_whole(const MgZoomHistory *history)
+{
+    size_t at = history->at;
+    while (at > 0 && !mg_scope_equal(&history->steps.items[at].place.scope, &(MgScope){0}))
+        at--;
+    return history->steps.items[at].p;
+}
+
 void mg_zoom_to(MgSession *session, MgRunId run, const MgScope *scope, bool is_nudge)
 {
     g_return_if_fail(session != NULL && scope != NULL);
@@ -70,7 +79,10 @@ void mg_zoom_to(MgSession *session, MgRunId run, const MgScope *scope, bool is_n
     const bool is_whole = mg_scope_equal(&plain, &(MgScope){0});
     if (mg_scope_equal(&plain, is_whole ? &present->scope : mg_zoom_get_wanted(session, run)))
         return;
+    const double p = is_whole && !is_nudge ? find_p_of_whole(history) : NAN;
     push_step(session, run, &plain, is_nudge);
+    if (!isnan(p))
+        mg_study_set_number(mg_session_edit(session), &mg_p_setting, p);
     mg_session_commit(session);
 }
 
@@ -119,7 +131,10 @@ void mg_session_set(MgSession *session, const MgSetting *setting, const char *co
         setting == &mg_resource_setting || setting == &mg_hide_resource_setting)
         zoom_out_of_resources(session);
     mg_study_copy_choices(mg_session_edit(session), trial);
-    mg_session_commit(session);
+    if (setting == &mg_time_unit_setting && mg_session_get_state(session) == MG_SESSION_READY)
+        mg_session_reload(session);
+    else
+        mg_session_commit(session);
 }
 
 void mg_session_set_text(MgSession *session, const MgSetting *setting, const char *text)

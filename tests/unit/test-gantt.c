@@ -145,7 +145,7 @@ static void test_rows_sort_pin_and_fold(void)
         chart.choices.folding = MG_FOLD_ALL;
         chart.choices.order = MIN(step, MG_ORDER_ACTIVITY);
         if (step == 3) {
-            mg_row_choices_toggle_pin(&chart.choices, 3);
+            mg_vector_push(&chart.choices.pins, 3);
             mg_int_map_set(&chart.choices.is_folded, 1, false);
         }
         lay_out(&chart, 0, 100);

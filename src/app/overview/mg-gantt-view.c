@@ -9,6 +9,7 @@
 #include "report/mg-describe-items.h"
 #include "report/mg-describe.h"
 #include "study/mg-selecting.h"
+#include "study/results/mg-look-settings.h"
 
 #include <math.h>
 
@@ -166,12 +167,17 @@ static gboolean show_tooltip(MgGanttView *self, int x, int y, gboolean by_keyboa
 
 static void change_row(MgGanttView *self, const MgGanttLine *line, bool is_pin)
 {
-    MgRowChoices *choices = mg_row_choices_dup(mg_get_row_choices(mg_pane_at(self)));
-    if (is_pin)
-        mg_row_choices_toggle_pin(choices, line->resource);
-    else
-        mg_int_map_set(&choices->is_folded, line->resource, line->depth != MG_FOLDED);
-    mg_pane_provide(self, &mg_row_choices_result, choices);
+    g_autofree char *path = mg_trace_dup_path(mg_get_trace(mg_pane_at(self)), line->resource);
+    const char *const *pins = mg_get_texts(mg_pane_at(self), &mg_pin_row_setting);
+    MgStudy *study = mg_session_edit(mg_pane_get_session(self));
+    if (is_pin) {
+        mg_study_toggle(study, &mg_pin_row_setting, path,
+                        pins == NULL || !g_strv_contains(pins, path));
+    } else {
+        mg_study_toggle(study, &mg_fold_row_setting, path, line->depth != MG_FOLDED);
+        mg_study_toggle(study, &mg_unfold_row_setting, path, line->depth == MG_FOLDED);
+    }
+    mg_session_commit(mg_pane_get_session(self));
 }
 
 static void count_clicks(MgGanttView *self, int n_presses, double x, double y)

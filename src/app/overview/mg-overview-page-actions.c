@@ -1,7 +1,6 @@
 /* The actions that act on the picture. */
 #include "app/overview/mg-overview-page-private.h"
 
-#include "draw/views/mg-gantt-views.h"
 #include "study/mg-marks.h"
 #include "study/mg-selecting.h"
 #include "study/mg-slider.h"
@@ -166,13 +165,12 @@ static void add_mark(GSimpleAction *action, GVariant *note, void *data)
 
 static void fold_all(GSimpleAction *action, GVariant *unused, void *page)
 {
-    for (MgRunId run = 0; run < mg_count_runs(mg_pane_at(page)); run++) {
-        MgRowChoices *choices =
-            mg_row_choices_dup(mg_get_row_choices(MG_IN_RUN(mg_pane_at(page), run)));
-        mg_int_map_clear(&choices->is_folded);
-        choices->folding = mg_action_is_named(action, "fold-all") ? MG_FOLD_ALL : MG_FOLD_NONE;
-        mg_session_provide(mg_pane_get_session(page), &mg_row_choices_result, run, choices);
-    }
+    MgStudy *study = mg_session_edit(mg_pane_get_session(page));
+    mg_study_set_switch(study, &mg_fold_setting, mg_action_is_named(action, "fold-all"));
+    mg_study_set_switch(study, &mg_unfold_setting, !mg_action_is_named(action, "fold-all"));
+    mg_study_set(study, &mg_fold_row_setting, NULL, NULL);
+    mg_study_set(study, &mg_unfold_row_setting, NULL, NULL);
+    mg_session_commit(mg_pane_get_session(page));
 }
 
 static void reset_colours(GSimpleAction *action, GVariant *unused, void *page)
@@ -299,6 +297,15 @@ static MgRunId get_run(void *page)
     return LEADER(page)->run;
 }
 
+static void keep(void *data, MgStudy *study)
+{
+    const MgOverviewPage *page = data;
+    mg_study_set_text(
+        study, &mg_details_tab_setting,
+        gtk_widget_get_visible(page->details) ? gtk_stack_get_visible_child_name(page->tabs) : NULL,
+        NULL);
+}
+
 /* The action "finding" needs the findings, even while their list is out of sight. */
 const MgPageType mg_overview_page = {
     "overview",
@@ -307,9 +314,9 @@ const MgPageType mg_overview_page = {
     mg_overview_page_get_type,
     "overview",
     actions,
-    &mg_rows_setting,
     applies,
     {{&mg_selection_result, &mg_search_result, &mg_findings_result}},
     find,
     get_run,
+    keep,
 };

@@ -16,6 +16,7 @@
 #include "app/overview/mg-status-bar.h"
 #include "app/widgets/mg-row-list.h"
 #include "compare/mg-filter.h"
+#include "study/results/mg-look-settings.h"
 #include "study/results/mg-selection-results.h"
 
 #define OVERVIEW_SHARE 0.55
@@ -192,6 +193,17 @@ static void follow_trace(MgOverviewPage *self)
         mg_overview_page_show_tab(self, "statistics");
 }
 
+/* Once: from then on the tabs are the user's again. */
+static void restore_tab(MgOverviewPage *self)
+{
+    const char *name = mg_get_text(mg_pane_at(self), &mg_details_tab_setting);
+    if (name == NULL)
+        return;
+    mg_overview_page_show_tab(self, name);
+    mg_show_panel(self, "details", true);
+    mg_session_amend(mg_pane_get_session(self), &mg_details_tab_setting, NULL);
+}
+
 /* Not during a drag, since the picture would shrink under the pointer. */
 static void open_details(MgOverviewPage *self)
 {
@@ -209,6 +221,7 @@ static void mg_overview_page_class_init(MgOverviewPageClass *klass)
         MG_FOLLOW(follow_leader, &mg_leader_result),
         MG_FOLLOW(follow_trace, &mg_trace_result),
         MG_FOLLOW(open_details, &mg_selection_result),
+        {(MgFollowFunc)restore_tab, {.settings = {&mg_details_tab_setting}}},
         {NULL},
     };
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);

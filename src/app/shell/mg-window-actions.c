@@ -222,8 +222,6 @@ void mg_window_add_actions(MgWindow *self)
         if ((*page)->actions != NULL)
             g_action_map_add_action_entries(G_ACTION_MAP(self), (*page)->actions, -1,
                                             mg_window_get_page(self, *page));
-        if ((*page)->setting != NULL)
-            add_setting(self, (*page)->setting);
     }
     for (const MgSetting *const *setting = mg_stored_settings; *setting != NULL; setting++)
         add_setting(self, *setting);
@@ -267,8 +265,6 @@ void mg_window_update_actions(MgWindow *self)
             g_simple_action_set_enabled(
                 get_action(self, entry->name),
                 is_ready && (type->applies == NULL || type->applies(pane, entry->name)));
-        if (type->setting != NULL)
-            update_setting(self, type->setting, is_ready, can_reload);
     }
     for (const MgSetting *const *setting = mg_stored_settings; *setting != NULL; setting++)
         update_setting(self, *setting, is_ready, can_reload);

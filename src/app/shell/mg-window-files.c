@@ -43,6 +43,49 @@ static void report_export(void *owner, void *export, const GError *error)
     else
         mg_say(self->views, text);
     export_free(export);
+    /* A failure keeps the window open, to be seen. */
+    const bool is_last = g_hash_table_size(self->exports) == 0;
+    const bool closes =
+        is_last && (self->drops_exports || (self->closing_dialog != NULL && error == NULL));
+    if (is_last || error != NULL)
+        g_clear_pointer(&self->closing_dialog, gtk_window_destroy);
+    if (closes)
+        gtk_window_destroy(GTK_WINDOW(self));
+}
+
+static void stop_export(void *export, void *job, void *unused)
+{
+    mg_job_ask_to_stop(job);
+}
+
+/* The window outlives the exports that it stops, so that they remove their temporary files. */
+static void take_closing_answer(MgWindow *self, const char *answer)
+{
+    self->closing_dialog = NULL;
+    self->drops_exports = strcmp(answer, "discard") == 0;
+    if (self->drops_exports)
+        g_hash_table_foreach(self->exports, stop_export, NULL);
+}
+
+void mg_window_close_after_exports(MgWindow *self)
+{
+    if (g_hash_table_size(self->exports) == 0) {
+        gtk_window_destroy(GTK_WINDOW(self));
+        return;
+    }
+    if (self->closing_dialog != NULL || self->drops_exports)
+        return;
+    AdwMessageDialog *dialog =
+        ADW_MESSAGE_DIALOG(adw_message_dialog_new(GTK_WINDOW(self), _("An Export Is Under Way"),
+                                                  _("The window will close when it is written.")));
+    adw_message_dialog_add_responses(dialog, "stay", _("_Keep Open"), "discard", _("_Discard"),
+                                     NULL);
+    adw_message_dialog_set_response_appearance(dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
+    adw_message_dialog_set_close_response(dialog, "stay");
+    g_signal_connect_object(dialog, "response", G_CALLBACK(take_closing_answer), self,
+                            G_CONNECT_SWAPPED);
+    self->closing_dialog = GTK_WINDOW(dialog);
+    gtk_window_present(self->closing_dialog);
 }
 
 /* The one that the page in sight shows. */

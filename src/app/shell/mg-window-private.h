@@ -20,7 +20,9 @@ struct _MgWindow {
 
     MgSession *session;
     GPtrArray *watches;
-    GHashTable *exports;  /* the jobs under way, by what they export */
+    GHashTable *exports;       /* the jobs under way, by what they export */
+    GtkWindow *closing_dialog; /* while the window waits for those to close */
+    bool drops_exports;
     char *export_subject; /* that the file dialog is for */
 
     /* Leaving the study, once its marks are saved or given up: for `next`, or if that is NULL by
@@ -59,6 +61,7 @@ void mg_window_update_actions(MgWindow *self);
 
 /* `subject` is as for mg_export(). */
 void mg_window_export(MgWindow *self, const char *subject, const char *path);
+void mg_window_close_after_exports(MgWindow *self);
 void mg_window_ask_to_export(MgWindow *self, const char *subject);
 void mg_window_ask_to_save(MgWindow *self);
 /* With NULL, where the workspace was saved before, or else where the user says. */

@@ -4,11 +4,13 @@
 #include "app/shell/mg-recent.h"
 #include "app/widgets/mg-parts.h"
 #include "base/mg-i18n.h"
+#include "base/mg-text.h"
 #include "study/mg-workspace.h"
 
 typedef struct {
     MgStudy *study; /* a copy */
     char *path;
+    MgMarks *marks; /* as they were when it began */
 } Saving;
 
 static void saving_free(void *data)
@@ -16,6 +18,7 @@ static void saving_free(void *data)
     Saving *saving = data;
     mg_study_free(saving->study);
     g_free(saving->path);
+    mg_marks_free(saving->marks);
     g_free(saving);
 }
 
@@ -32,13 +35,18 @@ static void go_on(MgWindow *self)
     if (next != NULL)
         mg_session_open(self->session, next);
     else
-        gtk_window_destroy(GTK_WINDOW(self));
+        mg_window_close_after_exports(self);
 }
 
 static bool save(void *data, MgProgress *progress, GError **error)
 {
+    static GMutex one_at_a_time;
     const Saving *saving = data;
-    return mg_workspace_save(saving->study, saving->path, error);
+    g_mutex_lock(&one_at_a_time);
+    mg_workspace_merge_marks(saving->study, saving->path);
+    const bool is_saved = mg_workspace_save(saving->study, saving->path, error);
+    g_mutex_unlock(&one_at_a_time);
+    return is_saved;
 }
 
 static void finish_saving(void *owner, void *data, const GError *error)
@@ -47,11 +55,17 @@ static void finish_saving(void *owner, void *data, const GError *error)
 
     Saving *saving = data;
     g_autofree char *path = g_steal_pointer(&saving->path);
+    if (error == NULL) {
+        MgMarks *marks = mg_marks_merge(get_marks(self), &saving->marks->list,
+                                        &mg_get_marks(MG_AT(saving->study, 0))->list);
+        mg_text_replace(&marks->workspace_path, path);
+        mg_session_provide(self->session, &mg_marks_result, 0, marks);
+    }
     saving_free(saving);
     self->save_job = NULL;
     if (error != NULL) {
         self->is_leaving = false;
-        mg_marks_set_saved(self->session, get_marks(self)->list.length == 0, NULL);
+        mg_marks_set_saved(self->session, get_marks(self)->list.length == 0);
         mg_session_cancel(self->session);
         mg_session_set_notice(self->session, error->message);
         return;
@@ -59,7 +73,6 @@ static void finish_saving(void *owner, void *data, const GError *error)
     g_autofree char *name = g_filename_display_basename(path);
     g_autofree char *text = g_strdup_printf(_("Saved %s"), name);
     mg_recent_add(path);
-    mg_marks_set_saved(self->session, !get_marks(self)->is_unsaved, path);
     mg_say(self->views, text);
     if (self->is_leaving && !get_marks(self)->is_unsaved)
         go_on(self);
@@ -76,9 +89,13 @@ void mg_window_save(MgWindow *self, const char *path)
     if (path == NULL || self->save_job != NULL)
         return;
     Saving *saving = MG_BOX(Saving, mg_study_dup(mg_session_get_shown(self->session)),
-                            g_canonicalize_filename(path, NULL));
+                            g_canonicalize_filename(path, NULL), mg_marks_dup(get_marks(self)));
+    for (const MgPageType *const *page = mg_pages; *page != NULL; page++) {
+        if ((*page)->keep != NULL)
+            (*page)->keep(mg_window_get_page(self, *page), saving->study);
+    }
     /* Now, so that a note typed while the file is written counts as unsaved. */
-    mg_marks_set_saved(self->session, true, NULL);
+    mg_marks_set_saved(self->session, true);
     self->save_job = mg_job_start(&type, saving, self);
 }
 

@@ -17,12 +17,13 @@ typedef struct {
     /* They become actions of the window, and get the page as their data. Scripts reach them over
      * D-Bus, so their names and types are kept. The last has no name. May be NULL. */
     const GActionEntry *actions;
-    const MgSetting *setting; /* one that gets an action though no workspace keeps it, or NULL */
     /* These may be NULL. Whether an action makes sense now, and what that depends on in any run. */
     bool (*applies)(void *page, const char *action);
     MgReads action_reads;
     void (*find)(void *page);       /* Ctrl+F */
     MgRunId (*get_run)(void *page); /* that is exported, if not the page's own */
+    /* Sets what only its widgets know, in a copy of the study that is about to be saved. */
+    void (*keep)(void *page, MgStudy *study);
 } MgPageType;
 
 /* These take any widget of a window. */

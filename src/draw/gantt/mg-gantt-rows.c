@@ -209,16 +209,6 @@ void mg_gantt_rows_clear(MgGanttRows *rows)
     *rows = (MgGanttRows){0};
 }
 
-void mg_row_choices_toggle_pin(MgRowChoices *choices, MgResourceId resource)
-{
-    const size_t at = find_pin(choices, resource);
-    if (at == choices->pins.length)
-        mg_vector_push(&choices->pins, resource);
-    else
-        memmove(choices->pins.items + at, choices->pins.items + at + 1,
-                (--choices->pins.length - at) * sizeof resource);
-}
-
 void mg_row_choices_clear(MgRowChoices *choices)
 {
     mg_int_map_clear(&choices->is_folded);

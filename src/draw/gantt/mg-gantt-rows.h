@@ -25,7 +25,6 @@ typedef struct {
     MgFolding folding;
     MgIntMap is_folded; /* by resource: the exceptions */
     MG_VECTOR(MgResourceId) pins;
-    const MgTrace *trace; /* that those resources are of; only compared */
 } MgRowChoices;
 
 typedef struct {
@@ -54,7 +53,6 @@ void mg_gantt_rows_clear(MgGanttRows *rows);
 /* The record of a line that is nearest to `time`, if within `reach`. */
 MgItem mg_gantt_pick_in_line(const MgGanttLine *line, MgTime time, MgTime reach);
 
-void mg_row_choices_toggle_pin(MgRowChoices *choices, MgResourceId resource);
 void mg_row_choices_clear(MgRowChoices *choices);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MgGanttRows, mg_gantt_rows_clear)

@@ -4,32 +4,11 @@
 #include "base/mg-text.h"
 #include "draw/views/mg-overview-views.h"
 #include "report/mg-describe.h"
+#include "study/results/mg-look-settings.h"
 #include "study/results/mg-record-results.h"
+#include "trace/mg-path.h"
 
 #include <stdlib.h>
-
-/* Its words follow MgRowOrder. */
-const MgSetting mg_rows_setting = {
-    "rows",      MG_SETTING_WORD,
-    N_("ORDER"), N_("Order a Gantt chart by hierarchy (the default), name or activity"),
-    "hierarchy", .words = (const char *const[]){"hierarchy", "name", "activity", NULL}};
-
-static const MgSetting fold_setting = {"fold", MG_SETTING_SWITCH,
-                                       .help = N_("Give each resource one line of a Gantt chart")};
-
-static const MgSetting unfold_setting = {"unfold", MG_SETTING_SWITCH,
-                                         .help = N_("Give each track and depth a line")};
-
-MgRowChoices *mg_row_choices_dup(const MgRowChoices *choices)
-{
-    g_return_val_if_fail(choices != NULL, NULL);
-    MgRowChoices *copy = g_memdup2(choices, sizeof *choices);
-    copy->is_folded.slots =
-        g_memdup2(choices->is_folded.slots, choices->is_folded.capacity * sizeof(MgIntMapSlot));
-    copy->pins.items =
-        g_memdup2(choices->pins.items, choices->pins.capacity * sizeof(MgResourceId));
-    return copy;
-}
 
 static void row_choices_free(void *choices)
 {
@@ -37,23 +16,51 @@ static void row_choices_free(void *choices)
     g_free(choices);
 }
 
-/* A new order leaves the folds and the pins as they are. */
+/* The first resource of that path, or MG_NONE. */
+static MgResourceId find_resource(const MgTrace *trace, const char *path)
+{
+    g_autoptr(GString) name = g_string_new(NULL);
+    MgSpan last = mg_span(strrchr(path, '/') != NULL ? strrchr(path, '/') : path);
+    mg_path_next(&last, name);
+    for (MgResourceId resource = 0; resource < trace->n_resources; resource++) {
+        g_autofree char *own = strcmp(mg_trace_get_resource_name(trace, resource), name->str) == 0
+                                   ? mg_trace_dup_path(trace, resource)
+                                   : NULL;
+        if (g_strcmp0(own, path) == 0)
+            return resource;
+    }
+    return MG_NONE;
+}
+
+static void add_rows(MgRowChoices *choices, const MgInputs *inputs, const MgSetting *setting)
+{
+    for (const char *const *path = mg_get_texts(inputs, setting); path != NULL && *path != NULL;
+         path++) {
+        const MgResourceId resource = find_resource(mg_get_trace(inputs), *path);
+        if (resource != MG_NONE && setting == &mg_pin_row_setting)
+            mg_vector_push(&choices->pins, resource);
+        else if (resource != MG_NONE)
+            mg_int_map_set(&choices->is_folded, resource, setting == &mg_fold_row_setting);
+    }
+}
+
 static void *compute_row_choices(const MgInputs *inputs, GError **error)
 {
-    const MgRowChoices *earlier = mg_inputs_get_earlier(inputs);
-    const MgRowChoices fresh = {.folding = mg_get_switch(inputs, &unfold_setting) ? MG_FOLD_NONE
-                                           : mg_get_switch(inputs, &fold_setting) ? MG_FOLD_ALL
-                                                                                  : MG_FOLD_MANY,
-                                .trace = mg_get_trace(inputs)};
-    MgRowChoices *choices =
-        mg_row_choices_dup(earlier != NULL && earlier->trace == fresh.trace ? earlier : &fresh);
-    choices->order = mg_get_count(inputs, &mg_rows_setting);
+    MgRowChoices *choices = MG_BOX(MgRowChoices, mg_get_count(inputs, &mg_rows_setting),
+                                   mg_get_switch(inputs, &mg_unfold_setting) ? MG_FOLD_NONE
+                                   : mg_get_switch(inputs, &mg_fold_setting) ? MG_FOLD_ALL
+                                                                             : MG_FOLD_MANY);
+    add_rows(choices, inputs, &mg_pin_row_setting);
+    add_rows(choices, inputs, &mg_fold_row_setting);
+    add_rows(choices, inputs, &mg_unfold_row_setting);
     return choices;
 }
 
 const MgResultType mg_row_choices_result = {
     "row choices",
-    .reads = {{&mg_trace_result}, {&mg_rows_setting, &fold_setting, &unfold_setting}},
+    .reads = {{&mg_trace_result},
+              {&mg_rows_setting, &mg_fold_setting, &mg_unfold_setting, &mg_pin_row_setting,
+               &mg_fold_row_setting, &mg_unfold_row_setting}},
     .compute = compute_row_choices,
     .free = row_choices_free,
     .is_quick = true,

@@ -4,11 +4,8 @@
 #include "draw/gantt/mg-gantt.h"
 #include "draw/mg-view.h"
 
-extern const MgSetting mg_rows_setting;
-
-/* The user's pick: which resources of a run are folded, and which pinned. */
+/* Which resources of a run are folded, and which pinned. */
 MG_DECLARE_RESULT(row_choices, MgRowChoices)
-MgRowChoices *mg_row_choices_dup(const MgRowChoices *choices);
 MG_DECLARE_RESULT(gantt_rows, MgGanttRows)
 
 extern const MgViewType mg_gantt_view;

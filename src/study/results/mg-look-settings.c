@@ -58,3 +58,28 @@ void mg_study_set_colour(MgStudy *study, const char *kind, MgColour colour)
     g_autofree char *text = g_strdup_printf("%s=#%06x", kind, colour);
     mg_study_toggle(study, &mg_colour_setting, text, true);
 }
+
+/* Its words follow MgRowOrder. */
+const MgSetting mg_rows_setting = {
+    "rows",      MG_SETTING_WORD,
+    N_("ORDER"), N_("Order a Gantt chart by hierarchy (the default), name or activity"),
+    "hierarchy", .words = (const char *const[]){"hierarchy", "name", "activity", NULL}};
+
+const MgSetting mg_fold_setting = {"fold", MG_SETTING_SWITCH,
+                                   .help = N_("Give each resource one line of a Gantt chart")};
+
+const MgSetting mg_unfold_setting = {"unfold", MG_SETTING_SWITCH,
+                                     .help = N_("Give each track and depth a line")};
+
+const MgSetting mg_pin_row_setting = {"pin-row", MG_SETTING_TEXT, N_("PATH"),
+                                      N_("Keep this resource at the top of a Gantt chart"),
+                                      .is_list = true};
+
+const MgSetting mg_fold_row_setting = {"fold-row", MG_SETTING_TEXT, N_("PATH"),
+                                       N_("Give this resource one line"), .is_list = true};
+
+const MgSetting mg_unfold_row_setting = {"unfold-row", MG_SETTING_TEXT, N_("PATH"),
+                                         N_("Give each of its tracks and depths a line"),
+                                         .is_list = true};
+
+const MgSetting mg_details_tab_setting = {"details-tab", MG_SETTING_TEXT};

@@ -8,6 +8,15 @@ extern const MgSetting mg_colour_setting;
 extern const MgSetting mg_safe_colours_setting;
 extern const MgSetting mg_cost_setting;
 extern const MgSetting mg_colouring_setting;
+/* The rows of a Gantt chart. The last three list resources by path. */
+extern const MgSetting mg_rows_setting;
+extern const MgSetting mg_fold_setting;
+extern const MgSetting mg_unfold_setting;
+extern const MgSetting mg_pin_row_setting;
+extern const MgSetting mg_fold_row_setting;
+extern const MgSetting mg_unfold_row_setting;
+/* The tab that was in sight when a workspace was saved. */
+extern const MgSetting mg_details_tab_setting;
 
 /* The words of mg_colouring_setting. */
 typedef enum {
