@@ -56,6 +56,7 @@ static bool read_item(MgImportJob job, MgSurveyItem *item, bool has_company, GEr
     job.name = item->name;
     job.label = has_company ? item->name : NULL;
     job.folders = item->folders;
+    job.reach.fence = item->fence;
     if (has_company && !reader->shares_tasks) {
         g_autofree char *name = g_path_get_basename(item->name);
         job.root = mg_builder_add_resource(job.builder, MG_ROOT, mg_span(name), mg_span("file"));
@@ -112,9 +113,11 @@ static MgTrace *read_paths(const char *const *paths, const MgImportOptions *opti
     mg_share_items(&survey, options->team);
     g_autoptr(GHashTable) tasks_by_host =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)mg_tasks_free);
+    g_autoptr(GPtrArray) named = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < survey.items.length; i++) {
-        if (!read_item((MgImportJob){builder, options, progress, tasks_by_host},
-                       &survey.items.items[i], survey.items.length > 1, error))
+        if (!read_item(
+                (MgImportJob){builder, options, progress, tasks_by_host, .reach.paths = named},
+                &survey.items.items[i], survey.items.length > 1, error))
             return NULL;
     }
     g_hash_table_foreach(tasks_by_host, finish_tasks, NULL);
@@ -125,7 +128,8 @@ static MgTrace *read_paths(const char *const *paths, const MgImportOptions *opti
         mg_builder_expect_cache(builder);
     g_autofree char *format = join_formats(&survey);
     MgTrace *trace = mg_builder_finish(builder, format, progress, error);
-    *stands_alone = trace != NULL && !trace->needs_binaries && !survey.reaches_out;
+    *stands_alone =
+        trace != NULL && !trace->needs_binaries && !survey.reaches_out && named->len == 0;
     for (size_t i = 0; i < survey.items.length; i++)
         *stands_alone &= !survey.items.items[i].needs_converter;
     return trace;

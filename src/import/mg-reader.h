@@ -5,6 +5,7 @@
 
 #include "derive/mg-tasks.h"
 #include "import/bytes/mg-input.h"
+#include "import/bytes/mg-reach.h"
 #include "import/mg-import-options.h"
 #include "import/mg-reader-list.h"
 
@@ -20,6 +21,7 @@ typedef struct {
     const char *label; /* for an MgPlace: `name` if there are other inputs, else NULL */
     GStrv folders;     /* CTF only: the folders under `path` that hold a trace */
     MgResourceId root; /* the parent of the input's resources */
+    MgReach reach;     /* for a reader whose input names other files */
 } MgImportJob;
 
 /* The start of a file, by which its format is detected. */

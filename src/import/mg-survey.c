@@ -29,8 +29,9 @@ void mg_survey_clear(MgSurvey *survey)
 static MgSurveyItem *add_item(MgSurvey *survey, const char *path, const char *name,
                               const MgReader *reader)
 {
-    mg_vector_push(&survey->items, (MgSurveyItem){g_strdup(path), g_strdup(name), reader,
-                                                  .offset = survey->offset});
+    mg_vector_push(&survey->items,
+                   (MgSurveyItem){g_strdup(path), g_strdup(name), reader, .offset = survey->offset,
+                                  .fence = survey->fence});
     return &mg_vector_last(&survey->items);
 }
 
@@ -197,6 +198,7 @@ bool mg_survey_add(MgSurvey *survey, const char *path, GError **error)
 {
     g_return_val_if_fail(survey != NULL && path != NULL, false);
     g_autofree char *name = mg_source_dup_name(path);
+    survey->fence = NULL;
     if (g_file_test(path, G_FILE_TEST_IS_DIR))
         return add_folder(survey, path, name, error);
     g_autoptr(MgInput) input = mg_input_open(path, name, survey->builder, survey->progress, error);
@@ -205,6 +207,7 @@ bool mg_survey_add(MgSurvey *survey, const char *path, GError **error)
 
     if (mg_archive_recognise(mg_input_get_head(input))) {
         const MgScratch *scratch = add_scratch(survey, error);
+        survey->fence = scratch != NULL ? scratch->path : NULL;
         return scratch != NULL && mg_archive_unpack(input, scratch->path, survey->builder, error) &&
                add_folder(survey, scratch->path, name, error);
     }

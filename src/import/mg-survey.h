@@ -11,6 +11,7 @@ typedef struct {
     GStrv folders;  /* of CTF */
     MgInput *input; /* kept open if it cannot be opened twice */
     MgTime offset;
+    const char *fence;      /* see MgReach */
     bool is_left_to_others; /* of a team */
 } MgSurveyItem;
 
@@ -19,6 +20,7 @@ typedef struct {
     MgProgress *progress;
     const MgReader *forced; /* or NULL */
     MgTime offset;          /* for the items found next */
+    const char *fence;      /* likewise */
     MG_VECTOR(MgSurveyItem) items;
     GSList *scratches;
     bool reaches_out; /* a file that was named stands for others beside it */

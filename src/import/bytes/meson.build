@@ -2,5 +2,6 @@ import_sources += files(
   'mg-archive.c',
   'mg-decoder.c',
   'mg-input.c',
+  'mg-reach.c',
   'mg-source.c',
 )

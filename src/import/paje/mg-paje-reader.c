@@ -27,6 +27,8 @@ static const MgRepairSort repeated_file = {
     "repeated-file", N_("PajeTraceFile names a file that is already read; it was read once.")};
 static const MgRepairSort missing_file = {
     "missing-file", N_("PajeTraceFile names a file that is not there; it was left out.")};
+static const MgRepairSort outside_file = {
+    "outside-file", N_("PajeTraceFile names a file outside the archive; it was left out.")};
 
 typedef uint32_t TypeId;
 
@@ -357,7 +359,8 @@ static bool include_file(PajeReader *reader, MgSpan filename, GError **error)
         g_path_get_dirname(mg_input_get_path(mg_text_input_get_bytes(reader->input)));
     g_autofree char *path =
         g_path_is_absolute(name) ? g_strdup(name) : g_build_filename(folder, name, NULL);
-    const MgRepairSort *obstacle = claim_file(reader, path);
+    const MgRepairSort *obstacle =
+        mg_reach_admit(&reader->job->reach, path) ? claim_file(reader, path) : &outside_file;
     if (obstacle != NULL) {
         repair(reader, obstacle);
         return true;
@@ -367,7 +370,7 @@ static bool include_file(PajeReader *reader, MgSpan filename, GError **error)
                                   _("files include each other more than %d deep, which is Margay’s "
                                     "limit. Include them all from one file."),
                                   MAX_INCLUDE_DEPTH);
-    g_autofree char *shown = mg_source_dup_name(path);
+    g_autofree char *shown = mg_source_dup_name(reader->job->reach.fence != NULL ? name : path);
     g_autoptr(MgInput) bytes =
         mg_input_open(path, shown, reader->builder, reader->job->progress, error);
     g_autoptr(MgTextInput) input = bytes != NULL ? mg_text_input_new(bytes) : NULL;
