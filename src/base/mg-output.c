@@ -1,6 +1,7 @@
 #include "base/mg-output.h"
 
 #include "base/mg-i18n.h"
+#include "base/mg-litter.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -22,9 +23,19 @@ struct MgOutput {
 
 static bool report_failure(const MgOutput *output, GError **error)
 {
+    if (output->failure == EFBIG)
+        return mg_fail(error, MG_ERROR_OUTPUT,
+                       _("%s: cannot write: %s. Raise the limit of “ulimit -f”, or write less."),
+                       output->name, g_strerror(output->failure));
     return mg_fail(error, MG_ERROR_OUTPUT,
                    _("%s: cannot write: %s. Choose a folder that exists, is yours and has room."),
                    output->name, g_strerror(output->failure));
+}
+
+static void forget_temporary(MgOutput *output)
+{
+    mg_litter_forget(output->temporary);
+    g_clear_pointer(&output->temporary, g_free);
 }
 
 static int open_file(MgOutput *output, const char *path)
@@ -38,6 +49,7 @@ static int open_file(MgOutput *output, const char *path)
     output->target = g_strdup(resolved != NULL ? resolved : path);
     free(resolved);
     output->temporary = g_strconcat(output->target, ".XXXXXX", NULL);
+    mg_litter_add(output->temporary);
     return g_mkstemp_full(output->temporary, O_WRONLY | O_CLOEXEC,
                           exists ? (int)(status.st_mode & 0777) : 0666);
 }
@@ -76,7 +88,7 @@ MgOutput *mg_output_new(const char *path, GError **error)
     output->fd = standard ? dup(STDOUT_FILENO) : open_file(output, path);
     if (output->fd < 0) {
         output->failure = errno;
-        g_clear_pointer(&output->temporary, g_free);
+        forget_temporary(output);
         report_failure(output, error);
         return NULL;
     }
@@ -103,7 +115,7 @@ void mg_output_free(MgOutput *output)
         close(output->fd);
     if (output->temporary != NULL)
         g_unlink(output->temporary);
-    g_free(output->temporary);
+    forget_temporary(output);
     g_free(output->target);
     g_free(output->name);
     g_free(output);
@@ -136,22 +148,32 @@ bool mg_output_commit(MgOutput *output, GError **error)
         output->failure = errno;
     if (output->failure != 0)
         return report_failure(output, error);
-    g_clear_pointer(&output->temporary, g_free);
+    forget_temporary(output);
     return true;
+}
+
+bool mg_output_would_replace(const char *path, const char *input)
+{
+    struct stat written;
+    struct stat read;
+    return path != NULL && strcmp(path, "-") != 0 && stat(path, &written) == 0 &&
+           S_ISREG(written.st_mode) &&
+           (strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &read) : stat(input, &read)) == 0 &&
+           read.st_dev == written.st_dev && read.st_ino == written.st_ino;
+}
+
+bool mg_output_refuse(const char *path, GError **error)
+{
+    g_autofree char *name = g_filename_display_name(path);
+    return mg_fail(error, MG_ERROR_USAGE,
+                   _("%s is itself an input, and would be lost. Choose another file."), name);
 }
 
 bool mg_output_check_spares(const char *path, const char *const *inputs, GError **error)
 {
-    GStatBuf output;
-    if (path == NULL || g_stat(path, &output) != 0)
-        return true;
-    for (; *inputs != NULL; inputs++) {
-        GStatBuf input;
-        g_autofree char *name = g_filename_display_name(path);
-        if (g_stat(*inputs, &input) == 0 && input.st_dev == output.st_dev &&
-            input.st_ino == output.st_ino)
-            return mg_fail(error, MG_ERROR_USAGE, _("%s is the trace itself. Choose another file."),
-                           name);
+    for (; inputs != NULL && *inputs != NULL; inputs++) {
+        if (mg_output_would_replace(path, *inputs))
+            return mg_output_refuse(path, error);
     }
     return true;
 }

@@ -15,6 +15,10 @@ MgOutput *mg_output_new_for_text(GString *text);
 /* Without a commit, this leaves an existing file as it was. */
 void mg_output_free(MgOutput *output);
 
+/* Whether `path` is a plain file, and `input` is the same under any name, or as standard input. */
+bool mg_output_would_replace(const char *path, const char *input);
+/* Sets the error for a `path` that is an input, and returns false. */
+bool mg_output_refuse(const char *path, GError **error);
 /* False if `path` is one of `inputs`, which ends in NULL: a slip must not cost the user a trace. */
 bool mg_output_check_spares(const char *path, const char *const *inputs, GError **error);
 

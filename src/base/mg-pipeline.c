@@ -97,9 +97,9 @@ bool mg_pipeline_next(MgPipeline *pipeline, size_t *slot)
     }
     pipeline->is_ready[*slot] = false;
     pipeline->n_used++;
-    /* A stream of one batch is not worth a thread. */
+    /* A stream of one batch is not worth a thread, and the caller can do without any. */
     for (size_t i = 0; pipeline->n_used == 2 && i < pipeline->n_helpers; i++)
-        pipeline->helpers[i] = g_thread_new("pipeline", help, pipeline);
+        pipeline->helpers[i] = g_thread_try_new("pipeline", help, pipeline, NULL);
     g_cond_broadcast(&pipeline->changed);
     return true;
 }

@@ -1,13 +1,14 @@
 #include "cli/mg-program.h"
 
 #include "base/mg-i18n.h"
+#include "base/mg-memory.h"
+#include "base/mg-rescue.h"
 #include "base/mg-text.h"
 #include "cli/mg-invocation.h"
 #include "cli/mg-terminal.h"
 #include "import/mg-import.h"
 
 #include <locale.h>
-#include <signal.h>
 #include <stdio.h>
 
 typedef enum {
@@ -35,14 +36,6 @@ static const MgCommand *find_command(const MgProgram *program, const char *name)
     return NULL;
 }
 
-/* Ctrl+C cancels the work, so that what was unpacked is removed before the signal takes effect. */
-static MgProgress *interruptible;
-
-static void cancel_work(int number)
-{
-    mg_progress_cancel(interruptible);
-}
-
 static ExitStatus run_command(const MgProgram *program, const MgCommand *command, char **argv)
 {
     g_autofree char *name = g_strconcat(program->name, " ", command->name, NULL);
@@ -52,10 +45,6 @@ static ExitStatus run_command(const MgProgram *program, const MgCommand *command
     g_auto(MgInvocation) invocation = {
         command, {mg_study_new(), .progress = progress}, g_ptr_array_new()};
     if (mg_options_parse(&invocation, argv, &error)) {
-        interruptible = progress;
-        sigaction(SIGINT,
-                  &(struct sigaction){.sa_handler = cancel_work, .sa_flags = (int)SA_RESETHAND},
-                  NULL);
         mg_terminal_watch(mg_was_typed(&invocation, &mg_quiet_setting) ? NULL : progress);
         mg_study_listen(invocation.inputs.study, mg_invocation_tell);
         if ((command->run != NULL ? command->run : mg_invocation_report_table)(&invocation,
@@ -64,9 +53,6 @@ static ExitStatus run_command(const MgProgram *program, const MgCommand *command
             mg_writer_finish(invocation.writer, &error);
         mg_terminal_watch(NULL);
     }
-    signal(SIGINT, SIG_DFL);
-    if (mg_progress_is_cancelled(progress))
-        raise(SIGINT);
     if (error == NULL && invocation.verdict != NULL)
         mg_terminal_say("%s: %s", program->name, invocation.verdict);
     if (error == NULL)
@@ -82,6 +68,7 @@ static ExitStatus run_command(const MgProgram *program, const MgCommand *command
 void mg_program_init(int argc, char **argv)
 {
     mg_i18n_init();
+    mg_memory_fit_heaps();
     mg_import_serve_if_child(argc, argv);
     /* Everything that Margay prints is UTF-8, in the C locale of a cluster node too. */
     if (!g_get_charset(NULL))
@@ -90,6 +77,7 @@ void mg_program_init(int argc, char **argv)
 
 int mg_program_run(const MgProgram *program, int argc, char **argv)
 {
+    mg_rescue_install(program->name);
     if (argc < 2) {
         print_help(program, stderr);
         return EXIT_BAD_USAGE;

@@ -1,27 +1,31 @@
 #include "import/mg-scratch.h"
 
+#include "base/mg-i18n.h"
+#include "base/mg-litter.h"
 #include "base/mg-output.h"
 
-#include <ftw.h>
-#include <stdio.h>
+#include <errno.h>
 
 MgScratch *mg_scratch_new(GError **error)
 {
-    char *path = g_dir_make_tmp("margay-XXXXXX", error);
-    return path != NULL ? g_memdup2(&(MgScratch){path}, sizeof(MgScratch)) : NULL;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
-{
-    remove(path);
-    return 0;
+    g_autofree char *path = g_build_filename(g_get_tmp_dir(), "margay-XXXXXX", NULL);
+    mg_litter_add(path);
+    if (g_mkdtemp(path) != NULL)
+        return g_memdup2(&(MgScratch){g_steal_pointer(&path)}, sizeof(MgScratch));
+    const char *reason = g_strerror(errno);
+    mg_litter_forget(path);
+    g_autofree char *name = g_filename_display_name(g_get_tmp_dir());
+    g_set_error(error, MG_ERROR, MG_ERROR_OUTPUT,
+                _("No temporary folder can be made in %s: %s. Set TMPDIR to a folder with room."),
+                name, reason);
+    return NULL;
 }
 
 void mg_scratch_free(MgScratch *scratch)
 {
     g_return_if_fail(scratch != NULL);
-    /* FTW_PHYS: links point at the user's own files, and are removed, never followed. */
-    nftw(scratch->path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    mg_litter_remove(scratch->path);
+    mg_litter_forget(scratch->path);
     g_free(scratch->path);
     g_free(scratch);
 }

@@ -1,6 +1,7 @@
 #include "trace/mg-cache.h"
 
 #include "base/mg-i18n.h"
+#include "base/mg-litter.h"
 #include "base/mg-store.h"
 
 #include <fcntl.h>
@@ -166,14 +167,14 @@ static bool write_in_place(MgBundle bundle, int fd, const char *path, MgProgress
 static bool write_copy(MgBundle bundle, const char *path, MgProgress *progress)
 {
     g_autofree char *draft = g_strconcat(path, DRAFT_MARK "XXXXXX", NULL);
+    mg_litter_add(draft);
     const int fd = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0600);
-    if (fd < 0)
-        return false;
-    const bool is_written = mg_bundle_write(bundle, fd, progress);
-    if (close(fd) == 0 && is_written && g_rename(draft, path) == 0)
-        return true;
-    g_unlink(draft);
-    return false;
+    const bool is_written = fd >= 0 && mg_bundle_write(bundle, fd, progress);
+    const bool is_kept = fd >= 0 && close(fd) == 0 && is_written && g_rename(draft, path) == 0;
+    if (fd >= 0 && !is_kept)
+        g_unlink(draft);
+    mg_litter_forget(draft);
+    return is_kept;
 }
 
 /* There is no fsync: a file that a power cut has spoiled fails its checksum. */
