@@ -1,5 +1,6 @@
 #include "cli/mg-invocation.h"
 
+#include "base/mg-rescue.h"
 #include "cli/mg-terminal.h"
 #include "study/mg-opening.h"
 #include "study/mg-workspace.h"
@@ -24,13 +25,25 @@ static void warn_of_repairs(const MgTrace *trace)
     }
 }
 
+/* Only a trace that has been read knows all its files. */
+static bool check_paths(const MgInvocation *invocation, const MgTrace *trace, GError **error)
+{
+    for (guint i = 0; i < invocation->typed->len; i++) {
+        const MgSetting *setting = invocation->typed->pdata[i];
+        if (setting->type == MG_SETTING_PATH && setting != &mg_replay_setting &&
+            !mg_trace_check_spares(trace, mg_get_text(&invocation->inputs, setting), error))
+            return false;
+    }
+    return true;
+}
+
 bool mg_invocation_read(MgInvocation *invocation, bool warns_of_repairs, GError **error)
 {
     g_return_val_if_fail(invocation != NULL, false);
     for (MgRunId run = 0; run < mg_count_runs(&invocation->inputs); run++) {
         const MgInputs *inputs = MG_IN_RUN(&invocation->inputs, run);
         const MgTrace *trace = mg_inputs_need(inputs, &mg_trace_result, error);
-        if (trace == NULL)
+        if (trace == NULL || !check_paths(invocation, trace, error))
             return false;
         if (warns_of_repairs && !mg_get_switch(inputs, &mg_quiet_setting))
             warn_of_repairs(trace);
@@ -104,7 +117,6 @@ static bool open_writer(MgInvocation *invocation, const char *path, GError **err
 {
     mg_terminal_watch(NULL);
     mg_invocation_restore_signals();
-    signal(SIGINT, SIG_DFL); /* a long report must stop at once */
     if (!mg_progress_check(invocation->inputs.progress, error))
         return false;
     invocation->output = mg_output_new_for_table(path, error);
@@ -158,8 +170,8 @@ void mg_invocation_stop_at_signals(MgInvocation *invocation)
 
 void mg_invocation_restore_signals(void)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(stopping_signals) && stoppable != NULL; i++)
-        signal(stopping_signals[i], SIG_DFL);
+    if (stoppable != NULL)
+        mg_rescue_watch_signals();
     stoppable = NULL;
 }
 

@@ -228,5 +228,7 @@ bool mg_options_parse(MgInvocation *invocation, char **argv, GError **error)
         mg_study_set_switch(study, command->preset, true);
     mg_parallel_set_threads(mg_get_count(&invocation->inputs, &threads_setting));
     return check_common(invocation, error) &&
+           mg_study_check_spares(study, mg_get_text(&invocation->inputs, &mg_output_setting),
+                                 error) &&
            (command->check == NULL || command->check(invocation, error));
 }

@@ -4,7 +4,9 @@
 #include "draw/mg-view-list.h"
 #include "phases/mg-model-file.h"
 #include "report/mg-table-list.h"
+#include "study/mg-workspace.h"
 #include "study/results/mg-phase-results.h"
+#include "study/results/mg-trace-results.h"
 
 /* Text of 12 pixels is then about 6 points across a page. */
 #define FIGURE_WIDTH 1000
@@ -65,6 +67,9 @@ bool mg_export(MgStudy *study, MgRunId run, const char *subject, const char *pat
     const MgInputs inputs = {study, run, .progress = progress};
     const MgViewType *view = mg_view_find(subject);
     const MgTableType *table = mg_table_find(subject);
+    /* A study does not know which workspace it came from. */
+    if (g_str_has_suffix(path, MG_WORKSPACE_EXTENSION) && g_file_test(path, G_FILE_TEST_EXISTS))
+        return mg_output_refuse(path, error);
     return mg_study_check_spares(study, path, error) &&
            (view != NULL    ? write_view(view, &inputs, path, error)
             : table != NULL ? write_table(table, &inputs, path, error)

@@ -8,8 +8,22 @@
 #include "trace/mg-cache.h"
 #include "trace/mg-trace-file.h"
 
+#include <sys/stat.h>
+
 /* A trace that reads faster than this is not worth a copy in the cache. */
 #define CACHE_AFTER_MS 500
+
+static const MgRepairSort read_twice = {
+    "read-twice", N_("An input is also included by another; its records count twice. Unpack the "
+                     "archive, and open the including file.")};
+
+/* What one attempt at reading finds out. */
+typedef struct {
+    GHashTable *included; /* the names of the items that others include */
+    bool may_restart;
+    bool must_restart;
+    bool stands_alone; /* the trace follows from nothing but what is at the paths */
+} ImportAttempt;
 
 MgTime *mg_import_parse_offsets(const char *const *typed, size_t n_paths, GError **error)
 {
@@ -93,9 +107,53 @@ static void finish_tasks(void *host, void *tasks, void *unused)
     mg_tasks_finish(tasks);
 }
 
-/* Sets `stands_alone` if the trace follows from nothing but what is at `paths`. */
+static char *dup_identity(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0
+               ? g_strdup_printf("%ju %ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino)
+               : g_strdup(path);
+}
+
+static GHashTable *index_items(const MgSurvey *survey)
+{
+    GHashTable *items = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t i = 0; i < survey->items.length; i++)
+        g_hash_table_insert(items, dup_identity(survey->items.items[i].path),
+                            &survey->items.items[i]);
+    return items;
+}
+
+/* A file that another includes is no input of its own. If it was read as one already, the only way
+ * to take its records back is to start again. */
+static bool read_items(MgImportJob job, MgSurvey *survey, ImportAttempt *attempt, GError **error)
+{
+    const GPtrArray *named = job.reach.paths;
+    g_autoptr(GHashTable) by_identity = NULL;
+    guint n_seen = 0;
+    for (size_t i = 0; i < survey->items.length; i++) {
+        MgSurveyItem *item = &survey->items.items[i];
+        if (g_hash_table_contains(attempt->included, item->name))
+            continue;
+        if (!read_item(job, item, survey->items.length > 1, error))
+            return false;
+        item->is_read = true;
+        for (; n_seen < named->len; n_seen++) {
+            by_identity = by_identity != NULL ? by_identity : index_items(survey);
+            g_autofree char *identity = dup_identity(named->pdata[n_seen]);
+            const MgSurveyItem *other = g_hash_table_lookup(by_identity, identity);
+            if (other == NULL || strcmp(other->name, item->name) == 0 ||
+                !g_hash_table_add(attempt->included, g_strdup(other->name)) || !other->is_read)
+                continue;
+            attempt->must_restart = attempt->may_restart;
+            mg_builder_repair(job.builder, &read_twice, 1, (MgPlace){other->name, 0});
+        }
+    }
+    return !attempt->must_restart;
+}
+
 static MgTrace *read_paths(const char *const *paths, const MgImportOptions *options,
-                           bool *stands_alone, MgProgress *progress, GError **error)
+                           ImportAttempt *attempt, MgProgress *progress, GError **error)
 {
     g_autofree char *name = mg_import_dup_name(paths);
     g_autoptr(MgBuilder) builder = mg_builder_new(name);
@@ -113,13 +171,10 @@ static MgTrace *read_paths(const char *const *paths, const MgImportOptions *opti
     mg_share_items(&survey, options->team);
     g_autoptr(GHashTable) tasks_by_host =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)mg_tasks_free);
-    g_autoptr(GPtrArray) named = g_ptr_array_new_with_free_func(g_free);
-    for (size_t i = 0; i < survey.items.length; i++) {
-        if (!read_item(
-                (MgImportJob){builder, options, progress, tasks_by_host, .reach.paths = named},
-                &survey.items.items[i], survey.items.length > 1, error))
-            return NULL;
-    }
+    g_autoptr(GPtrArray) named = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    if (!read_items((MgImportJob){builder, options, progress, tasks_by_host, .reach.paths = named},
+                    &survey, attempt, error))
+        return NULL;
     g_hash_table_foreach(tasks_by_host, finish_tasks, NULL);
     if (!mg_share_span(builder, options->team, error))
         return NULL;
@@ -128,11 +183,24 @@ static MgTrace *read_paths(const char *const *paths, const MgImportOptions *opti
         mg_builder_expect_cache(builder);
     g_autofree char *format = join_formats(&survey);
     MgTrace *trace = mg_builder_finish(builder, format, progress, error);
-    *stands_alone =
-        trace != NULL && !trace->needs_binaries && !survey.reaches_out && named->len == 0;
-    for (size_t i = 0; i < survey.items.length; i++)
-        *stands_alone &= !survey.items.items[i].needs_converter;
+    if (trace == NULL)
+        return NULL;
+    trace->included = named->len > 0 ? g_strdupv((char **)named->pdata) : NULL;
+    attempt->stands_alone = !trace->needs_binaries && !survey.reaches_out;
+    for (size_t i = 0; i < survey.items.length; i++) {
+        const MgSurveyItem *item = &survey.items.items[i];
+        attempt->stands_alone &= !item->needs_converter && (named->len == 0 || item->fence != NULL);
+    }
     return trace;
+}
+
+static bool can_be_read_again(const char *const *paths)
+{
+    bool can = true;
+    for (; *paths != NULL; paths++)
+        can &= strcmp(*paths, "-") != 0 &&
+               g_file_test(*paths, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR);
+    return can;
 }
 
 static char *dup_key(const char *const *paths, const MgImportOptions *options)
@@ -151,10 +219,18 @@ static MgTrace *read_and_keep(const char *const *paths, const MgImportOptions *o
     const char *setting = g_getenv("MARGAY_CACHE_AFTER_MS");
     const int64_t patience = setting != NULL ? g_ascii_strtoll(setting, NULL, 10) : CACHE_AFTER_MS;
     const int64_t start = g_get_monotonic_time();
-    bool stands_alone = false;
-    MgTrace *trace = read_paths(paths, options, &stands_alone, progress, error);
+    g_autoptr(GHashTable) included = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    ImportAttempt attempt = {included, options->team == NULL && can_be_read_again(paths)};
+    g_autoptr(GError) failure = NULL;
+    MgTrace *trace = read_paths(paths, options, &attempt, progress, &failure);
+    if (attempt.must_restart) {
+        attempt = (ImportAttempt){included};
+        trace = read_paths(paths, options, &attempt, progress, error);
+    } else if (failure != NULL) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+    }
     mg_memory_give_back();
-    if (key == NULL || !stands_alone || mg_trace_is_table(trace) ||
+    if (key == NULL || !attempt.stands_alone || mg_trace_is_table(trace) ||
         (g_get_monotonic_time() - start) / G_TIME_SPAN_MILLISECOND < patience)
         return trace;
     /* The files may have grown meanwhile. */

@@ -1,17 +1,16 @@
 #include "import/mg-survey.h"
 
 #include "base/mg-i18n.h"
-#include "base/mg-text.h"
 #include "import/bytes/mg-archive.h"
+#include "import/bytes/mg-folder.h"
 #include "import/bytes/mg-source.h"
 #include "import/mg-scratch.h"
 #include "import/text/mg-text-input.h"
 
-#define MAX_FOLDER_DEPTH 16
-#define MAX_FILES 100000
-
 static const MgRepairSort unread_file = {
     "unread-file", N_("A file in the folder is in no format that Margay reads; it was left out.")};
+static const MgRepairSort hidden_trace = {
+    "hidden-file", N_("A trace in the folder is hidden; it was left out. Name it to read it.")};
 
 void mg_survey_clear(MgSurvey *survey)
 {
@@ -40,124 +39,146 @@ static MgHead get_head(const MgTextInput *text)
     return (MgHead){mg_input_get_head(mg_text_input_get_bytes(text)), mg_text_input_get_head(text)};
 }
 
-static bool is_ctf_folder(const char *path)
+static void refuse(const MgInput *input, MgHead head, GError **error)
 {
-    g_autofree char *metadata = g_build_filename(path, "metadata", NULL);
-    return g_file_test(metadata, G_FILE_TEST_IS_REGULAR);
+    if (mg_input_is_broken(input))
+        g_set_error(error, MG_ERROR, MG_ERROR_INPUT,
+                    _("%s is cut short before its format shows. Copy or compress the file again."),
+                    mg_input_get_name(input));
+    else
+        mg_formats_refuse(mg_input_get_path(input), mg_input_get_name(input), head, error);
 }
 
-/* An OTF2 archive keeps its records in a folder named like its anchor file. */
-static bool belongs_to_otf2(const char *path)
+/* What a file that was found in a folder turns out to be. */
+typedef struct {
+    const MgReader *reader; /* NULL unless it can be read as a member */
+    bool needs_converter;
+    bool may_be_trace; /* whether or not it can be read */
+    bool is_unreadable;
+    GError *obstacle; /* where there is more to say than that it is no trace */
+} FolderMember;
+
+static void member_clear(FolderMember *member)
 {
-    g_autofree char *stem =
-        g_strndup(path, strlen(path) - (g_str_has_suffix(path, ".def") ? 4 : 0));
-    g_autofree char *anchor = g_strconcat(stem, ".otf2", NULL);
-    return g_file_test(anchor, G_FILE_TEST_IS_REGULAR);
+    g_clear_error(&member->obstacle);
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return mg_text_compare_naturally(*(char *const *)a, *(char *const *)b);
-}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FolderMember, member_clear)
 
-static void list_folder(const char *folder, int depth, GPtrArray *files, GPtrArray *ctf_folders)
+static FolderMember examine(const MgSurvey *survey, const char *path, const char *name,
+                            bool is_alone)
 {
-    if (is_ctf_folder(folder)) {
-        g_ptr_array_add(ctf_folders, g_strdup(folder));
-        return;
+    FolderMember member = {0};
+    g_autoptr(MgInput) input =
+        mg_input_open(path, name, survey->builder, survey->progress, &member.obstacle);
+    if (input == NULL) {
+        member.is_unreadable = true;
+        return member;
     }
-    g_autoptr(GDir) listing = depth < MAX_FOLDER_DEPTH ? g_dir_open(folder, 0, NULL) : NULL;
-    for (const char *name;
-         listing != NULL && files->len <= MAX_FILES && (name = g_dir_read_name(listing)) != NULL;) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (name[0] == '.' || strcmp(name, "__MACOSX") == 0 || belongs_to_otf2(path))
-            continue;
-        if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
-            g_ptr_array_add(files, g_steal_pointer(&path));
-        /* Symbolic links are followed only at the top, since deeper ones could form a loop. */
-        else if (g_file_test(path, G_FILE_TEST_IS_DIR) &&
-                 (depth == 0 || !g_file_test(path, G_FILE_TEST_IS_SYMLINK)))
-            list_folder(path, depth + 1, files, ctf_folders);
-    }
+    /* Score-P leaves its profile, which is a tar archive, beside each trace. */
+    const bool is_archive =
+        mg_archive_recognise(mg_input_get_head(input)) && !g_str_has_suffix(path, ".cubex");
+    g_autoptr(MgTextInput) text = mg_text_input_new(input);
+    const MgHead head = get_head(text);
+    const MgReader *converting = mg_formats_detect_recording(head);
+    const MgReader *reader = converting != NULL ? converting : mg_formats_detect(head);
+    if (reader == NULL &&
+        (mg_input_is_broken(input) || mg_formats_detect_foreign(path, head) != NULL))
+        refuse(input, head, &member.obstacle);
+    /* A table cannot join a timeline, and a stray CTF stream has no metadata. */
+    const bool is_trace = reader != NULL && (!reader->has_no_clock || is_alone) &&
+                          (reader->confirm == NULL || reader->confirm(head));
+    member.reader = is_trace && !is_archive && reader != &mg_ctf_reader ? reader : NULL;
+    member.needs_converter = converting != NULL;
+    member.may_be_trace = is_trace || is_archive || member.obstacle != NULL;
+    return member;
 }
 
 /* The files of a folder that will not be read. */
 typedef struct {
-    MgRepairs unread;
-    GError *foreign; /* about the first file whose format is known but not read */
+    MgRepairs bystanders; /* those that are no traces */
+    GError *obstacle;     /* the first */
 } Leftovers;
 
-static bool add_member(MgSurvey *survey, const char *path, const char *name, bool is_alone,
-                       Leftovers *leftovers, GError **error)
+static void add_member(MgSurvey *survey, const char *path, const char *name, bool is_alone,
+                       Leftovers *leftovers)
 {
-    g_autoptr(MgInput) input = mg_input_open(path, name, survey->builder, survey->progress, NULL);
-    g_autoptr(MgTextInput) text = input != NULL ? mg_text_input_new(input) : NULL;
-    const MgHead head = text != NULL ? get_head(text) : (MgHead){mg_span(""), mg_span("")};
-    const MgReader *converting = mg_formats_detect_recording(head);
-    const MgReader *reader = converting != NULL ? converting : mg_formats_detect(head);
-    /* A stray CTF stream has no metadata, and a table cannot join a timeline. */
-    const bool is_bystander = reader == NULL || reader == &mg_ctf_reader ||
-                              (reader->has_no_clock && !is_alone) ||
-                              (reader->confirm != NULL && !reader->confirm(head));
-    if (!is_bystander && (survey->forced == NULL || reader == survey->forced))
-        add_item(survey, path, name, reader)->needs_converter = converting != NULL;
+    g_auto(FolderMember) member = examine(survey, path, name, is_alone);
+    const MgPlace place = {name, 0};
+    if (member.reader != NULL && (survey->forced == NULL || member.reader == survey->forced))
+        add_item(survey, path, name, member.reader)->needs_converter = member.needs_converter;
+    else if (member.is_unreadable)
+        mg_builder_repair(survey->builder, &mg_repair_unreadable_member, 1, place);
+    else if (member.may_be_trace)
+        mg_builder_repair(survey->builder, &unread_file, 1, place);
     else
-        mg_repairs_add(&leftovers->unread, &unread_file, 1, (MgPlace){name, 0});
-    if (reader == NULL && leftovers->foreign == NULL &&
-        mg_formats_detect_foreign(path, head) != NULL)
-        mg_formats_refuse(path, name, head, &leftovers->foreign);
-    return mg_progress_check(survey->progress, error);
+        mg_repairs_add(&leftovers->bystanders, &unread_file, 1, place);
+    if (leftovers->obstacle == NULL)
+        leftovers->obstacle = g_steal_pointer(&member.obstacle);
 }
 
-static bool add_members(MgSurvey *survey, const char *folder, const char *name,
-                        const GPtrArray *files, size_t n_before, GError **error)
+static void count_hidden(const MgSurvey *survey, const char *path, const char *name,
+                         const GPtrArray *files)
 {
-    Leftovers leftovers = {0};
-    bool is_done = true;
-    for (guint i = 0; i < files->len && is_done; i++) {
-        g_autofree char *member =
-            mg_source_dup_name((const char *)files->pdata[i] + strlen(folder));
-        g_autofree char *full_name = g_build_filename(name, member, NULL);
-        is_done =
-            add_member(survey, files->pdata[i], full_name,
-                       files->len == 1 && survey->items.length == n_before, &leftovers, error);
+    for (guint i = 0; i < files->len; i++) {
+        g_autofree char *member_name = mg_folder_dup_member_name(path, name, files->pdata[i]);
+        g_auto(FolderMember) member = examine(survey, files->pdata[i], member_name, false);
+        mg_builder_repair(survey->builder, &hidden_trace, member.may_be_trace,
+                          (MgPlace){member_name, 0});
     }
-    /* Binaries and notes usually lie beside a CTF or OTF2 trace, so there they are no repair. */
-    bool expects_others = false;
-    for (size_t i = n_before; i < survey->items.length; i++)
-        expects_others |= survey->items.items[i].reader->opens_own_files;
-    if (!expects_others)
-        mg_builder_take_repairs(survey->builder, &leftovers.unread);
-    mg_repairs_clear(&leftovers.unread);
+}
 
-    g_autoptr(GError) foreign = leftovers.foreign;
-    if (!is_done || survey->items.length > n_before)
-        return is_done;
-    if (foreign != NULL)
-        return mg_fail(error, MG_ERROR_INPUT, "%s", foreign->message);
+static bool refuse_folder(const MgFolder *folder, const char *name, const GError *obstacle,
+                          GError **error)
+{
+    if (obstacle != NULL)
+        return mg_fail(error, MG_ERROR_INPUT, "%s", obstacle->message);
+    if (folder->failure != 0)
+        return mg_fail(error, MG_ERROR_INPUT,
+                       _("%s cannot be read: %s. Check its name and its permissions."),
+                       folder->failed_name, g_strerror(folder->failure));
     return mg_fail(error, MG_ERROR_INPUT,
                    _("%s holds no trace in a format that Margay reads; a CTF trace needs its "
                      "“metadata” file."),
                    name);
 }
 
-static bool add_folder(MgSurvey *survey, const char *folder, const char *name, GError **error)
+static bool add_folder(MgSurvey *survey, const char *path, const char *name, GError **error)
 {
-    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) ctf_folders = g_ptr_array_new_null_terminated(1, g_free, TRUE);
-    list_folder(folder, 0, files, ctf_folders);
-    if (files->len > MAX_FILES)
+    g_auto(MgFolder) folder = mg_folder_list(path, name);
+    const GPtrArray *files = folder.files;
+    if (files->len > MG_MAX_FOLDER_FILES)
         return mg_fail(
             error, MG_ERROR_LIMIT,
             _("%s holds more than %d files, which is Margay’s limit. Name the trace’s own folder."),
-            name, MAX_FILES);
-    g_ptr_array_sort(files, compare_names);
-    g_ptr_array_sort(ctf_folders, compare_names);
+            name, MG_MAX_FOLDER_FILES);
     const size_t n_before = survey->items.length;
-    if (ctf_folders->len > 0 && (survey->forced == NULL || survey->forced == &mg_ctf_reader))
-        add_item(survey, folder, name, &mg_ctf_reader)->folders =
-            g_strdupv((char **)ctf_folders->pdata);
-    return add_members(survey, folder, name, files, n_before, error);
+    if (folder.ctf_folders->len > 0 && (survey->forced == NULL || survey->forced == &mg_ctf_reader))
+        add_item(survey, path, name, &mg_ctf_reader)->folders =
+            g_strdupv((char **)folder.ctf_folders->pdata);
+    else if (folder.ctf_folders->len > 0)
+        mg_builder_repair(survey->builder, &unread_file, folder.ctf_folders->len,
+                          (MgPlace){name, 0});
+
+    Leftovers leftovers = {0};
+    for (guint i = 0; i < files->len && !mg_progress_is_cancelled(survey->progress); i++) {
+        g_autofree char *member_name = mg_folder_dup_member_name(path, name, files->pdata[i]);
+        add_member(survey, files->pdata[i], member_name,
+                   files->len == 1 && survey->items.length == n_before, &leftovers);
+    }
+    /* Binaries and notes usually lie beside a CTF or OTF2 trace, so there they are no repair. */
+    bool expects_others = false;
+    for (size_t i = n_before; i < survey->items.length; i++)
+        expects_others |= survey->items.items[i].reader->opens_own_files;
+    if (!expects_others)
+        mg_builder_take_repairs(survey->builder, &leftovers.bystanders);
+    mg_repairs_clear(&leftovers.bystanders);
+    mg_builder_take_repairs(survey->builder, &folder.skipped);
+    count_hidden(survey, path, name, folder.hidden);
+
+    g_autoptr(GError) obstacle = leftovers.obstacle;
+    return mg_progress_check(survey->progress, error) &&
+           (survey->items.length > n_before || refuse_folder(&folder, name, obstacle, error));
 }
 
 static MgScratch *add_scratch(MgSurvey *survey, GError **error)
@@ -185,7 +206,7 @@ static bool add_ctf_file(MgSurvey *survey, const char *path, const char *name, G
 {
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *folder_name = mg_source_dup_name(folder);
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || !is_ctf_folder(folder))
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || !mg_folder_is_ctf(folder))
         return mg_fail(error, MG_ERROR_INPUT,
                        _("%s is part of a CTF trace, whose “metadata” file is not beside it. Open "
                          "the trace’s whole folder."),
@@ -221,7 +242,7 @@ bool mg_survey_add(MgSurvey *survey, const char *path, GError **error)
     if (reader == &mg_ctf_reader || (reader == NULL && g_str_has_suffix(path, "/metadata")))
         return add_ctf_file(survey, path, name, error);
     if (reader == NULL) {
-        mg_formats_refuse(path, name, head, error);
+        refuse(input, head, error);
         return false;
     }
     survey->reaches_out |= reader->opens_own_files;
@@ -229,4 +250,11 @@ bool mg_survey_add(MgSurvey *survey, const char *path, GError **error)
     MgSurveyItem *item = add_item(survey, path, name, reader);
     item->input = mg_input_is_plain_file(input) ? NULL : g_steal_pointer(&input);
     return true;
+}
+
+bool mg_survey_takes_member(const char *path, bool is_alone)
+{
+    g_autoptr(MgBuilder) builder = mg_builder_new(path);
+    g_auto(FolderMember) member = examine(&(MgSurvey){builder}, path, path, is_alone);
+    return member.may_be_trace;
 }

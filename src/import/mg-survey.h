@@ -11,7 +11,8 @@ typedef struct {
     GStrv folders;  /* of CTF */
     MgInput *input; /* kept open if it cannot be opened twice */
     MgTime offset;
-    const char *fence;      /* see MgReach */
+    const char *fence; /* see MgReach */
+    bool is_read;
     bool is_left_to_others; /* of a team */
 } MgSurveyItem;
 
@@ -27,6 +28,8 @@ typedef struct {
 } MgSurvey;
 
 bool mg_survey_add(MgSurvey *survey, const char *path, GError **error);
+/* Whether a file that is found in a folder counts as a trace, be it one that cannot be read. */
+bool mg_survey_takes_member(const char *path, bool is_alone);
 /* Frees the items, and removes the files that were unpacked from archives. */
 void mg_survey_clear(MgSurvey *survey);
 

@@ -116,10 +116,12 @@ bool mg_study_has_path(MgStudy *study, const char *path)
     return is_found;
 }
 
-bool mg_study_check_spares(MgStudy *study, const char *path, GError **error)
+bool mg_study_check_settings_spared(const MgStudy *study, const char *path, GError **error)
 {
-    for (MgRunId run = 0; run < mg_study_count_runs(study); run++) {
-        if (!mg_output_check_spares(path, mg_get_paths(MG_AT(study, run)), error))
+    for (guint i = 0; i < study->choices->len; i++) {
+        const MgChoice *choice = study->choices->pdata[i];
+        if (choice->setting->type == MG_SETTING_PATH && choice->texts[0] != path &&
+            !mg_output_check_spares(path, (const char *const *)choice->texts, error))
             return false;
     }
     return true;

@@ -20,8 +20,9 @@ void mg_study_keep_runs(MgStudy *study, uint32_t n_kept);
 uint32_t mg_study_count_runs(const MgStudy *study);
 /* Whether any run has `path` among its files. */
 bool mg_study_has_path(MgStudy *study, const char *path);
-/* False if writing `path` would replace a file of any run. */
-bool mg_study_check_spares(MgStudy *study, const char *path, GError **error);
+/* False if writing `path` would replace a file that a setting names. If `path` is a setting's own
+ * text, as mg_get_text() lends it, that setting does not count. */
+bool mg_study_check_settings_spared(const MgStudy *study, const char *path, GError **error);
 
 /* `texts` end in NULL; none, or NULL, restores the default. On an error nothing changes. */
 bool mg_study_set(MgStudy *study, const MgSetting *setting, const char *const *texts,

@@ -185,6 +185,7 @@ typedef struct {
     /* Set when the writer is known to count in another unit than the one that was assumed. */
     bool may_be_milliseconds;
     bool needs_binaries; /* were looked for, so it depends on more than its own files */
+    GStrv included;      /* the paths of the files that its inputs named, or NULL */
     GMappedFile *file;   /* that the strings and columns lie in, or NULL where it owns them */
     char *cache_key;     /* NULL unless the cache has a copy */
 

@@ -4,6 +4,7 @@
 #include <lzma.h>
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #define GZIP_WINDOW_BITS (16 + MAX_WBITS)
 #define ZSTD_LONG_WINDOW_BITS 31
@@ -17,6 +18,7 @@ typedef enum {
 struct MgDecoder {
     Codec codec;
     bool is_complete;
+    bool lacks_memory;
     z_stream gzip;
     lzma_stream xz;
     ZSTD_DStream *zstd;
@@ -70,6 +72,11 @@ bool mg_decoder_is_complete(const MgDecoder *decoder)
     return decoder->is_complete;
 }
 
+bool mg_decoder_lacks_memory(const MgDecoder *decoder)
+{
+    return decoder->lacks_memory;
+}
+
 static bool run_gzip(MgDecoder *decoder, MgSpan *input, char *out, size_t *size)
 {
     z_stream *stream = &decoder->gzip;
@@ -91,6 +98,7 @@ static bool run_gzip(MgDecoder *decoder, MgSpan *input, char *out, size_t *size)
     *input = mg_span_skip(*input, input->length - stream->avail_in);
     *size -= stream->avail_out;
     decoder->is_complete = status == Z_STREAM_END;
+    decoder->lacks_memory = status == Z_MEM_ERROR;
     return status == Z_OK || status == Z_STREAM_END || status == Z_BUF_ERROR;
 }
 
@@ -105,6 +113,7 @@ static bool run_xz(MgDecoder *decoder, MgSpan *input, char *out, size_t *size)
     *input = mg_span_skip(*input, input->length - stream->avail_in);
     *size -= stream->avail_out;
     decoder->is_complete = status == LZMA_STREAM_END;
+    decoder->lacks_memory = status == LZMA_MEM_ERROR;
     return status == LZMA_OK || status == LZMA_STREAM_END || status == LZMA_BUF_ERROR;
 }
 
@@ -117,6 +126,7 @@ static bool run_zstd(MgDecoder *decoder, MgSpan *input, char *out, size_t *size)
     *size = to.pos;
     if (from.pos > 0 || to.pos > 0)
         decoder->is_complete = status == 0;
+    decoder->lacks_memory = ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation;
     return !ZSTD_isError(status);
 }
 

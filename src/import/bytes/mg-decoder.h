@@ -19,3 +19,5 @@ const char *mg_decoder_get_name(const MgDecoder *decoder);
 bool mg_decoder_run(MgDecoder *decoder, MgSpan *input, char *out, size_t *size);
 /* Whether the data so far ends where a stream may end. */
 bool mg_decoder_is_complete(const MgDecoder *decoder);
+/* Whether the last run failed for want of memory, and not for damage. */
+bool mg_decoder_lacks_memory(const MgDecoder *decoder);

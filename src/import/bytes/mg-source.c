@@ -1,6 +1,7 @@
 #include "import/bytes/mg-source.h"
 
 #include "base/mg-i18n.h"
+#include "base/mg-memory.h"
 #include "base/mg-text.h"
 #include "import/bytes/mg-decoder.h"
 
@@ -14,6 +15,7 @@
 #define RESOURCE_SCHEME "resource://"
 #define BUFFER_BYTES ((size_t)128 << 10)
 #define POLL_MS 100
+#define BYTES_BETWEEN_MEMORY_CHECKS ((uint64_t)4 << 20)
 
 struct MgSource {
     char *name;
@@ -24,6 +26,7 @@ struct MgSource {
     uint64_t size; /* 0 when unknown */
     uint64_t consumed;
     uint64_t produced;
+    uint64_t unchecked; /* handed on since memory was last looked at */
     bool ended;
     bool is_regular;
     MgSpan pending; /* read, and not yet handed on or decoded */
@@ -38,6 +41,14 @@ char *mg_source_dup_name(const char *path)
     g_autofree char *name = g_str_has_prefix(path, RESOURCE_SCHEME) ? g_path_get_basename(path)
                                                                     : g_filename_display_name(path);
     return mg_text_dup_printable(name);
+}
+
+bool mg_source_fail_for_memory(const char *name, GError **error)
+{
+    return mg_fail(error, MG_ERROR_LIMIT,
+                   _("%s needs more memory than Margay may have. Raise the limit of the job or of "
+                     "“ulimit -v”, or record a shorter trace."),
+                   name);
 }
 
 static bool fail_to_read(const MgSource *source, int number, GError **error)
@@ -146,6 +157,8 @@ static bool read_decoded(MgSource *source, char *out, size_t *size, GError **err
             return false;
         *size = room;
         if (!mg_decoder_run(source->decoder, &source->pending, out, size)) {
+            if (mg_decoder_lacks_memory(source->decoder))
+                return mg_source_fail_for_memory(source->name, error);
             g_autofree char *place = g_format_size(source->consumed - source->pending.length);
             return mg_fail(error, MG_ERROR_INPUT,
                            _("%s: the %s data is damaged within its first %s. Copy or compress "
@@ -164,9 +177,20 @@ static bool read_decoded(MgSource *source, char *out, size_t *size, GError **err
     return mg_progress_check(source->progress, error);
 }
 
+static bool check_memory(MgSource *source, size_t size, GError **error)
+{
+    source->unchecked += size;
+    if (source->unchecked < BYTES_BETWEEN_MEMORY_CHECKS)
+        return true;
+    source->unchecked = 0;
+    return !mg_memory_is_nearly_full() || mg_source_fail_for_memory(source->name, error);
+}
+
 bool mg_source_read(MgSource *source, char *out, size_t *size, GError **error)
 {
     g_return_val_if_fail(source != NULL && out != NULL && size != NULL, false);
+    if (!check_memory(source, *size, error))
+        return false;
     if (source->decoder != NULL)
         return read_decoded(source, out, size, error);
     if (source->pending.length == 0)

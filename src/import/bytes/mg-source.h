@@ -16,6 +16,8 @@ void mg_source_free(MgSource *source);
 
 /* `path` as messages show it. */
 char *mg_source_dup_name(const char *path);
+/* Sets the error for an input that outgrows the memory, and returns false. */
+bool mg_source_fail_for_memory(const char *name, GError **error);
 
 /* Sets `size`, the room at `out`, to the bytes written there: 0 only at the end. */
 bool mg_source_read(MgSource *source, char *out, size_t *size, GError **error);

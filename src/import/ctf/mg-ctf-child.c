@@ -5,9 +5,12 @@
 #include "import/mg-import.h"
 
 #include "base/mg-i18n.h"
+#include "base/mg-rescue.h"
 #include "import/ctf/mg-ctf-folder.h"
 #include "import/ctf/mg-ctf-untimed-packets.h"
 
+#include <signal.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -96,6 +99,8 @@ static bool fetch_messages(const Decoder *decoder, StreamPort *port)
         bt_message_iterator_next(port->iterator, &port->messages, &port->n_messages);
     if (status == BT_MESSAGE_ITERATOR_NEXT_STATUS_OK)
         return true;
+    if (status == BT_MESSAGE_ITERATOR_NEXT_STATUS_MEMORY_ERROR)
+        _exit(MG_CTF_NO_MEMORY);
     bt_current_thread_clear_error();
     /* A cut in a mended folder was already counted as a repair. */
     if (status != BT_MESSAGE_ITERATOR_NEXT_STATUS_END && !port->folder->is_mended)
@@ -261,12 +266,23 @@ static void raise_file_limit(void)
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
 }
 
+static void tell_parent(MgMishap mishap, const char *message, void *unused)
+{
+    if (mishap == MG_MISHAP_MEMORY)
+        _exit(MG_CTF_NO_MEMORY);
+}
+
 void mg_import_serve_if_child(int argc, char **argv)
 {
     const bool is_live = argc == 3 && strcmp(argv[1], MG_CTF_LIVE_OPTION) == 0;
     if (!is_live && (argc < 4 || strcmp(argv[1], MG_CTF_CHILD_OPTION) != 0))
         return;
     raise_file_limit();
+    mg_rescue_install(argv[0]);
+    mg_rescue_set_hook(tell_parent, NULL);
+    /* A library that hangs would never notice that the parent has gone. */
+    if (!is_live)
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
     mg_ctf_allow_untimed_packets();
     Decoder decoder = {mg_ctf_sender_new()};
     const bt_plugin *plugin = NULL;

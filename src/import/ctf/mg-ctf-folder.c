@@ -81,7 +81,7 @@ static void make_folder(const MgCtfFolder *folder, const char *path)
 {
     g_autofree char *metadata = g_build_filename(path, "metadata", NULL);
     g_autofree char *original = g_build_filename(folder->original, "metadata", NULL);
-    g_mkdir_with_parents(path, 0700);
+    g_mkdir(path, 0700);
     if (folder->metadata->len > 0)
         g_file_set_contents_full(metadata, folder->metadata->str, (gssize)folder->metadata->len,
                                  G_FILE_SET_CONTENTS_NONE, 0600, NULL);

@@ -2,6 +2,8 @@
 #include "import/ctf/mg-ctf-receiver.h"
 
 #include "base/mg-i18n.h"
+#include "base/mg-memory.h"
+#include "import/bytes/mg-source.h"
 #include "import/ctf/mg-ctf-pipe.h"
 #include "import/mg-scratch.h"
 
@@ -20,6 +22,8 @@ typedef enum {
     DONE,
     HUNG,
     BROKEN,
+    STARVED, /* of memory */
+    SHRUNK,
     STOPPED, /* cancelled, or past a limit */
 } Outcome;
 
@@ -39,7 +43,9 @@ static uint64_t measure_streams(GStrv folders)
         for (const char *name; listing != NULL && (name = g_dir_read_name(listing)) != NULL;) {
             g_autofree char *path = g_build_filename(*folder, name, NULL);
             GStatBuf status;
-            total += g_stat(path, &status) == 0 ? (uint64_t)status.st_size : 0;
+            total += g_stat(path, &status) == 0 && S_ISREG(status.st_mode)
+                         ? (uint64_t)status.st_size
+                         : 0;
         }
     }
     return total;
@@ -83,6 +89,8 @@ static Outcome take_messages(Listener *listener)
     }
     if (listener->pipe->is_broken)
         return BROKEN;
+    if (mg_memory_is_nearly_full())
+        return STARVED;
 
     /* No event is shorter than a bit: more than that, and the decoder is going round in circles. */
     const uint64_t n_events = mg_ctf_receiver_count_events(listener->receiver);
@@ -95,6 +103,13 @@ static bool explain(const MgImportJob *job, Outcome outcome, GError **error)
 {
     if (outcome == STOPPED)
         return mg_progress_check(job->progress, error) && mg_builder_check(job->builder, error);
+    if (outcome == STARVED)
+        return mg_source_fail_for_memory(job->name, error);
+    if (outcome == SHRUNK)
+        return mg_fail(error, MG_ERROR_INPUT,
+                       _("%s: a stream was cut short while it was read. Open the trace again, once "
+                         "nothing changes it any more."),
+                       job->name);
     return mg_fail(error, MG_ERROR_INPUT,
                    outcome == HUNG
                        ? _("%s: libbabeltrace2 hangs on this trace, whose metadata is probably "
@@ -108,17 +123,24 @@ static bool read_ctf(const MgImportJob *job, MgInput *unused, GError **error)
 {
     g_autoptr(MgScratch) scratch = mg_scratch_new(error);
     g_auto(MgCtfPipe) pipe = {0};
+    const uint64_t stream_bytes = measure_streams(job->folders);
     if (scratch == NULL || !start_child(job, scratch->path, &pipe, error))
         return false;
     g_autofree char *root = g_canonicalize_filename(job->path, NULL);
     g_autoptr(MgCtfReceiver) receiver = mg_ctf_receiver_new(job, root);
-    Listener listener = {job, receiver, &pipe, measure_streams(job->folders), PATIENCE_MS};
+    Listener listener = {job, receiver, &pipe, stream_bytes, PATIENCE_MS};
     Outcome outcome = LISTENING;
     while (outcome == LISTENING) {
         outcome = wait_for_bytes(&listener);
         outcome = outcome == LISTENING ? take_messages(&listener) : outcome;
     }
+    g_autoptr(GSubprocess) child = g_object_ref(pipe.child);
     mg_ctf_pipe_clear(&pipe);
+    if (outcome != STOPPED && measure_streams(job->folders) < stream_bytes)
+        outcome = SHRUNK;
+    else if (outcome == BROKEN && g_subprocess_get_if_exited(child) &&
+             g_subprocess_get_exit_status(child) == MG_CTF_NO_MEMORY)
+        outcome = STARVED;
     return outcome == DONE ? mg_ctf_receiver_finish(receiver, error) : explain(job, outcome, error);
 }
 

@@ -92,7 +92,8 @@ MgCtfReceiver *mg_ctf_receiver_new(const MgImportJob *job, const char *root)
         g_autofree char *path = g_canonicalize_filename(*folder, NULL);
         for (int i = 0; i < MAX_FOLDERS_UP && strrchr(path, '/') != path; i++) {
             *strrchr(path, '/') = '\0';
-            add_symbol_folder(receiver->symbol_folders, path);
+            if (mg_reach_admit(&(MgReach){job->reach.fence}, path))
+                add_symbol_folder(receiver->symbol_folders, path);
         }
     }
     return receiver;

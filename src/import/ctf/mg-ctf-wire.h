@@ -13,6 +13,8 @@
 /* The child writes its messages here, which leaves standard output for libraries to litter. */
 #define MG_CTF_WIRE_FD 3
 #define MG_CTF_MAX_MESSAGE 64000000
+/* The exit status of a child that has run out of memory. */
+#define MG_CTF_NO_MEMORY 12
 #define MG_CTF_NO_TIME INT64_MIN
 
 typedef enum {

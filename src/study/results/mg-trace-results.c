@@ -2,7 +2,12 @@
 
 #include "base/mg-error.h"
 #include "base/mg-i18n.h"
+#include "base/mg-output.h"
+#include "import/bytes/mg-spares.h"
 #include "study/mg-study.h"
+
+#include <elf.h>
+#include <stdio.h>
 
 const MgSetting mg_format_setting = {"format", MG_SETTING_TEXT, N_("FORMAT"),
                                      N_("Read the trace as FORMAT, whatever it looks like")};
@@ -78,6 +83,41 @@ const MgResultType mg_trace_result = {
     .compute = compute_trace,
     .free = (GDestroyNotify)mg_trace_unref,
 };
+
+static bool is_binary(const char *path)
+{
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rbe") : NULL;
+    if (file == NULL)
+        return false;
+    char magic[SELFMAG];
+    const bool is_elf = fread(magic, SELFMAG, 1, file) == 1 && memcmp(magic, ELFMAG, SELFMAG) == 0;
+    fclose(file);
+    return is_elf;
+}
+
+bool mg_trace_check_spares(const MgTrace *trace, const char *path, GError **error)
+{
+    g_return_val_if_fail(trace != NULL, false);
+    if (path != NULL && trace->needs_binaries && is_binary(path))
+        return mg_output_refuse(path, error);
+    return mg_output_check_spares(path, (const char *const *)trace->included, error);
+}
+
+bool mg_study_check_spares(MgStudy *study, const char *path, GError **error)
+{
+    g_return_val_if_fail(study != NULL, false);
+    if (path == NULL || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return true;
+    if (mg_is_set(MG_AT(study, 0), &mg_symbols_setting) && is_binary(path))
+        return mg_output_refuse(path, error);
+    for (MgRunId run = 0; run < mg_study_count_runs(study); run++) {
+        const MgTrace *trace = mg_get_trace(MG_AT(study, run));
+        if (!mg_spares_check(mg_get_paths(MG_AT(study, run)), path, error) ||
+            (trace != NULL && !mg_trace_check_spares(trace, path, error)))
+            return false;
+    }
+    return mg_study_check_settings_spared(study, path, error);
+}
 
 static void *compute_index(const MgInputs *inputs, GError **error)
 {

@@ -21,6 +21,12 @@ MG_DECLARE_RESULT(index, MgIndex)
 /* Reads the run as the settings say; with a `team`, only this process's share of it. */
 MgTrace *mg_run_import(const MgInputs *inputs, const MgTeam *team, GError **error);
 
+/* False if writing `path` would replace a file that the trace led to: one that it includes, or a
+ * binary that may have given it names. */
+bool mg_trace_check_spares(const MgTrace *trace, const char *path, GError **error);
+/* False if writing `path`, which may be NULL, would replace a file of any run or setting. */
+bool mg_study_check_spares(MgStudy *study, const char *path, GError **error);
+
 /* From --from and --to, for all resources. */
 static inline MgScope mg_get_range(const MgInputs *inputs)
 {
