@@ -1,9 +1,11 @@
 #include "app/shell/mg-preferences.h"
+#include "app/shell/mg-recovery.h"
 #include "app/shell/mg-shortcuts.h"
 #include "app/shell/mg-user-settings.h"
 #include "app/shell/mg-window.h"
 #include "base/mg-i18n.h"
 #include "base/mg-memory.h"
+#include "base/mg-rescue.h"
 #include "study/mg-workspace.h"
 #include "study/results/mg-trace-results.h"
 
@@ -63,16 +65,33 @@ static void quit(GSimpleAction *action, GVariant *unused, void *application)
     }
 }
 
+static void open_workspace(GSimpleAction *action, GVariant *path, void *application)
+{
+    MgWindow *window = mg_window_new(application);
+    MgStudy *study = mg_study_new();
+    mg_study_add_run(study, (const char *[]){g_variant_get_bytestring(path), NULL});
+    mg_window_open(window, study);
+    gtk_window_present(GTK_WINDOW(window));
+}
+
+static gboolean offer_recovery(void *application)
+{
+    if (gtk_application_get_active_window(application) != NULL)
+        mg_recovery_offer(gtk_application_get_active_window(application));
+    return G_SOURCE_REMOVE;
+}
+
 static void start_up(GtkApplication *application)
 {
-    static const GActionEntry actions[] = {{"new-window", open_window},
-                                           {"about", show_about},
-                                           {"preferences", show_preferences},
-                                           {"shortcuts", show_shortcuts},
-                                           {"quit", quit}};
+    static const GActionEntry actions[] = {
+        {"new-window", open_window},   {"open-workspace", open_workspace, "ay"},
+        {"about", show_about},         {"preferences", show_preferences},
+        {"shortcuts", show_shortcuts}, {"quit", quit}};
     g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions),
                                     application);
     mg_shortcuts_install(application);
+    mg_recovery_install(application);
+    g_idle_add(offer_recovery, application);
     mg_user_settings_follow_style();
     gtk_window_set_default_icon_name(MG_APPLICATION_ID);
 }
@@ -185,6 +204,7 @@ int main(int argc, char **argv)
 {
     mg_i18n_init();
     mg_import_serve_if_child(argc, argv);
+    mg_rescue_install("margay");
     mg_memory_share_heaps();
     g_set_application_name(_("Margay"));
     g_autoptr(AdwApplication) application =

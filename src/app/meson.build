@@ -39,6 +39,7 @@ app_sources = files(
   'shell/mg-preferences.c',
   'shell/mg-recent.c',
   'shell/mg-record-dialog.c',
+  'shell/mg-recovery.c',
   'shell/mg-shortcuts.c',
   'shell/mg-start-page.c',
   'shell/mg-user-settings.c',

@@ -2,7 +2,11 @@
 
 import json
 import os
+import resource
+import subprocess
+import sys
 
+import pytest
 from PIL import Image
 
 from desktop import PATIENCE, wait_for, xdotool
@@ -11,6 +15,11 @@ from paje import TWO_RANKS
 from windows import export, get_p, select, wait_for_bounds
 
 pytest_plugins = ["windows"]
+LONG_NAMES = """
+print("[")
+for i in range(20000):
+    print('{"ph": "i", "ts": 1, "pid": 1, "tid": 1, "name": "%d%s"},' % (i, "x" * 100000))
+"""
 
 
 def launch_ready(launch, *arguments):
@@ -25,6 +34,12 @@ def save(window, file, **where):
     wait_for(lambda: file.exists() and file.stat().st_ino != before, "the workspace")
     window.settle()
     return json.loads(file.read_text())
+
+
+def answer(window, heading, key):
+    window.find(heading, "label")
+    dialog = xdotool("search", "--onlyvisible", "--pid", window.process.pid).split()
+    xdotool("windowfocus", "--sync", max(dialog, key=int), "key", key)
 
 
 def list_notes(workspace):
@@ -64,9 +79,7 @@ def test_a_discarded_export_leaves_nothing(launch, tmp_path):
     window = launch_ready(launch, SAMPLE)
     window.activate("export-as-to", ("records", str(tmp_path / "records.csv.xz")))
     window.activate("close")
-    window.find("An Export Is Under Way", "label")
-    dialog = xdotool("search", "--onlyvisible", "--pid", window.process.pid).split()
-    xdotool("windowfocus", "--sync", max(dialog, key=int), "key", "alt+d")
+    answer(window, "An Export Is Under Way", "alt+d")
     assert window.process.wait(PATIENCE) == 0
     assert list(tmp_path.iterdir()) == []
 
@@ -111,3 +124,31 @@ def test_home_brings_back_the_p_of_the_whole(launch):
     wait_for(lambda: get_p(window) == "0.05")
     window.activate("zoom-all")
     wait_for(lambda: get_p(window) == "0.3", "the earlier p")
+
+
+@pytest.mark.skipif("MARGAY_SANITIZED" in os.environ, reason="the sanitizers reserve terabytes")
+def test_marks_outlast_a_want_of_memory(tmp_path, launch):
+    own = {"XDG_DATA_HOME": str(tmp_path)}
+    window = launch(SITES, env=own)
+    window.find("of the information", "label")
+    window.activate("mark-with-note", "precious")
+    wait_for(lambda: list(tmp_path.glob("margay/unsaved/*.margay")), "the copy")
+    os.mkfifo(tmp_path / "endless.json")
+    window.activate("compare-with", str(tmp_path / "endless.json"))
+    with open(tmp_path / "endless.json", "wb", buffering=0) as pipe:
+        with open(f"/proc/{window.process.pid}/statm") as sizes:
+            limit = int(sizes.read().split()[0]) * resource.getpagesize() + (200 << 20)
+        resource.prlimit(window.process.pid, resource.RLIMIT_AS, (limit, limit))
+        writer = subprocess.Popen([sys.executable, "-c", LONG_NAMES], stdout=pipe)
+    try:
+        answer(window, "Margay Must Close", "alt+c")
+        assert window.process.wait(PATIENCE) == 1
+    finally:
+        writer.kill()
+        writer.wait()
+
+    window = launch(env=own)
+    answer(window, "Marks Were Recovered", "Return")
+    window.find("of the information", "label")
+    assert list_notes(save(window, tmp_path / "w.margay", path="/window/2")) == ["precious"]
+    assert list(tmp_path.glob("margay/unsaved/*")) == []

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/shell/mg-recovery.h"
 #include "app/shell/mg-window.h"
 #include "app/widgets/mg-page.h"
 #include "study/mg-job.h"
@@ -19,6 +20,7 @@ struct _MgWindow {
     AdwViewStack *views; /* one for each MgPageType */
 
     MgSession *session;
+    MgRecovery *recovery;
     GPtrArray *watches;
     GHashTable *exports;       /* the jobs under way, by what they export */
     GtkWindow *closing_dialog; /* while the window waits for those to close */

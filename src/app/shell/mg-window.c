@@ -247,6 +247,7 @@ static void mg_window_dispose(GObject *object)
     MgWindow *self = MG_WINDOW(object);
     /* A field that loses the focus on the way out would still submit its value. */
     mg_window_remove_actions(self);
+    g_clear_pointer(&self->recovery, mg_recovery_free);
     g_clear_pointer(&self->watches, g_ptr_array_unref);
     g_clear_pointer(&self->exports, g_hash_table_unref);
     g_clear_pointer(&self->save_job, mg_job_drop);
@@ -293,6 +294,7 @@ static void mg_window_init(MgWindow *self)
                                                 type->name, _(type->title), type->icon),
             TRUE);
     }
+    self->recovery = mg_recovery_new(self->session);
     self->watches = g_ptr_array_new_with_free_func((GDestroyNotify)mg_watch_remove);
     self->exports = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)mg_job_drop);
     mg_window_add_actions(self);
