@@ -61,7 +61,7 @@ if python.found()
                   'commands', 'shaping', 'findings', 'workspace', 'traces', 'project', 'window',
                   'exploring', 'comparing', 'comparing_window', 'requests', 'patterns',
                   'requests_window', 'cache', 'scale', 'extremes', 'mpi', 'phases', 'recording', 'phases_window', 'random_window',
-                  'desktop_window', 'keeping_window', 'data', 'installing', 'manual']
+                  'desktop_window', 'keeping_window', 'members', 'mishaps', 'data', 'installing', 'manual']
     has_window = name == 'exploring' or name.endswith('window')
     if (has_window or name in ['data', 'installing']) and not get_option('gui')
       continue

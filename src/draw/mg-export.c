@@ -47,6 +47,7 @@ static bool write_table(const MgTableType *type, const MgInputs *inputs, const c
     if (output == NULL)
         return false;
     g_autoptr(MgWriter) writer = mg_writer_new(output, MG_WRITE_CSV, 0);
+    mg_writer_heed(writer, inputs->progress);
     mg_report_rows(writer, type, value);
     return mg_progress_check(inputs->progress, error) && mg_writer_finish(writer, error);
 }
