@@ -47,11 +47,46 @@ void mg_builder_add_spelled(MgBuilder *builder, MgStringId name, MgSpan text)
         mg_builder_add_text(builder, name, text);
 }
 
+static inline MgFieldsId get_next(const MgBuilder *builder, MgFieldsId field)
+{
+    return builder->field_keys.items[field].is_last ? MG_NO_FIELDS : field + 1;
+}
+
+static void copy_field(MgBuilder *builder, MgFieldsId field)
+{
+    const MgFieldKey key = builder->field_keys.items[field];
+    mg_builder_add_field(builder, key.name, key.type, builder->field_values.items[field]);
+}
+
+MgFieldsId mg_builder_merge_fields(MgBuilder *builder, MgFieldsId first, MgFieldsId second)
+{
+    if (first == MG_NO_FIELDS || second == MG_NO_FIELDS)
+        return first != MG_NO_FIELDS ? first : second;
+    const uint32_t merge = builder->n_merges++;
+    for (MgFieldsId at = second; at != MG_NO_FIELDS; at = get_next(builder, at))
+        mg_int_map_set(&builder->merge_by_name, builder->field_keys.items[at].name, merge);
+    for (MgFieldsId at = first; at != MG_NO_FIELDS; at = get_next(builder, at)) {
+        if (mg_int_map_get(&builder->merge_by_name, builder->field_keys.items[at].name) != merge)
+            copy_field(builder, at);
+    }
+    if (builder->open_fields == builder->field_keys.length)
+        return second;
+    for (MgFieldsId at = second; at != MG_NO_FIELDS; at = get_next(builder, at))
+        copy_field(builder, at);
+    return mg_builder_take_fields(builder);
+}
+
+void mg_builder_set_stack(MgBuilder *builder, MgFieldsId fields, MgStackId stack)
+{
+    builder->field_keys.items[fields].type = MG_FIELD_STACK;
+    builder->field_values.items[fields] = (MgFieldValue){.stack = stack};
+}
+
 static MgFieldsId find_field(const MgBuilder *builder, MgFieldsId field, MgStringId name)
 {
     const MgFieldKey *keys = builder->field_keys.items;
     while (field != MG_NO_FIELDS && keys[field].name != name)
-        field = keys[field].is_last ? MG_NO_FIELDS : field + 1;
+        field = get_next(builder, field);
     return field;
 }
 

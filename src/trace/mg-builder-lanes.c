@@ -43,12 +43,22 @@ typedef struct {
     MG_VECTOR(OpenState) open;
 } LaneScratch;
 
+/* Fields are merged by one thread, after the lanes are settled. Until then, a row that has those of
+ * both its ends holds this bit and the number of the pair. */
+#define TO_MERGE ((MgFieldsId)1 << 63)
+
+typedef struct {
+    MgFieldsId of_start;
+    MgFieldsId of_end;
+} FieldsPair;
+
 /* One lane's share of the work. */
 typedef struct {
     const MgOpenLane *source;
     MgRecords *records;
     MgLane *lane;
     uint64_t faults[N_FAULTS];
+    MG_VECTOR(FieldsPair) pairs;
 } LaneTask;
 
 typedef struct {
@@ -88,13 +98,16 @@ static Steps gather_steps(const MgBuilder *builder, LaneTask *task, LaneScratch 
         mg_step_list_unpack(&lane->steps, (MgLaneStep *)(void *)scratch->steps.items);
 
     const MgTime destroyed = builder->resource_ends.items[lane->resource];
+    const MgTime origin = builder->trace->origin - lane->base;
     MgTime previous = -MG_NEVER;
+    MgTime latest = -MG_NEVER;
     for (size_t i = 0; i < count; i++) {
         MgLaneStep *step = (MgLaneStep *)(void *)(scratch->steps.items + i * size);
         task->faults[UNSORTED] += step->time < previous;
         task->faults[AFTER_END] += step->time > destroyed;
         previous = step->time;
-        step->time -= builder->trace->origin;
+        latest = MAX(latest, step->time);
+        step->time -= origin;
     }
     /* Stable, because steps of one instant mean something only in the order written. */
     if (task->faults[UNSORTED] > 0)
@@ -103,7 +116,9 @@ static Steps gather_steps(const MgBuilder *builder, LaneTask *task, LaneScratch 
     task->faults[UNSORTED] *= !lane->allows_disorder;
 
     const bool ends_with_trace = destroyed == MG_NEVER || task->faults[AFTER_END] > 0;
-    const MgTime end = ends_with_trace ? builder->last_time : destroyed;
+    MgTime end = ends_with_trace ? builder->last_time : destroyed;
+    if (lane->stop != MG_NEVER)
+        end = MIN(end, MAX(lane->stop, latest) + lane->base);
     return (Steps){scratch->steps.items, count, end - builder->trace->origin, ends_with_trace};
 }
 
@@ -115,6 +130,41 @@ static inline MgRow add_row(MgRecords *records, MgLane *lane, const MgLaneStep *
     if (records->fields != NULL)
         records->fields[row] = step->fields;
     return row;
+}
+
+static inline void end_row(LaneTask *task, MgRow row, const MgLaneStep *step)
+{
+    task->records->end[row] = step->time;
+    if (G_LIKELY(step->fields == MG_NO_FIELDS))
+        return;
+    MgFieldsId *fields = &task->records->fields[row];
+    if (*fields == MG_NO_FIELDS) {
+        *fields = step->fields;
+    } else if (task->source->merges_fields) {
+        mg_vector_push(&task->pairs, (FieldsPair){*fields, step->fields});
+        *fields = TO_MERGE | (task->pairs.length - 1);
+    }
+}
+
+static void merge_fields(MgBuilder *builder, LaneTask *task)
+{
+    MgFieldsId *fields = task->records->fields;
+    for (MgRow row = task->lane->first_row; task->pairs.length > 0 && row < task->lane->end_row;
+         row++) {
+        if ((fields[row] & TO_MERGE) != 0) {
+            const FieldsPair pair = task->pairs.items[fields[row] & ~TO_MERGE];
+            fields[row] = mg_builder_merge_fields(builder, pair.of_start, pair.of_end);
+        }
+    }
+    g_free(task->pairs.items);
+}
+
+/* Whether the next step sets the same state again, only to give it fields. */
+static inline bool is_twin(const MgLaneStep *step, const MgLaneStep *end)
+{
+    return step->action == MG_STEP_SET && step + 1 < end && step[1].time == step->time &&
+           step[1].action == MG_STEP_SET && step[1].kind == step->kind &&
+           step->fields == MG_NO_FIELDS && step[1].fields != MG_NO_FIELDS;
 }
 
 /* Returns the new depth. Sets `overlaps` if a state ends before one that began inside it. */
@@ -133,10 +183,7 @@ static size_t end_named_state(LaneTask *task, const MgLaneStep *step, OpenState 
     for (; step->action == MG_STEP_UNWIND && depth > level; task->faults[UNFINISHED]++)
         states->end[open[--depth].row] = step->time;
 
-    const MgRow row = open[level - 1].row;
-    states->end[row] = step->time;
-    if (states->fields != NULL && states->fields[row] == MG_NO_FIELDS)
-        states->fields[row] = step->fields;
+    end_row(task, open[level - 1].row, step);
     *overlaps |= level < depth;
     memmove(&open[level - 1], &open[level], (depth - level) * sizeof *open);
     return depth - 1;
@@ -173,14 +220,14 @@ static bool settle_states(LaneTask *task, Steps steps, MgTime origin, LaneScratc
         }
         if (step->action == MG_STEP_POP) {
             if (depth > 0)
-                states->end[open[--depth].row] = step->time;
+                end_row(task, open[--depth].row, step);
             else
                 task->faults[STRAY_END]++;
             continue;
         }
         while (step->action != MG_STEP_PUSH && depth > 0)
             states->end[open[--depth].row] = step->time;
-        if (step->action == MG_STEP_RESET)
+        if (step->action == MG_STEP_RESET || is_twin(step, items + steps.count))
             continue;
         if (depth == MG_MAX_STATE_DEPTH)
             return false;
@@ -192,7 +239,7 @@ static bool settle_states(LaneTask *task, Steps steps, MgTime origin, LaneScratc
         states->end[open[--depth].row] = steps.end;
         task->faults[UNFINISHED] += open[depth].needs_end && steps.ends_with_trace;
     }
-    add_whole_states(task, &lane, origin);
+    add_whole_states(task, &lane, origin - task->source->base);
     if (needs_nesting)
         mg_nest_states(states, &lane);
     *task->lane = lane;
@@ -342,8 +389,10 @@ void mg_builder_settle_lanes(MgBuilder *builder, MgProgress *progress)
 
     mg_parallel_for(settling->tasks.length, settle_lane, settling);
 
-    for (size_t i = 0; i < settling->tasks.length; i++)
+    for (size_t i = 0; i < settling->tasks.length; i++) {
         report_faults(builder, &settling->tasks.items[i]);
+        merge_fields(builder, &settling->tasks.items[i]);
+    }
     if (settling->too_deep)
         mg_builder_exceed(builder, _("states open at once on a resource"), MG_MAX_STATE_DEPTH);
     for (int type = 0; type < MG_N_LANE_RECORDS; type++)

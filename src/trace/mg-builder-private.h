@@ -30,7 +30,10 @@ static inline uint32_t mg_choose_arena(MgLaneId lane)
 typedef struct {
     MgStepList steps; /* a variable's are not packed, but MgVariableSteps in its chunks */
     MgChunkList whole_states;
+    MgTime base; /* still to be added to its times, and to the next */
+    MgTime stop; /* or MG_NEVER */
     bool allows_disorder;
+    bool merges_fields;
     uint32_t arena;
     MgRow n_rows; /* the most that its steps can yield */
     MgRecordType type;
@@ -38,14 +41,24 @@ typedef struct {
     MgStringId track;
 } MgOpenLane;
 
+/* What the builder held when the current input began. */
+typedef struct {
+    MgTime first_time;
+    MgTime last_time;
+    size_t n_lanes;
+    size_t n_links;
+    size_t n_gaps;
+} MgEarlierInputs;
+
 struct MgBuilder {
     MgTrace *trace; /* holds what needs no settling: strings, kinds, repairs */
     GError *failure;
     MgTime offset;
     bool allows_disorder;
     bool is_for_cache;
-    MgTime first_time;
+    MgTime first_time; /* of the current input; of all of them once they are settled */
     MgTime last_time;
+    MgEarlierInputs earlier;
 
     MgStrings foreign_names;    /* the names that were not UTF-8 */
     GPtrArray *converted_names; /* the same names as UTF-8 */
@@ -69,6 +82,8 @@ struct MgBuilder {
     MG_VECTOR(MgFieldKey) field_keys;
     MG_VECTOR(MgFieldValue) field_values;
     MgFieldsId open_fields;
+    MgIntMap merge_by_name; /* the last merge whose second fields had that name */
+    uint32_t n_merges;
 };
 
 /* Makes the builder fail, because the trace has more than `limit` of `what` (translated). */

@@ -22,6 +22,7 @@ MgBuilder *mg_builder_new(const char *name)
     builder->converted_names = g_ptr_array_new_with_free_func(g_free);
     builder->first_time = MG_NEVER;
     builder->last_time = -MG_NEVER;
+    builder->earlier = (MgEarlierInputs){MG_NEVER, -MG_NEVER};
     mg_builder_add_resource(builder, MG_NONE, mg_span(""), mg_span(""));
     /* Row 0 is never used, so that it can mean "no fields". */
     mg_builder_add_field(builder, 0, MG_FIELD_TEXT, (MgFieldValue){0});
@@ -46,6 +47,7 @@ void mg_builder_free(MgBuilder *builder)
         mg_int_map_clear(&builder->lane_by_track[type]);
     mg_int_map_clear(&builder->sorted_parents);
     mg_int_map_clear(&builder->track_roles);
+    mg_int_map_clear(&builder->merge_by_name);
     mg_int_map_clear(&builder->stack_by_frame);
     g_free(builder->frames.items);
     g_free(builder->gaps.items);
@@ -109,6 +111,43 @@ void mg_builder_begin_input(MgBuilder *builder, MgTime offset, bool allows_disor
 {
     builder->offset = offset;
     builder->allows_disorder = allows_disorder;
+    MgEarlierInputs *earlier = &builder->earlier;
+    mg_builder_get_span(builder, &earlier->first_time, &earlier->last_time);
+    earlier->n_lanes = builder->lanes.length;
+    earlier->n_links = builder->links.length;
+    earlier->n_gaps = builder->gaps.length;
+    builder->first_time = MG_NEVER;
+    builder->last_time = -MG_NEVER;
+}
+
+static void move_input(MgBuilder *builder, MgTime base)
+{
+    for (size_t i = builder->earlier.n_lanes; i < builder->lanes.length; i++)
+        builder->lanes.items[i].base = base;
+    for (size_t i = builder->earlier.n_links; i < builder->links.length; i++) {
+        builder->links.items[i].start += base;
+        builder->links.items[i].end += base;
+    }
+    for (size_t i = builder->earlier.n_gaps; i < builder->gaps.length; i++) {
+        MgGap *gap = &builder->gaps.items[i];
+        gap->start = CLAMP(gap->start, builder->first_time, builder->last_time) + base;
+        gap->end = CLAMP(gap->end, builder->first_time, builder->last_time) + base;
+    }
+    builder->first_time += base;
+    builder->last_time += base;
+}
+
+bool mg_builder_end_input(MgBuilder *builder, MgTime base)
+{
+    if (builder->first_time == MG_NEVER)
+        return true;
+    for (size_t i = builder->earlier.n_lanes; i < builder->lanes.length; i++)
+        builder->lanes.items[i].stop = MIN(builder->lanes.items[i].stop, builder->last_time);
+    if (base > MG_TIME_MAX - builder->last_time || base < -MG_TIME_MAX - builder->first_time)
+        return false;
+    if (base != 0)
+        move_input(builder, base);
+    return true;
 }
 
 /* Moves `time` to the shared clock, and makes the trace span it. */
@@ -128,8 +167,8 @@ void mg_builder_cover(MgBuilder *builder, MgTime time)
 
 void mg_builder_get_span(const MgBuilder *builder, MgTime *first, MgTime *last)
 {
-    *first = builder->first_time;
-    *last = builder->last_time;
+    *first = MIN(builder->first_time, builder->earlier.first_time);
+    *last = MAX(builder->last_time, builder->earlier.last_time);
 }
 
 void mg_builder_end_resource(MgBuilder *builder, MgResourceId resource, MgTime time)
@@ -203,7 +242,8 @@ MgLaneId mg_builder_get_lane(MgBuilder *builder, MgRecordType type, MgResourceId
         return lane;
     lane = (MgLaneId)builder->lanes.length;
     mg_int_map_set(&builder->lane_by_track[type], key, lane);
-    mg_vector_push(&builder->lanes, (MgOpenLane){.allows_disorder = builder->allows_disorder,
+    mg_vector_push(&builder->lanes, (MgOpenLane){.stop = MG_NEVER,
+                                                 .allows_disorder = builder->allows_disorder,
                                                  .arena = mg_choose_arena(lane),
                                                  .type = type,
                                                  .resource = resource,
@@ -245,6 +285,14 @@ void mg_builder_end_state(MgBuilder *builder, MgLaneId lane, MgTime time, MgKind
                           MgFieldsId fields)
 {
     add_step(builder, lane, time, MG_STEP_END, kind, fields);
+}
+
+void mg_builder_close_state(MgBuilder *builder, MgLaneId lane, MgTime time, MgKindId kind,
+                            MgFieldsId fields)
+{
+    builder->lanes.items[lane].merges_fields = true;
+    add_step(builder, lane, time, kind != MG_NONE ? MG_STEP_END : MG_STEP_POP,
+             kind != MG_NONE ? kind : 0, fields);
 }
 
 void mg_builder_unwind_state(MgBuilder *builder, MgLaneId lane, MgTime time, MgKindId kind)
@@ -298,6 +346,11 @@ void mg_builder_set_variable(MgBuilder *builder, MgLaneId lane, MgTime time, dou
 void mg_builder_add_to_variable(MgBuilder *builder, MgLaneId lane, MgTime time, double change)
 {
     add_variable_step(builder, lane, time, change, true);
+}
+
+void mg_builder_stop_lane(MgBuilder *builder, MgLaneId lane, MgTime time)
+{
+    builder->lanes.items[lane].stop = admit(builder, time);
 }
 
 uint32_t mg_builder_count_states(const MgBuilder *builder, MgLaneId lane)
@@ -360,6 +413,7 @@ void mg_builder_take_table(MgBuilder *builder, MgModelTable table)
 MgTrace *mg_builder_finish(MgBuilder *builder, const char *format, MgProgress *progress,
                            GError **error)
 {
+    mg_builder_get_span(builder, &builder->first_time, &builder->last_time);
     if (builder->first_time == MG_NEVER)
         mg_builder_cover(builder, 0);
     MgTrace *trace = builder->trace;

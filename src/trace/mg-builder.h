@@ -13,6 +13,11 @@
 typedef struct MgBuilder MgBuilder;
 typedef uint32_t MgLaneId;
 
+/* In place of a count of states, for formats that say which state a link's end belongs to. */
+#define MG_STATE_THAT_BEGINS UINT32_MAX     /* at that time, or else the one that holds it */
+#define MG_STATE_THAT_ENDS (UINT32_MAX - 1) /* likewise */
+#define MG_NEXT_STATE (UINT32_MAX - 2)      /* the first to begin at that time or later */
+
 typedef struct {
     MgTime start;
     MgTime end;
@@ -55,6 +60,10 @@ void mg_builder_note_binaries(MgBuilder *builder);
 /* For the input that follows: what to add to its times, and whether its format lets records come in
  * any order, so that sorting them is no repair. */
 void mg_builder_begin_input(MgBuilder *builder, MgTime offset, bool allows_disorder);
+/* For an input that shares no lane with others, once it is read. What it leaves open ends with its
+ * own last record, and `base` is added to all its times, unless that takes them out of range: then
+ * the result is false. */
+bool mg_builder_end_input(MgBuilder *builder, MgTime base);
 /* The trace will go to the cache, so large columns are best written there in the first place. */
 void mg_builder_expect_cache(MgBuilder *builder);
 void mg_builder_suspect_milliseconds(MgBuilder *builder);
@@ -99,6 +108,10 @@ void mg_builder_add_integer(MgBuilder *builder, MgStringId name, int64_t value);
 /* As the number that `text` spells, in decimal or after 0x, or else as text. */
 void mg_builder_add_spelled(MgBuilder *builder, MgStringId name, MgSpan text);
 MgFieldsId mg_builder_take_fields(MgBuilder *builder);
+/* The fields of both; `second` holds where they share a name. None may be waiting to be taken. */
+MgFieldsId mg_builder_merge_fields(MgBuilder *builder, MgFieldsId first, MgFieldsId second);
+/* Makes the first of `fields` a stack, for formats that define their frames last. */
+void mg_builder_set_stack(MgBuilder *builder, MgFieldsId fields, MgStackId stack);
 /* These leave `value` alone, and return false, if there is no such field of that type. */
 bool mg_builder_find_integer(const MgBuilder *builder, MgFieldsId fields, MgStringId name,
                              int64_t *value);
@@ -113,6 +126,9 @@ void mg_builder_pop_state(MgBuilder *builder, MgLaneId lane, MgTime time);
 /* Ends the latest open state of `kind`, and no other. `fields` go to it if it has none. */
 void mg_builder_end_state(MgBuilder *builder, MgLaneId lane, MgTime time, MgKindId kind,
                           MgFieldsId fields);
+/* The same, but `fields` are merged with its own, and MG_NONE stands for any kind. */
+void mg_builder_close_state(MgBuilder *builder, MgLaneId lane, MgTime time, MgKindId kind,
+                            MgFieldsId fields);
 /* Ends the latest open state of `kind`, and all those inside it. */
 void mg_builder_unwind_state(MgBuilder *builder, MgLaneId lane, MgTime time, MgKindId kind);
 /* A state whose end is known. It may overlap others without nesting. */
@@ -120,7 +136,9 @@ void mg_builder_add_state(MgBuilder *builder, MgLaneId lane, MgTime start, MgTim
                           MgKindId kind, MgFieldsId fields);
 /* Ends every open state of the lane. */
 void mg_builder_reset_states(MgBuilder *builder, MgLaneId lane, MgTime time);
-/* Ends every open state, and begins one that lasts until further notice. */
+/* Ends every open state, and begins one that lasts until further notice. A state that is set twice
+ * at one instant, first without fields and then with them, is one state: StarPU writes its tasks
+ * so. */
 void mg_builder_set_state(MgBuilder *builder, MgLaneId lane, MgTime time, MgKindId kind,
                           MgFieldsId fields);
 void mg_builder_add_event(MgBuilder *builder, MgLaneId lane, MgTime time, MgKindId kind,
@@ -133,6 +151,9 @@ void mg_builder_add_gap(MgBuilder *builder, MgGap gap);
 /* A variable's lane holds one variable, named by the lane's track. It starts from 0. */
 void mg_builder_set_variable(MgBuilder *builder, MgLaneId lane, MgTime time, double value);
 void mg_builder_add_to_variable(MgBuilder *builder, MgLaneId lane, MgTime time, double change);
+
+/* The lane was not observed after `time`, so what is open ends there. The last call holds. */
+void mg_builder_stop_lane(MgBuilder *builder, MgLaneId lane, MgTime time);
 
 /* The states that have begun on `lane` so far. It tells apart the states of one instant, when the
  * builder looks for the state at a link's end or of a collective call (mg-state-finder.h). */

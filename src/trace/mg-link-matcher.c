@@ -6,7 +6,7 @@ const MgRepairSort mg_repair_link_without_end = {"link-without-end",
                                                  N_("A link never arrives; it was left out.")};
 const MgRepairSort mg_repair_link_without_start = {
     "link-without-start", N_("A link arrives that never left; it was left out.")};
-static const MgRepairSort backwards = {
+const MgRepairSort mg_repair_link_backwards = {
     "link-backwards", N_("A link arrives before it leaves, as when clocks differ; it was kept.")};
 
 /* The halves that wait under one key, all starts or all ends, form a queue. The table holds its
@@ -64,7 +64,7 @@ void mg_link_matcher_free(MgLinkMatcher *matcher)
 
 static void join(MgBuilder *builder, const MgLinkHalf *start, const MgLinkHalf *end)
 {
-    const MgFieldsId fields = start->fields != MG_NO_FIELDS ? start->fields : end->fields;
+    const MgFieldsId fields = mg_builder_merge_fields(builder, end->fields, start->fields);
     mg_builder_add_link(builder, &(MgLink){start->time,
                                            end->time,
                                            start->resource,
@@ -77,7 +77,7 @@ static void join(MgBuilder *builder, const MgLinkHalf *start, const MgLinkHalf *
     if (faulty->repair != NULL)
         mg_builder_repair(builder, faulty->repair, 1, faulty->place);
     if (end->time < start->time)
-        mg_builder_repair(builder, &backwards, 1, end->place);
+        mg_builder_repair(builder, &mg_repair_link_backwards, 1, end->place);
 }
 
 void mg_link_matcher_add(MgLinkMatcher *matcher, uint64_t scope, MgSpan key, const MgLinkHalf *half)

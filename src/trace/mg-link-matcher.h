@@ -12,7 +12,7 @@ typedef struct {
     MgResourceId resource;
     MgKindId kind; /* the link takes its kind and track from its start */
     MgStringId track;
-    MgFieldsId fields; /* and its fields too, if the start has any */
+    MgFieldsId fields; /* and the fields of both; the start's hold where they share a name */
     MgPlace place;
     /* Counted once for the link, if either half has it. */
     const MgRepairSort *repair;
@@ -30,5 +30,6 @@ void mg_link_matcher_finish(MgLinkMatcher *matcher);
 /* For readers that pair the halves themselves. */
 extern const MgRepairSort mg_repair_link_without_end;
 extern const MgRepairSort mg_repair_link_without_start;
+extern const MgRepairSort mg_repair_link_backwards;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgLinkMatcher, mg_link_matcher_free)

@@ -17,10 +17,15 @@ pytestmark = pytest.mark.skipif(
 )
 
 # By default pj_dump prints only up to the time on a file's last line, and so leaves out records of
-# these two. The counts here are its own, with --end past the last record.
+# these two. The counts here are its own, with --end past the last record. It lists each of
+# StarPU's 560 tasks twice, once with no length; Margay makes one state of the two.
 UNCLIPPED = {
     "public/pajeng/simgrid-fg126.trace": {"links": 6},
-    "recorded/paje/starpu-cholesky.paje": {"states": 9287, "events": 1330, "state_values": {}},
+    "recorded/paje/starpu-cholesky.paje": {
+        "states": 9287 - 560,
+        "events": 1330,
+        "state_values": {},
+    },
 }
 
 
