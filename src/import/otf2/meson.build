@@ -4,6 +4,8 @@ if otf2.found()
     'mg-otf2-definitions.c',
     'mg-otf2-events.c',
     'mg-otf2-files.c',
+    'mg-otf2-messages.c',
+    'mg-otf2-values.c',
     'mg-otf2-reader.c',
   )
 endif

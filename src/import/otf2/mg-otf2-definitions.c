@@ -4,8 +4,6 @@
 
 #include <math.h>
 
-#define UNDEFINED UINT64_MAX
-
 static const MgRepairSort undefined_region = {
     "undefined-region", N_("A region is used but never defined; it is named by its number.")};
 
@@ -101,7 +99,26 @@ static OTF2_CallbackCode on_group(void *data, OTF2_GroupRef id, OTF2_StringRef n
 static OTF2_CallbackCode on_comm(void *data, OTF2_CommRef id, OTF2_StringRef name,
                                  OTF2_GroupRef group, OTF2_CommRef parent, OTF2_CommFlag flags)
 {
-    return define(data, MG_OTF2_COMM, (MgOtf2Definition){id, name, group});
+    return define(data, MG_OTF2_COMM, (MgOtf2Definition){id, name, group, MG_OTF2_UNDEFINED});
+}
+
+static OTF2_CallbackCode on_inter_comm(void *data, OTF2_CommRef id, OTF2_StringRef name,
+                                       OTF2_GroupRef first, OTF2_GroupRef second,
+                                       OTF2_CommRef common, OTF2_CommFlag flags)
+{
+    return define(data, MG_OTF2_COMM, (MgOtf2Definition){id, name, first, second});
+}
+
+static OTF2_CallbackCode on_attribute(void *data, OTF2_AttributeRef id, OTF2_StringRef name,
+                                      OTF2_StringRef description, OTF2_Type type)
+{
+    return define(data, MG_OTF2_ATTRIBUTE, (MgOtf2Definition){id, name});
+}
+
+static OTF2_CallbackCode on_unknown(void *data)
+{
+    ((MgOtf2Definitions *)data)->n_unknown++;
+    return OTF2_CALLBACK_SUCCESS;
 }
 
 static OTF2_CallbackCode on_member(void *data, OTF2_MetricMemberRef id, OTF2_StringRef name,
@@ -112,6 +129,7 @@ static OTF2_CallbackCode on_member(void *data, OTF2_MetricMemberRef id, OTF2_Str
     return define(
         data, MG_OTF2_MEMBER,
         (MgOtf2Definition){id, name,
+                           .detail = (mode & OTF2_METRIC_TIMING_MASK) == OTF2_METRIC_TIMING_LAST,
                            .factor = pow(base == OTF2_BASE_BINARY ? 2 : 10, (double)exponent)});
 }
 
@@ -123,17 +141,17 @@ static OTF2_CallbackCode on_metric(void *data, OTF2_MetricRef id, uint8_t n_memb
     for (size_t i = 0; i < n_members; i++)
         mg_vector_push(&definitions->members, members[i]);
     return define(data, MG_OTF2_METRIC,
-                  (MgOtf2Definition){id, .parent = UNDEFINED, .n_members = n_members});
+                  (MgOtf2Definition){id, .parent = MG_OTF2_UNDEFINED, .n_members = n_members});
 }
 
 static OTF2_CallbackCode on_instance(void *data, OTF2_MetricRef id, OTF2_MetricRef metric,
                                      OTF2_LocationRef recorder, OTF2_MetricScope scope_type,
                                      uint64_t scope)
 {
-    return define(data, MG_OTF2_METRIC, (MgOtf2Definition){id, .parent = metric});
+    return define(data, MG_OTF2_METRIC, (MgOtf2Definition){id, scope, metric, scope_type});
 }
 
-bool mg_otf2_definitions_read(MgOtf2Definitions *definitions, OTF2_Reader *reader)
+bool mg_otf2_definitions_read(MgOtf2Definitions *definitions, OTF2_Reader *reader, bool may_be_cut)
 {
     g_return_val_if_fail(definitions != NULL && reader != NULL, false);
     OTF2_GlobalDefReader *source = OTF2_Reader_GetGlobalDefReader(reader);
@@ -149,6 +167,9 @@ bool mg_otf2_definitions_read(MgOtf2Definitions *definitions, OTF2_Reader *reade
     OTF2_GlobalDefReaderCallbacks_SetCallingContextCallback(callbacks, on_context);
     OTF2_GlobalDefReaderCallbacks_SetGroupCallback(callbacks, on_group);
     OTF2_GlobalDefReaderCallbacks_SetCommCallback(callbacks, on_comm);
+    OTF2_GlobalDefReaderCallbacks_SetInterCommCallback(callbacks, on_inter_comm);
+    OTF2_GlobalDefReaderCallbacks_SetAttributeCallback(callbacks, on_attribute);
+    OTF2_GlobalDefReaderCallbacks_SetUnknownCallback(callbacks, on_unknown);
     OTF2_GlobalDefReaderCallbacks_SetMetricMemberCallback(callbacks, on_member);
     OTF2_GlobalDefReaderCallbacks_SetMetricClassCallback(callbacks, on_metric);
     OTF2_GlobalDefReaderCallbacks_SetMetricInstanceCallback(callbacks, on_instance);
@@ -157,9 +178,11 @@ bool mg_otf2_definitions_read(MgOtf2Definitions *definitions, OTF2_Reader *reade
 
     /* A damaged file can make libotf2 loop for ever, so the number of records is bounded. */
     uint64_t n_read = 0;
+    uint64_t n_declared = 0;
+    OTF2_Reader_GetNumberOfGlobalDefinitions(reader, &n_declared);
     return OTF2_Reader_ReadGlobalDefinitions(reader, source, definitions->most_records, &n_read) ==
                OTF2_SUCCESS &&
-           n_read < definitions->most_records;
+           n_read < definitions->most_records && (!may_be_cut || n_read == n_declared);
 }
 
 void mg_otf2_definitions_clear(MgOtf2Definitions *definitions)
@@ -169,6 +192,7 @@ void mg_otf2_definitions_clear(MgOtf2Definitions *definitions)
         mg_int_map_clear(&definitions->indices[sort]);
     }
     g_free(definitions->members.items);
+    mg_int_map_clear(&definitions->memberships);
     mg_strings_clear(&definitions->strings);
 }
 
@@ -222,20 +246,58 @@ static uint64_t get_member(const MgOtf2Definitions *definitions, const MgOtf2Def
 {
     return group != NULL && index < group->n_members
                ? definitions->members.items[group->first_member + index]
-               : UNDEFINED;
+               : MG_OTF2_UNDEFINED;
+}
+
+static MgResourceId find_in_group(MgOtf2Definitions *definitions, const MgOtf2Definition *group,
+                                  uint64_t rank)
+{
+    const uint64_t world_rank = group->n_members > 0 ? get_member(definitions, group, rank) : rank;
+    return mg_otf2_get_resource(definitions, MG_OTF2_LOCATION,
+                                get_member(definitions,
+                                           mg_otf2_find(definitions, MG_OTF2_WORLD, group->parent),
+                                           world_rank));
+}
+
+static bool is_in_group(MgOtf2Definitions *definitions, MgOtf2Definition *group,
+                        MgResourceId thread)
+{
+    const MgBuilder *builder = definitions->builder;
+    for (size_t rank = 0; group->made == MG_NONE && rank < group->n_members; rank++) {
+        const MgResourceId member = find_in_group(definitions, group, rank);
+        if (member != MG_NONE)
+            mg_int_map_set(&definitions->memberships,
+                           mg_pair_key((uint32_t)group->id, mg_builder_get_parent(builder, member)),
+                           true);
+    }
+    group->made = true;
+    return mg_int_map_get(
+               &definitions->memberships,
+               mg_pair_key((uint32_t)group->id, mg_builder_get_parent(builder, thread))) != MG_NONE;
 }
 
 MgResourceId mg_otf2_find_rank(MgOtf2Definitions *definitions, uint64_t comm_id, uint32_t rank,
                                MgResourceId self)
 {
     const MgOtf2Definition *comm = mg_otf2_find(definitions, MG_OTF2_COMM, comm_id);
-    const MgOtf2Definition *group =
+    MgOtf2Definition *group =
         comm != NULL ? mg_otf2_find(definitions, MG_OTF2_GROUP, comm->parent) : NULL;
-    if (group == NULL || group->detail)
-        return group != NULL ? self : MG_NONE;
-    const uint64_t world_rank = group->n_members > 0 ? get_member(definitions, group, rank) : rank;
-    return mg_otf2_get_resource(definitions, MG_OTF2_LOCATION,
-                                get_member(definitions,
-                                           mg_otf2_find(definitions, MG_OTF2_WORLD, group->parent),
-                                           world_rank));
+    if (group == NULL)
+        return MG_NONE;
+    if (comm->detail == MG_OTF2_UNDEFINED)
+        return group->detail ? self : find_in_group(definitions, group, rank);
+    MgOtf2Definition *other = mg_otf2_find(definitions, MG_OTF2_GROUP, comm->detail);
+    if (other == NULL)
+        return MG_NONE;
+    /* A group may not list its members. */
+    const bool is_in_first = group->n_members > 0 ? is_in_group(definitions, group, self)
+                                                  : !is_in_group(definitions, other, self);
+    const MgOtf2Definition *remote = is_in_first ? other : group;
+    return remote->detail ? MG_NONE : find_in_group(definitions, remote, rank);
+}
+
+bool mg_otf2_joins_two_groups(const MgOtf2Definitions *definitions, uint64_t comm_id)
+{
+    const MgOtf2Definition *comm = mg_otf2_find(definitions, MG_OTF2_COMM, comm_id);
+    return comm != NULL && comm->detail != MG_OTF2_UNDEFINED;
 }

@@ -7,6 +7,8 @@
 #include "import/otf2/mg-otf2-files.h"
 
 #define EVENTS_PER_STEP 65536
+/* As many as a line ending adds. With more, local definitions cannot be told from cut ones. */
+#define MAX_BYTES_AFTER_DEFINITIONS 2
 
 static const MgRepairSort damaged_location = {
     "cut-stream", N_("A location’s file is missing, cut short or damaged; all that precedes the "
@@ -32,10 +34,15 @@ static OTF2_ErrorCode keep_quiet(void *data, const char *file, uint64_t line, co
     return code;
 }
 
+static bool are_usable(MgOtf2File definitions)
+{
+    return definitions.has_end && definitions.n_trailing <= MAX_BYTES_AFTER_DEFINITIONS;
+}
+
 /* Local definitions map the location's own ids to the global ones, and correct its clock. */
 static void read_local_definitions(OTF2_Reader *archive, uint64_t id, MgOtf2File file)
 {
-    OTF2_DefReader *source = file.is_whole ? OTF2_Reader_GetDefReader(archive, id) : NULL;
+    OTF2_DefReader *source = are_usable(file) ? OTF2_Reader_GetDefReader(archive, id) : NULL;
     uint64_t n_read = 0;
     if (source != NULL) {
         OTF2_Reader_ReadLocalDefinitions(archive, source, file.size, &n_read);
@@ -71,19 +78,43 @@ static void open_files(OTF2_Reader *archive)
     OTF2_Reader_OpenEvtFiles(archive);
 }
 
+static OTF2_Reader *open_stand_in(const Otf2Reader *reader, uint64_t id, bool trap,
+                                  const MgScratch *scratch)
+{
+    g_autofree char *anchor =
+        scratch != NULL ? mg_otf2_make_stand_in(reader->stem, id, trap, scratch) : NULL;
+    OTF2_Reader *archive = anchor != NULL ? OTF2_Reader_Open(anchor) : NULL;
+    if (archive != NULL) {
+        OTF2_Reader_SetSerialCollectiveCallbacks(archive);
+        OTF2_Reader_SelectLocation(archive, id);
+        open_files(archive);
+    }
+    return archive;
+}
+
+/* An end with bytes after it is real if reading stops there. */
+static bool are_whole(const Otf2Reader *reader, uint64_t id, MgOtf2File events)
+{
+    if (!events.has_end || events.n_trailing == 0)
+        return events.has_end;
+    g_autoptr(MgScratch) scratch = mg_scratch_new(NULL);
+    OTF2_Reader *archive = open_stand_in(reader, id, true, scratch);
+    if (archive == NULL)
+        return false;
+    uint64_t count = 0;
+    const bool stops = run_events(archive, id, events.size, NULL, &count) && count < events.size;
+    OTF2_Reader_Close(archive);
+    return stops;
+}
+
 /* The last event of a cut file may be half padding, so it is left out. */
 static void read_cut_events(Otf2Reader *reader, uint64_t id, MgOtf2File definitions, uint64_t size,
                             uint64_t *total)
 {
     g_autoptr(MgScratch) scratch = mg_scratch_new(NULL);
-    g_autofree char *anchor =
-        scratch != NULL ? mg_otf2_make_stand_in(reader->stem, id, scratch) : NULL;
-    OTF2_Reader *archive = anchor != NULL ? OTF2_Reader_Open(anchor) : NULL;
+    OTF2_Reader *archive = open_stand_in(reader, id, false, scratch);
     if (archive == NULL)
         return;
-    OTF2_Reader_SetSerialCollectiveCallbacks(archive);
-    OTF2_Reader_SelectLocation(archive, id);
-    open_files(archive);
     read_local_definitions(archive, id, definitions);
     uint64_t count = 0;
     run_events(archive, id, size, NULL, &count);
@@ -104,20 +135,23 @@ static void read_location(Otf2Reader *reader, const MgOtf2Definition *definition
                                            mg_builder_intern(builder, mg_span("Events")));
     location->open_contexts.length = 0;
     location->n_understood = 0;
-    location->collective_start = MG_TIME_MAX;
+    location->last_time = 0;
+    location->has_ended = false;
+    location->collective_start = location->pause_start = MG_TIME_MAX;
 
     const MgOtf2File definitions = mg_otf2_check_location_file(reader->stem, id, "def");
     const MgOtf2File events = mg_otf2_check_location_file(reader->stem, id, "evt");
     /* The declared number of events is often wrong, but 0 means that the location needs no file. */
     bool is_sound = events.size == 0 && definition->detail == 0;
     uint64_t total = 0;
-    if (events.is_whole) {
+    if (are_whole(reader, id, events)) {
         read_local_definitions(reader->archive, id, definitions);
         is_sound = run_events(reader->archive, id, events.size, reader, &total) &&
-                   (definitions.is_whole || definitions.size == 0);
+                   (are_usable(definitions) || definitions.size == 0);
     } else if (events.size > 0) {
         read_cut_events(reader, id, definitions, events.size, &total);
     }
+    mg_otf2_location_finish(location, !is_sound);
     total = MAX(total, location->n_understood);
     mg_builder_count_records(builder, total);
     mg_builder_repair(builder, &unread_record, is_sound ? total - location->n_understood : 0,
@@ -134,13 +168,16 @@ static bool read_archive(Otf2Reader *reader, GError **error)
     const MgOtf2File file = mg_otf2_check_file(definitions_path);
     g_auto(MgOtf2Definitions) definitions = {job->builder, job->root, file.size};
     OTF2_Reader_SetSerialCollectiveCallbacks(reader->archive);
-    if (!file.is_whole || !mg_otf2_definitions_read(&definitions, reader->archive))
+    if (!file.has_end ||
+        !mg_otf2_definitions_read(&definitions, reader->archive, file.n_trailing > 0))
         return mg_fail(
             error, MG_ERROR_INPUT,
             _("%s: the “.def” file beside it is missing or damaged. Copy the whole archive again."),
             job->name);
     mg_builder_repair(job->builder, &no_clock,
                       definitions.ticks_per_second == 0 && mg_team_takes(team, 0), MG_NOWHERE);
+    mg_builder_repair(job->builder, &unread_record,
+                      mg_team_takes(team, 0) ? definitions.n_unknown : 0, MG_NOWHERE);
     definitions.ticks_per_second =
         definitions.ticks_per_second > 0 ? definitions.ticks_per_second : 1000000000;
 
@@ -152,8 +189,9 @@ static bool read_archive(Otf2Reader *reader, GError **error)
             OTF2_Reader_SelectLocation(reader->archive, locations[i].id);
     }
     open_files(reader->archive);
-    g_autoptr(MgLinkMatcher) messages = mg_link_matcher_new(job->builder);
-    reader->location = (MgOtf2Location){&definitions, messages};
+    g_autoptr(MgOtf2Messages) messages = mg_otf2_messages_new(job->builder);
+    g_auto(MgOtf2Metrics) metrics = {&definitions};
+    reader->location = (MgOtf2Location){&definitions, messages, &metrics};
     for (size_t i = 0; i < count && !mg_progress_is_cancelled(job->progress) &&
                        mg_builder_check(job->builder, NULL);
          i++) {
@@ -166,8 +204,9 @@ static bool read_archive(Otf2Reader *reader, GError **error)
     reader->location = (MgOtf2Location){0};
     /* In a team, most messages have their other end in another process, so half a link is no
      * fault. */
+    mg_otf2_messages_finish(messages, team == NULL);
     if (team == NULL)
-        mg_link_matcher_finish(messages);
+        mg_builder_end_input(job->builder, 0);
     return mg_progress_check(job->progress, error);
 }
 

@@ -1,0 +1,41 @@
+/* Pairs MPI's sends with its receives. Between two processes, messages of one communicator and tag
+ * match in the order in which their sends and their receives were posted. That is not the order in
+ * the archive: threads have a file each, a receive is recorded when it completes, and a send may be
+ * cancelled later. So both are collected, and paired at the end. */
+#pragma once
+
+#include "trace/mg-builder.h"
+
+typedef struct MgOtf2Messages MgOtf2Messages;
+
+typedef struct {
+    MgResourceId sender; /* processes, or MG_NONE */
+    MgResourceId receiver;
+    uint32_t comm;
+    uint32_t tag;
+} MgOtf2Channel;
+
+typedef struct {
+    MgTime time;
+    MgFieldsId fields;
+    MgResourceId resource;
+    uint32_t n_states_begun; /* as in MgLink */
+} MgOtf2End;
+
+typedef enum {
+    MG_OTF2_POSTED, /* a receive */
+    MG_OTF2_CANCELLED,
+} MgOtf2RequestNews;
+
+MgOtf2Messages *mg_otf2_messages_new(MgBuilder *builder);
+void mg_otf2_messages_free(MgOtf2Messages *messages);
+
+/* `request` is NULL for a blocking call. */
+void mg_otf2_messages_add(MgOtf2Messages *messages, MgOtf2Channel channel, bool is_send,
+                          MgOtf2End end, const uint64_t *request);
+void mg_otf2_messages_note(MgOtf2Messages *messages, MgOtf2RequestNews news, MgResourceId thread,
+                           MgTime time, uint64_t request);
+/* Adds the links. Ends without a partner are repairs if `has_all_locations`. */
+void mg_otf2_messages_finish(MgOtf2Messages *messages, bool has_all_locations);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgOtf2Messages, mg_otf2_messages_free)
