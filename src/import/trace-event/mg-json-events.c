@@ -2,10 +2,9 @@
 
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
+#include "import/trace-event/mg-json-metadata.h"
 #include "import/trace-event/mg-json-pairs.h"
-#include "import/trace-event/mg-json-threads.h"
-
-#define MAX_STACK_DEPTH 10000
+#include "import/trace-event/mg-json-profiles.h"
 
 static const MgRepairSort missing_fields = {
     "missing-fields", N_("An event lacks its phase or a usable time; it was skipped.")};
@@ -14,24 +13,6 @@ static const MgRepairSort unknown_phase = {
 static const MgRepairSort bad_duration = {
     "bad-duration",
     N_("A complete event has no duration, or a negative one; it was given no length.")};
-static const MgRepairSort missing_frame = {
-    "missing-frame",
-    N_("A sample refers to a stack frame that the file lacks; its stack stops there.")};
-
-typedef struct {
-    MgKindId function; /* MG_NONE until the frame is defined */
-    MgStringId parent; /* or MG_NONE */
-    MgStackId stack;   /* MG_NONE until needed */
-} JsonFrame;
-
-typedef struct {
-    MgTime time;
-    double weight;
-    uint32_t process; /* or MG_NONE */
-    MgStringId tid;
-    MgStringId frame; /* or MG_NONE */
-    MgKindId name;
-} JsonSample;
 
 struct MgJsonEvents {
     MgBuilder *builder;
@@ -40,13 +21,14 @@ struct MgJsonEvents {
     MgTime last_time;
     MgStringId slice_track;
     MgStringId total_track;
+    MgStringId profiler_track;
     MgStringId event_track;
     MgStringId category_field;
     MgJsonPoints slices;
     MgJsonPoints flows;
-    MgStrings frame_ids;
-    MG_VECTOR(JsonFrame) frames; /* by id */
-    MG_VECTOR(JsonSample) samples;
+    MgJsonSamples samples;
+    MgJsonProfiles profiles;
+    MgJsonZeros zeros;
 };
 
 /* An event, with the values that every phase needs already parsed. */
@@ -56,6 +38,8 @@ typedef struct {
     MgTime time;
     uint32_t process;
     uint32_t thread;
+    MgTime duration; /* of a complete event; 0 if it has no usable one */
+    bool lacks_duration;
 } JsonEvent;
 
 MgJsonEvents *mg_json_events_new(const MgImportJob *job)
@@ -69,6 +53,10 @@ MgJsonEvents *mg_json_events_new(const MgImportJob *job)
     events->event_track = mg_builder_intern(builder, mg_span("Events"));
     events->category_field = mg_builder_intern(builder, mg_span("cat"));
     mg_builder_set_track_role(builder, events->total_track, MG_TRACK_ASIDE);
+    events->profiler_track = mg_builder_intern(builder, mg_span("Profiler"));
+    mg_builder_set_track_role(builder, events->profiler_track, MG_TRACK_ASIDE);
+    events->samples.threads = &events->threads;
+    events->profiles = (MgJsonProfiles){&events->samples, events->buffer};
     return events;
 }
 
@@ -79,9 +67,9 @@ void mg_json_events_free(MgJsonEvents *events)
     mg_json_threads_clear(&events->threads);
     g_free(events->slices.items);
     g_free(events->flows.items);
-    mg_strings_clear(&events->frame_ids);
-    g_free(events->frames.items);
-    g_free(events->samples.items);
+    mg_json_samples_clear(&events->samples);
+    mg_json_profiles_clear(&events->profiles);
+    mg_json_zeros_clear(&events->zeros);
     g_free(events);
 }
 
@@ -106,10 +94,9 @@ static inline MgKindId get_kind(MgJsonEvents *events, const MgJsonRecord *record
         events->builder, mg_json_get_text(mg_json_record_get(record, MG_KEY_NAME), events->buffer));
 }
 
-static inline bool get_time(const MgJsonRecord *record, MgJsonKey key, MgTime *time)
+static inline bool has_stack(const MgJsonRecord *record)
 {
-    return (record->present >> key & 1) != 0 &&
-           mg_time_parse(record->values[key].text, MG_UNIT_US, time) == MG_TIME_OK;
+    return (record->present & (1U << MG_KEY_SF | 1U << MG_KEY_STACK)) != 0;
 }
 
 static inline MgResourceId get_resource(MgJsonEvents *events, uint32_t task)
@@ -122,6 +109,19 @@ static MgFieldsId take_fields(MgJsonEvents *events, const JsonEvent *event)
 {
     MgBuilder *builder = events->builder;
     const MgJson args = get(event, MG_KEY_ARGS);
+    const bool is_end =
+        event->phase == 'E' || event->phase == 'e' || event->phase == 'F' || event->phase == 'f';
+    const uint32_t frame =
+        has_stack(event->record)
+            ? mg_json_samples_find_stack(&events->samples, event->record, events->buffer)
+            : MG_NONE;
+    if (frame != MG_NONE)
+        mg_builder_add_text(
+            builder, mg_builder_intern(builder, mg_span(is_end ? "end_stack" : MG_STACK_FIELD)),
+            get(event, MG_KEY_SF).text);
+    if (args.type != MG_JSON_OBJECT && args.text.length > 0 && !mg_span_is(args.text, "null"))
+        mg_builder_add_text(builder, mg_builder_intern(builder, mg_span("args")),
+                            mg_json_get_text(args, events->buffer));
     MgJson key;
     MgJson value;
     MgJsonCursor cursor = mg_json_enter(args);
@@ -132,14 +132,17 @@ static MgFieldsId take_fields(MgJsonEvents *events, const JsonEvent *event)
         else
             mg_builder_add_text(builder, name, mg_json_get_text(value, events->buffer));
     }
-    if (event->phase != 'E' && event->phase != 'e' && get(event, MG_KEY_CAT).text.length > 0)
+    if (!is_end && get(event, MG_KEY_CAT).text.length > 0)
         mg_builder_add_text(builder, events->category_field,
                             mg_json_get_text(get(event, MG_KEY_CAT), events->buffer));
     MgTime cpu_time = 0;
-    if (event->phase == 'X' && get_time(event->record, MG_KEY_TDUR, &cpu_time))
+    if (event->phase == 'X' && mg_json_record_get_time(event->record, MG_KEY_TDUR, &cpu_time))
         mg_builder_add_integer(builder, mg_builder_intern(builder, mg_span(MG_CPU_FIELD)),
                                cpu_time);
-    return mg_builder_take_fields(builder);
+    const MgFieldsId fields = mg_builder_take_fields(builder);
+    if (frame != MG_NONE)
+        mg_vector_push(&events->samples.uses, (MgJsonStackUse){fields, frame});
+    return fields;
 }
 
 static uint64_t mix(uint64_t hash, MgJson value)
@@ -147,15 +150,12 @@ static uint64_t mix(uint64_t hash, MgJson value)
     return (hash ^ mg_hash_bytes(value.text)) * UINT64_C(0x9E3779B97F4A7C15) + 1;
 }
 
-/* A plain id is local to its process for nestable slices, and global for the older S and F slices
- * and for flows. */
+/* Only id2.local belongs to a process. */
 static uint64_t identify(const JsonEvent *event)
 {
     const MgJson global = mg_json_find(get(event, MG_KEY_ID2), "global");
     const MgJson local = mg_json_find(get(event, MG_KEY_ID2), "local");
-    const bool is_local =
-        local.type != MG_JSON_ABSENT ||
-        (global.type == MG_JSON_ABSENT && (event->phase == 'b' || event->phase == 'e'));
+    const bool is_local = local.type != MG_JSON_ABSENT;
     const MgJson id = global.type != MG_JSON_ABSENT  ? global
                       : local.type != MG_JSON_ABSENT ? local
                                                      : get(event, MG_KEY_ID);
@@ -163,60 +163,75 @@ static uint64_t identify(const JsonEvent *event)
                get(event, MG_KEY_SCOPE));
 }
 
-static void add_point(MgJsonEvents *events, MgJsonPoints *points, const JsonEvent *event,
-                      uint64_t id, MgPointSort sort, MgFieldsId fields)
+static MgJsonPoint make_point(MgJsonEvents *events, const JsonEvent *event, uint64_t id,
+                              MgPointSort sort)
 {
-    const MgJsonPoint point = {id,
-                               event->time,
-                               fields,
-                               get_resource(events, event->thread),
-                               get_kind(events, event->record),
-                               sort,
-                               get(event, MG_KEY_NAME).text.length > 0};
-    mg_vector_push(points, point);
     mg_builder_cover(events->builder, event->time);
+    return (MgJsonPoint){.id = id,
+                         .time = event->time,
+                         .resource = get_resource(events, event->thread),
+                         .kind = get_kind(events, event->record),
+                         .sort = sort};
 }
 
+static void add_point(MgJsonEvents *events, MgJsonPoints *points, const JsonEvent *event,
+                      MgPointSort sort)
+{
+    MgJsonPoint point = make_point(events, event, identify(event), sort);
+    point.fields = take_fields(events, event);
+    point.is_named = get(event, MG_KEY_NAME).text.length > 0;
+    if (event->phase == 'f' && !mg_span_is(get(event, MG_KEY_BP).text, "e"))
+        point.binding = MG_BIND_NEXT;
+    mg_vector_push(points, point);
+}
+
+/* The names here are those of the slices, so they do not tell flows apart. */
 static void add_bound_flow(MgJsonEvents *events, const JsonEvent *event)
 {
     const bool comes_in = mg_span_is(get(event, MG_KEY_FLOW_IN).text, "true");
     const bool goes_out = mg_span_is(get(event, MG_KEY_FLOW_OUT).text, "true");
-    if (comes_in || goes_out)
-        add_point(events, &events->flows, event, mix(0, get(event, MG_KEY_BIND_ID)),
-                  !comes_in  ? MG_POINT_BEGIN
-                  : goes_out ? MG_POINT_STEP
-                             : MG_POINT_END,
-                  MG_NO_FIELDS);
+    if (!comes_in && !goes_out)
+        return;
+    MgJsonPoint point = make_point(events, event, mix(0, get(event, MG_KEY_BIND_ID)),
+                                   !comes_in  ? MG_POINT_BEGIN
+                                   : goes_out ? MG_POINT_STEP
+                                              : MG_POINT_END);
+    point.binding = event->phase == 'E' ? MG_BIND_ENDING : MG_BIND_ENCLOSING;
+    mg_vector_push(&events->flows, point);
+}
+
+/* Clang lists its sums as slices on made-up threads, and PyTorch's profiler its own window and
+ * costs on made-up processes. None of them is work. */
+static MgStringId choose_track(const MgJsonEvents *events, const JsonEvent *event)
+{
+    const MgSpan pid = get(event, MG_KEY_PID).text;
+    const MgSpan category = get(event, MG_KEY_CAT).text;
+    if (event->phase == 'X' && ((mg_span_is(category, "Trace") &&
+                                 (mg_span_is(pid, "Spans") || mg_span_is(pid, "Traces"))) ||
+                                (mg_span_is(category, "overhead") && mg_span_is(pid, "-1"))))
+        return events->profiler_track;
+    const bool is_total = mg_span_starts_with(get(event, MG_KEY_NAME).text, "Total ") &&
+                          mg_json_find(get(event, MG_KEY_ARGS), "avg ms").type != MG_JSON_ABSENT;
+    return is_total ? events->total_track : events->slice_track;
 }
 
 static void add_slice(MgJsonEvents *events, const JsonEvent *event)
 {
     MgBuilder *builder = events->builder;
-    const MgSpan name = get(event, MG_KEY_NAME).text;
-    /* Clang lists its sums as slices on made-up threads. */
-    const bool is_total = mg_span_starts_with(name, "Total ") &&
-                          mg_json_find(get(event, MG_KEY_ARGS), "avg ms").type != MG_JSON_ABSENT;
-    const MgLaneId lane =
-        mg_builder_get_lane(builder, MG_RECORD_STATE, get_resource(events, event->thread),
-                            is_total ? events->total_track : events->slice_track);
-    if (event->phase == 'E' && name.length == 0) {
-        mg_builder_pop_state(builder, lane, event->time);
-        return;
-    }
-    const MgKindId kind = get_kind(events, event->record);
+    const MgLaneId lane = mg_builder_get_lane(
+        builder, MG_RECORD_STATE, get_resource(events, event->thread), choose_track(events, event));
+    const bool is_bare_end = event->phase == 'E' && get(event, MG_KEY_NAME).text.length == 0;
+    const MgKindId kind = is_bare_end ? MG_NONE : get_kind(events, event->record);
     const MgFieldsId fields = take_fields(events, event);
-    MgTime duration = 0;
-    if (event->phase == 'X' && (!get_time(event->record, MG_KEY_DUR, &duration) || duration < 0))
+    if (event->lacks_duration)
         mg_builder_repair(builder, &bad_duration, 1, event->record->place);
     if (event->phase == 'X')
-        mg_builder_add_state(builder, lane, event->time, event->time + duration, kind, fields);
+        mg_builder_add_state(builder, lane, event->time, event->time + event->duration, kind,
+                             fields);
     else if (event->phase == 'B')
         mg_builder_push_state(builder, lane, event->time, kind, fields);
     else
-        mg_builder_end_state(builder, lane, event->time, kind, fields);
-    events->last_time = MAX(events->last_time, event->time + duration);
-    if (get(event, MG_KEY_BIND_ID).type != MG_JSON_ABSENT)
-        add_bound_flow(events, event);
+        mg_builder_close_state(builder, lane, event->time, kind, fields);
 }
 
 static void add_instant(MgJsonEvents *events, const JsonEvent *event)
@@ -237,17 +252,25 @@ static void add_counters(MgJsonEvents *events, const JsonEvent *event)
 {
     MgBuilder *builder = events->builder;
     const MgJson args = get(event, MG_KEY_ARGS);
-    const MgSpan id = get(event, MG_KEY_ID).text;
+    const MgJson id2 = get(event, MG_KEY_ID2);
+    const MgSpan id =
+        id2.type != MG_JSON_OBJECT
+            ? get(event, MG_KEY_ID).text
+            : mg_json_find(id2,
+                           mg_json_find(id2, "local").type != MG_JSON_ABSENT ? "local" : "global")
+                  .text;
     const MgSpan stem = mg_json_get_text(get(event, MG_KEY_NAME), events->buffer);
     g_autoptr(GString) name = g_string_new_len(stem.data, (gssize)stem.length);
     if (id.length > 0)
         g_string_append_printf(name, "[%.*s]", (int)id.length, id.data);
     const size_t stem_length = name->len;
+    bool is_empty = true;
     MgJson key;
     MgJson value;
     MgJsonCursor cursor = mg_json_enter(args);
     while (args.type == MG_JSON_OBJECT && mg_json_next_member(&cursor, &key, &value)) {
         double number = 0;
+        is_empty = false;
         if (!mg_text_parse_double(value.text, &number)) {
             mg_builder_repair(builder, &mg_repair_bad_value, 1, event->record->place);
             continue;
@@ -262,132 +285,142 @@ static void add_counters(MgJsonEvents *events, const JsonEvent *event)
                                                     get_resource(events, event->process), track),
                                 event->time, number);
     }
-}
-
-static void add_metadata(MgJsonEvents *events, const JsonEvent *event)
-{
-    const MgSpan subject = get(event, MG_KEY_NAME).text;
-    const MgJson name = mg_json_find(get(event, MG_KEY_ARGS), "name");
-    if (name.type != MG_JSON_ABSENT &&
-        (mg_span_is(subject, "process_name") || mg_span_is(subject, "thread_name")))
-        events->threads.tasks.items[subject.data[0] == 'p' ? event->process : event->thread].name =
-            mg_builder_intern(events->builder,
-                              mg_span_trim(mg_json_get_text(name, events->buffer)));
+    mg_builder_repair(builder, &mg_repair_bad_value, is_empty, event->record->place);
 }
 
 static void add_timed(MgJsonEvents *events, const JsonEvent *event)
 {
     const char phase = event->phase;
-    events->last_time = MAX(events->last_time, event->time);
+    events->last_time = MAX(events->last_time, event->time + event->duration);
+    if (get(event, MG_KEY_BIND_ID).type != MG_JSON_ABSENT)
+        add_bound_flow(events, event);
     if (phase == 'X' || phase == 'B' || phase == 'E')
         add_slice(events, event);
     else if (phase == 'b' || phase == 'S' || phase == 'e' || phase == 'F')
-        add_point(events, &events->slices, event, identify(event),
-                  phase == 'b' || phase == 'S' ? MG_POINT_BEGIN : MG_POINT_END,
-                  take_fields(events, event));
+        add_point(events, &events->slices, event,
+                  phase == 'b' || phase == 'S' ? MG_POINT_BEGIN : MG_POINT_END);
     else if (phase == 's' || phase == 't' || phase == 'f')
-        add_point(events, &events->flows, event, identify(event),
+        add_point(events, &events->flows, event,
                   phase == 's'   ? MG_POINT_BEGIN
                   : phase == 't' ? MG_POINT_STEP
-                                 : MG_POINT_END,
-                  phase != 'f' ? take_fields(events, event) : MG_NO_FIELDS);
+                                 : MG_POINT_END);
     else if (phase == 'C')
         add_counters(events, event);
-    else if (phase == 'P' && get(event, MG_KEY_SF).type != MG_JSON_ABSENT)
+    else if (phase == 'P' && has_stack(event->record))
         mg_json_events_add_sample(events, event->record);
-    else
+    else if (!mg_json_profiles_add(&events->profiles, event->record, event->thread, event->time))
         add_instant(events, event);
     mg_builder_repair(events->builder, &unknown_phase,
                       phase != 'X' && strchr("BEbeSFstfCPiInTpNODRcvV()=", phase) == NULL,
                       event->record->place);
 }
 
-void mg_json_events_add(MgJsonEvents *events, const MgJsonRecord *record)
+static inline bool parse_event(MgJsonEvents *events, const MgJsonRecord *record, JsonEvent *event)
 {
-    JsonEvent event = {record};
-    const MgSpan phase = get(&event, MG_KEY_PH).text;
-    event.phase = phase.length > 0 ? phase.data[0] : '\0';
-    if (event.phase == '\0' || (event.phase != 'M' && !get_time(record, MG_KEY_TS, &event.time))) {
-        mg_builder_repair(events->builder, &missing_fields, 1, record->place);
-        return;
-    }
+    *event = (JsonEvent){record};
+    const MgSpan phase = get(event, MG_KEY_PH).text;
+    event->phase = phase.length == 1 ? phase.data[0] : '?';
+    if (phase.length == 0 ||
+        (event->phase != 'M' && !mg_json_record_get_time(record, MG_KEY_TS, &event->time)))
+        return false;
+    event->lacks_duration =
+        event->phase == 'X' &&
+        (!mg_json_record_get_time(record, MG_KEY_DUR, &event->duration) || event->duration < 0);
+    if (event->lacks_duration)
+        event->duration = 0;
     /* uftrace leaves out the id of a main thread. */
-    const MgStringId pid = intern(events, get(&event, MG_KEY_PID));
-    const MgJson tid = get(&event, MG_KEY_TID);
-    event.process = mg_json_threads_find_process(&events->threads, pid);
-    event.thread = mg_json_threads_find(&events->threads, event.process,
-                                        tid.type != MG_JSON_ABSENT ? intern(events, tid) : pid);
-    if (event.phase == 'M')
-        add_metadata(events, &event);
-    else
-        add_timed(events, &event);
+    const MgStringId pid = intern(events, get(event, MG_KEY_PID));
+    const MgJson tid = get(event, MG_KEY_TID);
+    event->process = mg_json_threads_find_process(&events->threads, pid);
+    event->thread = mg_json_threads_find(&events->threads, event->process,
+                                         tid.type != MG_JSON_ABSENT ? intern(events, tid) : pid);
+    return true;
 }
 
-static MgStringId find_frame(MgJsonEvents *events, MgJson id)
+static void release_zeros(MgJsonEvents *events)
 {
-    if (id.type == MG_JSON_ABSENT || mg_span_is(id.text, "null"))
-        return MG_NONE;
-    const MgStringId frame = mg_strings_intern(&events->frame_ids, id.text);
-    mg_vector_cover(&events->frames, frame, (JsonFrame){MG_NONE, MG_NONE, MG_NONE});
-    return frame;
+    for (size_t i = 0; i < events->zeros.held.length; i++) {
+        const MgJsonZero *zero = events->zeros.held.items[i];
+        JsonEvent event;
+        if (mg_json_zeros_is_untimed(&events->zeros, zero->has_length))
+            mg_builder_repair(events->builder, &mg_repair_untimed, 1, zero->record.place);
+        else if (parse_event(events, &zero->record, &event))
+            add_timed(events, &event);
+    }
+    mg_json_zeros_clear(&events->zeros);
+}
+
+/* True if the event is dated 0, and has to wait. */
+static bool hold_zero(MgJsonEvents *events, const JsonEvent *event)
+{
+    if (event->time == 0) {
+        mg_json_zeros_hold(&events->zeros, event->record,
+                           event->duration > 0 || strchr("BbS", event->phase) != NULL);
+        return true;
+    }
+    /* An end is no evidence: it may be that of a long slice which did begin at 0. */
+    if (event->phase != 'E' && event->phase != 'e' && event->phase != 'F')
+        mg_json_zeros_note(&events->zeros, event->time, event->time + event->duration);
+    if (events->zeros.is_zero_real)
+        release_zeros(events);
+    return false;
+}
+
+void mg_json_events_add(MgJsonEvents *events, const MgJsonRecord *record)
+{
+    JsonEvent event;
+    if (!parse_event(events, record, &event))
+        mg_builder_repair(events->builder, &missing_fields, 1, record->place);
+    else if (event.phase == 'M')
+        mg_json_add_metadata(&events->threads, event.thread, record, events->buffer);
+    else if (events->zeros.is_zero_real || !hold_zero(events, &event))
+        add_timed(events, &event);
 }
 
 void mg_json_events_add_frame(MgJsonEvents *events, MgJson id, const MgJsonRecord *record)
 {
-    const MgStringId parent = find_frame(events, mg_json_record_get(record, MG_KEY_PARENT));
-    const MgStringId frame = find_frame(events, id);
+    const uint32_t parent =
+        mg_json_samples_find_frame(&events->samples, mg_json_record_get(record, MG_KEY_PARENT));
+    const uint32_t frame = mg_json_samples_find_frame(&events->samples, id);
     if (frame != MG_NONE)
-        events->frames.items[frame] = (JsonFrame){get_kind(events, record), parent, MG_NONE};
+        events->samples.frames.items[frame] =
+            (MgJsonFrame){get_kind(events, record), parent, MG_NONE};
 }
 
 void mg_json_events_add_sample(MgJsonEvents *events, const MgJsonRecord *record)
 {
     const MgJson pid = mg_json_record_get(record, MG_KEY_PID);
-    JsonSample sample = {
+    MgJsonSample sample = {
         .process = pid.type != MG_JSON_ABSENT
                        ? mg_json_threads_find_process(&events->threads, intern(events, pid))
                        : MG_NONE};
-    if (!get_time(record, MG_KEY_TS, &sample.time)) {
+    if (!mg_json_record_get_time(record, MG_KEY_TS, &sample.time)) {
         mg_builder_repair(events->builder, &missing_fields, 1, record->place);
         return;
     }
     if (!mg_text_parse_double(mg_json_record_get(record, MG_KEY_WEIGHT).text, &sample.weight))
         sample.weight = 1;
     sample.tid = intern(events, mg_json_record_get(record, MG_KEY_TID));
-    sample.frame = find_frame(events, mg_json_record_get(record, MG_KEY_SF));
+    sample.frame = mg_json_samples_find_stack(&events->samples, record, events->buffer);
     sample.name = get_kind(events, record);
-    mg_vector_push(&events->samples, sample);
+    mg_vector_push(&events->samples.samples, sample);
+    if (sample.time != 0)
+        mg_json_zeros_note(&events->zeros, sample.time, sample.time);
 }
 
-static MgStackId resolve_stack(MgJsonEvents *events, MgStringId id, int depth)
+void mg_json_events_note_overwriting(MgJsonEvents *events)
 {
-    if (id == MG_NONE)
-        return MG_NONE;
-    JsonFrame *frame = &events->frames.items[id];
-    if (frame->function == MG_NONE || depth == MAX_STACK_DEPTH) {
-        mg_builder_repair(events->builder, &missing_frame, 1, MG_NOWHERE);
-        return MG_NONE;
-    }
-    if (frame->stack == MG_NONE)
-        frame->stack = mg_builder_intern_stack(
-            events->builder, resolve_stack(events, frame->parent, depth + 1), frame->function);
-    return frame->stack;
+    mg_builder_add_gap(events->builder, (MgGap){-MG_TIME_MAX, -MG_TIME_MAX, events->threads.root});
 }
 
 void mg_json_events_finish(MgJsonEvents *events)
 {
     g_return_if_fail(events != NULL);
-    mg_json_join_slices(&events->slices, events->builder, events->last_time);
+    release_zeros(events);
+    const MgTime last_sample = mg_json_profiles_finish(&events->profiles);
+    /* First, since joining copies the fields that wait for their stacks. */
+    mg_json_samples_finish(&events->samples, &events->zeros);
+    mg_json_join_slices(&events->slices, events->builder, MAX(events->last_time, last_sample));
     mg_json_join_flows(&events->flows, events->builder);
-    for (size_t i = 0; i < events->samples.length; i++) {
-        const JsonSample *sample = &events->samples.items[i];
-        const MgStackId stack = resolve_stack(events, sample->frame, 0);
-        const MgResourceId resource = get_resource(
-            events, mg_json_threads_find(&events->threads, sample->process, sample->tid));
-        mg_builder_add_sample(events->builder, resource, sample->time,
-                              stack != MG_NONE ? events->frames.items[sample->frame].function
-                                               : sample->name,
-                              stack, sample->weight);
-    }
     mg_json_threads_finish(&events->threads);
 }

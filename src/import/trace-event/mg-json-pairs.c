@@ -15,12 +15,33 @@ static int compare_points(const void *first, const void *second, void *by_sort)
     return by_sort != NULL ? (int)a->sort - (int)b->sort : 0;
 }
 
+static inline bool are_partners(const MgJsonPoint *a, const MgJsonPoint *b)
+{
+    return !a->is_named || !b->is_named || a->kind == b->kind;
+}
+
+/* The place in `open`, from 1, of the slice that `end` closes; or 0. */
+static size_t find_beginning(const MgBuilder *builder, const MgJsonPoint *open, size_t depth,
+                             const MgJsonPoint *end)
+{
+    const MgResourceId process = mg_builder_get_parent(builder, end->resource);
+    size_t elsewhere = 0;
+    for (size_t level = depth; level > 0 && depth - level < MAX_SEARCH; level--) {
+        if (!are_partners(&open[level - 1], end))
+            continue;
+        if (mg_builder_get_parent(builder, open[level - 1].resource) == process)
+            return level;
+        elsewhere = MAX(elsewhere, level);
+    }
+    return elsewhere;
+}
+
 static void add_slice(MgBuilder *builder, MgStringId track, const MgJsonPoint *begin, MgTime end,
                       MgFieldsId end_fields)
 {
     mg_builder_add_state(
         builder, mg_builder_get_lane(builder, MG_RECORD_STATE, begin->resource, track), begin->time,
-        end, begin->kind, begin->fields != MG_NO_FIELDS ? begin->fields : end_fields);
+        end, begin->kind, mg_builder_merge_fields(builder, begin->fields, end_fields));
 }
 
 void mg_json_join_slices(MgJsonPoints *points, MgBuilder *builder, MgTime last_time)
@@ -36,13 +57,11 @@ void mg_json_join_slices(MgJsonPoints *points, MgBuilder *builder, MgTime last_t
     size_t depth = 0;
     for (size_t i = 0; i < points->length; i++) {
         const MgJsonPoint point = points->items[i];
-        size_t level = depth;
-        while (point.is_named && level > 0 && depth - level < MAX_SEARCH &&
-               open[level - 1].kind != point.kind)
-            level--;
+        const size_t level =
+            point.sort == MG_POINT_END ? find_beginning(builder, open, depth, &point) : 0;
         if (point.sort == MG_POINT_BEGIN) {
             open[depth++] = point;
-        } else if (level > 0 && depth - level < MAX_SEARCH) {
+        } else if (level > 0) {
             add_slice(builder, track, &open[level - 1], point.time, point.fields);
             memmove(&open[level - 1], &open[level], (depth-- - level) * sizeof *open);
         } else {
@@ -56,25 +75,98 @@ void mg_json_join_slices(MgJsonPoints *points, MgBuilder *builder, MgTime last_t
     }
 }
 
+/* The latest point from which a flow goes on. */
+typedef struct {
+    MgJsonPoint point;
+    bool is_owed_an_end;
+} FlowSource;
+
+typedef struct {
+    MgBuilder *builder;
+    MgStringId track;
+    MG_VECTOR(FlowSource) sources; /* of the current id, one for each name */
+} FlowJoining;
+
+static FlowSource *find_source(const FlowJoining *joining, const MgJsonPoint *point)
+{
+    const size_t count = joining->sources.length;
+    for (size_t i = count; i > 0 && count - i < MAX_SEARCH; i--) {
+        if (are_partners(&joining->sources.items[i - 1].point, point))
+            return &joining->sources.items[i - 1];
+    }
+    return NULL;
+}
+
+static void add_link(const FlowJoining *joining, FlowSource *source, const MgJsonPoint *to)
+{
+    static const uint32_t states[] = {[MG_BIND_ENCLOSING] = MG_STATE_THAT_BEGINS,
+                                      [MG_BIND_ENDING] = MG_STATE_THAT_ENDS,
+                                      [MG_BIND_NEXT] = MG_NEXT_STATE};
+    const MgJsonPoint *from = &source->point;
+    const bool has_name = *mg_builder_get_kind_name(joining->builder, from->kind) != '\0';
+    const MgFieldsId fields = mg_builder_merge_fields(joining->builder, to->fields, from->fields);
+    mg_builder_add_link(joining->builder, &(MgLink){from->time,
+                                                    to->time,
+                                                    from->resource,
+                                                    to->resource,
+                                                    has_name ? from->kind : to->kind,
+                                                    joining->track,
+                                                    fields,
+                                                    {states[from->binding], states[to->binding]}});
+    source->is_owed_an_end = false;
+}
+
+/* Where an id is used again at the instant that its flow ends, that end comes first. */
+static void bring_end_forward(MgJsonPoint *begin, const MgJsonPoint *limit)
+{
+    for (MgJsonPoint *at = begin + 1;
+         at < limit && at - begin < MAX_SEARCH && at->id == begin->id && at->time == begin->time;
+         at++) {
+        if (at->sort == MG_POINT_END && are_partners(begin, at)) {
+            const MgJsonPoint end = *at;
+            memmove(begin + 1, begin, (size_t)(at - begin) * sizeof *at);
+            *begin = end;
+            return;
+        }
+    }
+}
+
+static void follow_flow(FlowJoining *joining, MgJsonPoint *point, const MgJsonPoint *limit)
+{
+    FlowSource *source = find_source(joining, point);
+    if (point->sort == MG_POINT_BEGIN && source != NULL && source->is_owed_an_end)
+        bring_end_forward(point, limit);
+    if (point->sort != MG_POINT_BEGIN && source != NULL)
+        add_link(joining, source, point);
+    else if (point->sort != MG_POINT_BEGIN)
+        mg_builder_repair(joining->builder, &mg_repair_link_without_start, 1, MG_NOWHERE);
+    if (point->sort == MG_POINT_END)
+        return;
+    const FlowSource next = {*point, point->sort == MG_POINT_BEGIN};
+    if (source == NULL) {
+        mg_vector_push(&joining->sources, next);
+        return;
+    }
+    mg_builder_repair(joining->builder, &mg_repair_link_without_end, source->is_owed_an_end,
+                      MG_NOWHERE);
+    *source = next;
+}
+
 void mg_json_join_flows(MgJsonPoints *points, MgBuilder *builder)
 {
     g_return_if_fail(points != NULL && builder != NULL);
-    const MgStringId track = mg_builder_intern(builder, mg_span("Flows"));
+    if (points->length == 0)
+        return;
+    FlowJoining joining = {builder, mg_builder_intern(builder, mg_span("Flows"))};
     g_qsort_with_data(points->items, (int)points->length, sizeof(MgJsonPoint), compare_points,
                       points);
-    for (size_t i = 0; i < points->length; i++) {
-        const MgJsonPoint *point = &points->items[i];
-        const bool has_source =
-            i > 0 && point[-1].id == point->id && point[-1].sort != MG_POINT_END;
-        const bool has_target =
-            i + 1 < points->length && point[1].id == point->id && point[1].sort != MG_POINT_BEGIN;
-        if (point->sort != MG_POINT_END && has_target)
-            mg_builder_add_link(builder,
-                                &(MgLink){point->time, point[1].time, point->resource,
-                                          point[1].resource, point->kind, track, point->fields});
-        mg_builder_repair(builder, &mg_repair_link_without_end,
-                          point->sort == MG_POINT_BEGIN && !has_target, MG_NOWHERE);
-        mg_builder_repair(builder, &mg_repair_link_without_start,
-                          point->sort != MG_POINT_BEGIN && !has_source, MG_NOWHERE);
+    const MgJsonPoint *limit = points->items + points->length;
+    for (MgJsonPoint *point = points->items; point < limit; point++) {
+        follow_flow(&joining, point, limit);
+        while ((point + 1 == limit || point[1].id != point->id) && joining.sources.length > 0)
+            mg_builder_repair(builder, &mg_repair_link_without_end,
+                              joining.sources.items[--joining.sources.length].is_owed_an_end,
+                              MG_NOWHERE);
     }
+    g_free(joining.sources.items);
 }

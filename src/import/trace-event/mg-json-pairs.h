@@ -10,18 +10,28 @@ typedef enum {
     MG_POINT_END,
 } MgPointSort;
 
+/* The slice that a flow's point belongs to. */
+typedef enum {
+    MG_BIND_ENCLOSING,
+    MG_BIND_ENDING,
+    MG_BIND_NEXT,
+} MgPointBinding;
+
 typedef struct {
-    uint64_t id; /* a hash of all that identifies it */
+    uint64_t id; /* a hash of all that identifies it, but its name */
     MgTime time;
     MgFieldsId fields;
     MgResourceId resource;
     uint32_t kind : MG_KIND_BITS;
     uint32_t sort : 2;
-    uint32_t is_named : 1;
+    uint32_t binding : 2;
+    uint32_t is_named : 1; /* then only points of that name, or of none, are its partners */
 } MgJsonPoint;
 
 typedef MG_VECTOR(MgJsonPoint) MgJsonPoints;
 
-/* Joins beginnings and ends into states. A slice that never ends lasts until `last_time`. */
+/* Joins beginnings and ends into states. A slice that never ends lasts until `last_time`. An end
+ * prefers a beginning in its own process, since processes often number their slices alike. */
 void mg_json_join_slices(MgJsonPoints *points, MgBuilder *builder, MgTime last_time);
+/* A flow stays open after an end, so it may fan out to several. */
 void mg_json_join_flows(MgJsonPoints *points, MgBuilder *builder);

@@ -4,15 +4,24 @@
 #include "import/trace-event/mg-json-events.h"
 
 #include "base/mg-i18n.h"
+#include "base/mg-scan.h"
 #include "import/text/mg-text-input.h"
 
 #define MAX_PIECE_BYTES 256000000
+/* Each one costs a pass over the rest of the file. */
+#define MAX_ENDLESS_EVENTS 16
 
 static const MgRepairSort malformed = {
     "malformed-json", N_("The JSON is malformed; reading went on at the next event.")};
 static const MgRepairSort unread_section = {
     "unread-section",
     N_("The file also holds the kernel’s trace, as systemTraceEvents; that was left out.")};
+static const MgRepairSort unread_power = {
+    "unread-power",
+    N_("The file also holds measures of power, as powerTraceAsString; they were left out.")};
+static const MgRepairSort unusable_base = {
+    "bad-base-time", N_("The time that the file counts from is out of range, or given twice with "
+                        "different values; its events may be misplaced.")};
 
 typedef enum {
     OUTSIDE,
@@ -30,6 +39,9 @@ typedef struct {
     bool has_document;
     bool has_events;
     bool is_lost; /* after malformed text, until the next event */
+    bool was_lost;
+    bool has_base;
+    MgTime base; /* what the file's times count from */
     uint64_t n_events;
     MgPlace place;
 } JsonOutline;
@@ -74,6 +86,38 @@ static bool read_list_piece(JsonOutline *reader, MgJsonCursor *cursor)
     return true;
 }
 
+static void set_base(JsonOutline *reader, MgJson value, MgTimeUnit unit)
+{
+    MgTime base = 0;
+    if (value.type == MG_JSON_ABSENT)
+        return;
+    if (mg_time_parse(value.text, unit, &base) != MG_TIME_OK ||
+        (reader->has_base && base != reader->base)) {
+        mg_builder_repair(reader->job->builder, &unusable_base, 1, reader->place);
+        return;
+    }
+    reader->base = base;
+    reader->has_base = true;
+}
+
+static void take_member(JsonOutline *reader, MgSpan key, MgJson value)
+{
+    const bool has_content = value.text.length > strlen("null");
+    if (mg_span_is(key, "systemTraceEvents")) {
+        mg_builder_repair(reader->job->builder, &unread_section, has_content, reader->place);
+    } else if (mg_span_is(key, "powerTraceAsString")) {
+        mg_builder_repair(reader->job->builder, &unread_power, has_content, reader->place);
+    } else if (mg_span_is(key, "baseTimeNanoseconds")) { /* PyTorch */
+        set_base(reader, value, MG_UNIT_NS);
+    } else if (mg_span_is(key, "beginningOfTime")) { /* Clang */
+        set_base(reader, value, MG_UNIT_US);
+    } else if (mg_span_is(key, "viztracer_metadata")) {
+        set_base(reader, mg_json_find(value, "baseTimeNanoseconds"), MG_UNIT_NS);
+        if (mg_span_is(mg_json_find(value, "overflow").text, "true"))
+            mg_json_events_note_overwriting(reader->events);
+    }
+}
+
 static bool read_member(JsonOutline *reader, MgJsonCursor *cursor)
 {
     MgJson key;
@@ -92,8 +136,8 @@ static bool read_member(JsonOutline *reader, MgJsonCursor *cursor)
         reader->section = IN_FRAMES;
     else if (!mg_json_read_value(cursor, &value))
         return false;
-    else if (mg_span_is(key.text, "systemTraceEvents") && value.text.length > 4)
-        mg_builder_repair(reader->job->builder, &unread_section, 1, reader->place);
+    else
+        take_member(reader, key.text, value);
     reader->has_events |= reader->section == IN_EVENTS;
     return true;
 }
@@ -113,10 +157,11 @@ static bool open_document(JsonOutline *reader, MgJsonCursor *cursor)
     return true;
 }
 
-/* Stops before the next object that opens a line or follows another. */
+/* Stops before the next object that opens a line or follows another, or at which reading failed. */
 static bool find_next_event(JsonOutline *reader, MgJsonCursor *cursor)
 {
-    for (char last = '\0'; cursor->at < cursor->end; cursor->at++) {
+    const bool is_at_event = mg_span_starts_with(mg_span_between(cursor->at, cursor->end), "{\"");
+    for (char last = is_at_event ? '}' : '\0'; cursor->at < cursor->end; cursor->at++) {
         const char c = *cursor->at;
         if (c == '{' && (last == '\n' || last == '}')) {
             reader->is_lost = false;
@@ -139,6 +184,13 @@ static bool read_piece(JsonOutline *reader, MgJsonCursor *cursor)
                                           : read_list_piece(reader, cursor);
 }
 
+static void lose_track(JsonOutline *reader)
+{
+    mg_builder_repair(reader->job->builder, &malformed, 1, reader->place);
+    reader->is_lost = reader->was_lost = true;
+    reader->section = reader->section == IN_SAMPLES ? IN_SAMPLES : IN_EVENTS;
+}
+
 /* Returns the length of the whole pieces at the start of `text`, which is `offset` into the file.
  */
 static size_t read_pieces(JsonOutline *reader, MgSpan text, uint64_t offset)
@@ -153,10 +205,38 @@ static size_t read_pieces(JsonOutline *reader, MgSpan text, uint64_t offset)
             continue;
         if (cursor.at == cursor.end)
             return (size_t)(start - text.data);
-        mg_builder_repair(reader->job->builder, &malformed, 1, reader->place);
-        reader->is_lost = true;
-        reader->section = reader->section == IN_SAMPLES ? IN_SAMPLES : IN_EVENTS;
+        lose_track(reader);
         cursor.at = MAX(cursor.at, start + 1);
+    }
+}
+
+/* An event that is open at the end of the file was either cut, or never closed an array and took in
+ * the events after it. Returns the length up to the first of those, or 0. */
+static size_t measure_endless_event(MgSpan text)
+{
+    const char *own = mg_span_find(text, "\"ph\"");
+    const char *next =
+        own != NULL ? mg_span_find(mg_span_between(own + 1, mg_span_end(text)), "\"ph\"") : NULL;
+    for (size_t depth = 1; next != NULL && next > own; next--) {
+        depth += (size_t)((*next == '}') - (*next == '{'));
+        if (depth == 0)
+            return (size_t)(next - text.data);
+    }
+    return 0;
+}
+
+static void rescue_events(JsonOutline *reader, MgTextInput *input, uint64_t offset)
+{
+    for (int i = 0; i < MAX_ENDLESS_EVENTS && reader->section == IN_EVENTS && !reader->is_lost;
+         i++) {
+        const MgSpan text = mg_text_input_get_head(input);
+        size_t length = measure_endless_event(text);
+        if (length == 0)
+            return;
+        mg_builder_repair(reader->job->builder, &malformed, 1, reader->place);
+        length += read_pieces(reader, mg_span_skip(text, length), offset + length);
+        mg_text_input_consume(input, length);
+        offset += length;
     }
 }
 
@@ -180,6 +260,7 @@ static bool read_text(JsonOutline *reader, MgTextInput *input, GError **error)
                mg_text_input_fetch(input))
             continue;
     }
+    rescue_events(reader, input, offset);
     /* The format lets a bare array go unclosed. */
     const bool is_open = reader->section != OUTSIDE && reader->has_document;
     if (!reader->is_lost && (is_open || mg_text_input_get_head(input).length > 0))
@@ -191,8 +272,9 @@ static bool read_json(const MgImportJob *job, MgInput *bytes, GError **error)
 {
     g_autoptr(MgTextInput) input = mg_text_input_new(bytes);
     static const char *const key_names[MG_KEY_OTHER] = {
-        "ph",  "name",  "cat", "pid",     "tid",     "ts",       "dur", "tdur",   "args",  "id",
-        "id2", "scope", "s",   "bind_id", "flow_in", "flow_out", "sf",  "weight", "parent"};
+        "ph",      "name",     "cat", "pid",    "tid",    "ts", "dur",
+        "tdur",    "args",     "id",  "id2",    "scope",  "s",  "bind_id",
+        "flow_in", "flow_out", "sf",  "weight", "parent", "bp", "stack"};
     g_autoptr(MgJsonEvents) events = mg_json_events_new(job);
     JsonOutline reader = {job, events, .place = {job->label, 0, true}};
     for (size_t i = 0; i < G_N_ELEMENTS(key_names); i++)
@@ -201,21 +283,38 @@ static bool read_json(const MgImportJob *job, MgInput *bytes, GError **error)
     mg_strings_clear(&reader.keys);
     if (!is_read || !mg_text_input_finish(input, error))
         return false;
-    if (!reader.has_events || (reader.n_events > 0 && !mg_json_events_has_any(events)))
+    if (!reader.has_events ||
+        ((reader.n_events > 0 || reader.was_lost) && !mg_json_events_has_any(events)))
         return mg_fail(error, MG_ERROR_INPUT,
                        _("%s is JSON, but not in the Trace Event format: it lists no events with a "
                          "“ph” and a “ts”."),
                        job->name);
     mg_builder_count_records(job->builder, reader.n_events);
     mg_json_events_finish(events);
+    if (!mg_builder_end_input(job->builder, reader.base))
+        mg_builder_repair(job->builder, &unusable_base, 1, (MgPlace){job->label});
     return true;
+}
+
+/* Lines of logs begin with a bracket too, so all of the head must read as the items of one list. */
+static bool is_list_of_values(MgSpan items)
+{
+    g_autofree char *copy = g_malloc0(items.length + 1 + MG_SCAN_BYTES);
+    memcpy(copy, items.data, items.length);
+    MgJsonCursor cursor = {copy, copy + items.length};
+    MgJson value;
+    size_t count = 0;
+    while (mg_json_read_value(&cursor, &value) && mg_json_take(&cursor, ','))
+        count++;
+    return (mg_json_take(&cursor, ']') || count > 0) && cursor.at == cursor.end;
 }
 
 static bool recognise_json(MgHead head)
 {
     MgSpan text = mg_span_trim(head.text);
     if (mg_span_take(&text, "["))
-        return mg_span_trim(text).length == 0 || strchr("{]", mg_span_trim(text).data[0]) != NULL;
+        return mg_span_trim(text).length == 0 || strchr("{]", mg_span_trim(text).data[0]) != NULL ||
+               is_list_of_values(text);
     return mg_span_take(&text, "{") && mg_span_starts_with(mg_span_trim(text), "\"");
 }
 

@@ -35,10 +35,21 @@ static inline bool read_string(MgJsonCursor *cursor, MgJson *value)
     return true;
 }
 
+/* An object where no value is due is the next event, after one whose brackets never close. */
+static inline bool is_value_due(const char *at, bool is_in_object)
+{
+    do
+        at--;
+    while (g_ascii_isspace(*at));
+    return is_in_object ? *at == ':' : *at == ',' || *at == '[';
+}
+
 static bool read_container(MgJsonCursor *cursor, MgJson *value)
 {
     const char *start = cursor->at;
     size_t depth = 0;
+    uint64_t curly = 0; /* a bit for each of the innermost levels */
+    size_t n_known = 0; /* of those bits */
     do {
         const char c = *cursor->at;
         if (c == '\0')
@@ -49,7 +60,19 @@ static bool read_container(MgJsonCursor *cursor, MgJson *value)
             continue;
         }
         /* Setting one bit turns square brackets into curly ones. */
-        depth += (size_t)(((c | 0x20) == '{') - ((c | 0x20) == '}'));
+        if ((c | 0x20) == '{') {
+            if (n_known > 0 && !is_value_due(cursor->at, curly & 1))
+                return false;
+            curly = curly << 1 | (c == '{');
+            n_known += n_known < 64;
+            depth++;
+        } else if ((c | 0x20) == '}') {
+            if (n_known > 0 && (curly & 1) != (c == '}'))
+                return false;
+            curly >>= 1;
+            n_known -= n_known > 0;
+            depth--;
+        }
         cursor->at++;
     } while (depth > 0);
     *value = (MgJson){*start == '{' ? MG_JSON_OBJECT : MG_JSON_ARRAY,
@@ -105,10 +128,23 @@ static bool take_code_unit(MgSpan *text, uint64_t *unit)
     return true;
 }
 
+static bool has_only_escapes(MgSpan text)
+{
+    for (uint64_t unit = 0; text.length > 1;) {
+        if (text.data[0] != '\\')
+            text = mg_span_skip(text, 1);
+        else if (strchr("\"'\\/bfnrt", text.data[1]) != NULL)
+            text = mg_span_skip(text, 2);
+        else if (!take_code_unit(&text, &unit))
+            return false;
+    }
+    return true;
+}
+
 MgSpan mg_json_get_text(MgJson value, GString *buffer)
 {
     static const char letters[] = "bfnrt";
-    if (value.type != MG_JSON_ESCAPED_STRING)
+    if (value.type != MG_JSON_ESCAPED_STRING || !has_only_escapes(value.text))
         return value.type != MG_JSON_ABSENT ? value.text : mg_span("");
     g_string_truncate(buffer, 0);
     for (MgSpan text = value.text; text.length > 0;) {

@@ -42,7 +42,7 @@ static inline bool mg_json_take(MgJsonCursor *cursor, char wanted)
     return is_there;
 }
 
-/* Of an object or array, only the nesting is checked. */
+/* Of an object or array, only the brackets are checked. */
 bool mg_json_read_value(MgJsonCursor *cursor, MgJson *value);
 /* Reads `"key":`, after a comma if there is one. */
 bool mg_json_read_key(MgJsonCursor *cursor, MgJson *key);
@@ -58,7 +58,14 @@ static inline bool mg_json_next_member(MgJsonCursor *cursor, MgJson *key, MgJson
     return mg_json_read_key(cursor, key) && mg_json_read_value(cursor, value);
 }
 
+static inline bool mg_json_next_item(MgJsonCursor *cursor, MgJson *value)
+{
+    mg_json_take(cursor, ',');
+    return mg_json_read_value(cursor, value);
+}
+
 /* The member `key` of `object`; absent if `object` is no JSON object, or lacks it. */
 MgJson mg_json_find(MgJson object, const char *key);
-/* A string's text, unescaped into `buffer` if it has to be; any other value as it is written. */
+/* A string's text, unescaped into `buffer` if it has to be; any other value as it is written.
+ * A string with an escape that JSON lacks is a Windows path, and keeps all its backslashes. */
 MgSpan mg_json_get_text(MgJson value, GString *buffer);

@@ -14,7 +14,7 @@ static uint32_t find_task(MgJsonThreads *threads, uint32_t process, MgStringId i
     uint32_t task = mg_int_map_get(&threads->by_ids, mg_pair_key(process, id));
     if (task == MG_NONE) {
         task = (uint32_t)threads->tasks.length;
-        mg_vector_push(&threads->tasks, (MgJsonTask){id, MG_NONE, process, MG_NONE});
+        mg_vector_push(&threads->tasks, (MgJsonTask){id, MG_NONE, MG_NONE, process, MG_NONE});
         mg_int_map_set(&threads->by_ids, mg_pair_key(process, id), task);
         if (process != MG_NONE)
             mg_int_map_set(&threads->by_tid, id, task);
@@ -53,8 +53,21 @@ MgResourceId mg_json_threads_get_resource(MgJsonThreads *threads, uint32_t index
     return task->resource;
 }
 
+/* PyTorch labels its process "CPU", which tells nothing unless a device was traced too. */
+static bool has_telling_labels(const MgJsonThreads *threads)
+{
+    for (size_t i = 0; i < threads->tasks.length; i++) {
+        const MgJsonTask *task = &threads->tasks.items[i];
+        if (task->resource != MG_NONE && task->labels != MG_NONE &&
+            !g_str_equal(mg_builder_get_string(threads->builder, task->labels), "CPU"))
+            return true;
+    }
+    return false;
+}
+
 void mg_json_threads_finish(MgJsonThreads *threads)
 {
+    const bool shows_labels = has_telling_labels(threads);
     for (size_t i = 0; i < threads->tasks.length; i++) {
         const MgJsonTask *task = &threads->tasks.items[i];
         if (task->resource == MG_NONE)
@@ -63,6 +76,12 @@ void mg_json_threads_finish(MgJsonThreads *threads)
         const char *id = mg_builder_get_string(threads->builder, task->id);
         const char *name =
             task->name != MG_NONE ? mg_builder_get_string(threads->builder, task->name) : "";
+        g_autofree char *labelled =
+            shows_labels && task->labels != MG_NONE
+                ? g_strconcat(name, *name != '\0' ? ": " : "",
+                              mg_builder_get_string(threads->builder, task->labels), NULL)
+                : NULL;
+        name = labelled != NULL ? labelled : name;
         /* An id in words is a name already, and uftrace puts the id in the name. */
         const bool is_id_a_name = *name == '\0' && g_ascii_isalpha(*id);
         g_autofree char *bracketed = g_strdup_printf("[%s] ", id);

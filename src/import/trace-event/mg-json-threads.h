@@ -7,6 +7,7 @@
 typedef struct {
     MgStringId id;
     MgStringId name;       /* or MG_NONE */
+    MgStringId labels;     /* of a process, or MG_NONE */
     uint32_t process;      /* MG_NONE if this is one */
     MgResourceId resource; /* MG_NONE until it has a record */
 } MgJsonTask;
