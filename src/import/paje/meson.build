@@ -3,5 +3,6 @@ import_sources += files(
   'mg-paje-lines.c',
   'mg-paje-reader.c',
   'mg-paje-split.c',
+  'mg-pj-dump-line.c',
   'mg-pj-dump-reader.c',
 )

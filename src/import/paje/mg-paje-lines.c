@@ -5,6 +5,9 @@
 #include "base/mg-text.h"
 #include "import/mg-reader.h"
 
+const MgRepairSort mg_repair_unread_fields = {
+    "unread-fields",
+    N_("A record that is no state, event or link has extra fields; they were left out.")};
 static const MgRepairSort unknown_event = {
     "unknown-event", N_("A line is of no event that the header defines; it was skipped.")};
 static const MgRepairSort missing_fields = {

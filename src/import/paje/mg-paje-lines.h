@@ -41,4 +41,6 @@ static inline MgSpan mg_paje_get(const MgPajeLine *line, MgPajeRole role)
     return position > 0 ? mg_paje_get_word(line, position) : (MgSpan){line->text, 0};
 }
 
+extern const MgRepairSort mg_repair_unread_fields;
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgPajeLines, mg_paje_lines_free)

@@ -278,7 +278,7 @@ static inline void take_effect(MgBuilder *builder, const Effect *effect, MgTime 
     if (effect->event == MG_PAJE_PUSH_STATE)
         mg_builder_push_state(builder, effect->lane, time, effect->kind, fields);
     else if (effect->event == MG_PAJE_POP_STATE)
-        mg_builder_pop_state(builder, effect->lane, time);
+        mg_builder_close_state(builder, effect->lane, time, MG_NONE, fields);
     else if (effect->event == MG_PAJE_SET_STATE)
         mg_builder_set_state(builder, effect->lane, time, effect->kind, fields);
     else if (effect->event == MG_PAJE_NEW_EVENT)
@@ -298,7 +298,7 @@ static inline void change_lane(PajeReader *reader, const MgPajeLine *line, Effec
                                               : find_state_lane(reader, line, type);
     effect->kind = has_value ? find_kind(reader, type, mg_paje_get(line, MG_PAJE_VALUE)) : 0;
     take_effect(reader->builder, effect, line->time,
-                has_value ? take_extras(reader, line) : MG_NO_FIELDS);
+                event != MG_PAJE_RESET_STATE ? take_extras(reader, line) : MG_NO_FIELDS);
 }
 
 static void change_variable(PajeReader *reader, const MgPajeLine *line, MgTime time)
@@ -391,11 +391,20 @@ static void apply_definition(PajeReader *reader, const MgPajeLine *line, GError 
     reader->epoch++;
 }
 
+static inline bool keeps_extras(MgPajeEvent event)
+{
+    return event > MG_PAJE_SUB_VARIABLE || event == MG_PAJE_SET_STATE ||
+           event == MG_PAJE_PUSH_STATE || event == MG_PAJE_POP_STATE || event == MG_PAJE_NEW_EVENT;
+}
+
 static inline void apply_line(PajeReader *reader, const MgPajeLine *line, Effect *effect,
                               GError **error)
 {
     const MgPajeEvent event = line->layout->event;
     reader->place.line = line->number;
+    if (line->layout->extras.length > 0 && event >= MG_PAJE_CREATE_CONTAINER &&
+        !keeps_extras(event))
+        repair(reader, &mg_repair_unread_fields);
     if (event <= MG_PAJE_CREATE_CONTAINER)
         apply_definition(reader, line, error);
     else if (event == MG_PAJE_DESTROY_CONTAINER)
@@ -490,6 +499,7 @@ static bool read_paje(const MgImportJob *job, MgInput *bytes, GError **error)
     if (!read_file(&reader, input, error))
         return false;
     mg_link_matcher_finish(reader.links);
+    mg_builder_end_input(job->builder, 0);
     return true;
 }
 
