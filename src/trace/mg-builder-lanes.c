@@ -140,7 +140,7 @@ static inline void end_row(LaneTask *task, MgRow row, const MgLaneStep *step)
     MgFieldsId *fields = &task->records->fields[row];
     if (*fields == MG_NO_FIELDS) {
         *fields = step->fields;
-    } else if (task->source->merges_fields) {
+    } else {
         mg_vector_push(&task->pairs, (FieldsPair){*fields, step->fields});
         *fields = TO_MERGE | (task->pairs.length - 1);
     }

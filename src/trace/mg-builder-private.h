@@ -33,7 +33,6 @@ typedef struct {
     MgTime base; /* still to be added to its times, and to the next */
     MgTime stop; /* or MG_NEVER */
     bool allows_disorder;
-    bool merges_fields;
     uint32_t arena;
     MgRow n_rows; /* the most that its steps can yield */
     MgRecordType type;

@@ -284,13 +284,6 @@ void mg_builder_add_state(MgBuilder *builder, MgLaneId id, MgTime start, MgTime 
 void mg_builder_end_state(MgBuilder *builder, MgLaneId lane, MgTime time, MgKindId kind,
                           MgFieldsId fields)
 {
-    add_step(builder, lane, time, MG_STEP_END, kind, fields);
-}
-
-void mg_builder_close_state(MgBuilder *builder, MgLaneId lane, MgTime time, MgKindId kind,
-                            MgFieldsId fields)
-{
-    builder->lanes.items[lane].merges_fields = true;
     add_step(builder, lane, time, kind != MG_NONE ? MG_STEP_END : MG_STEP_POP,
              kind != MG_NONE ? kind : 0, fields);
 }

@@ -123,12 +123,10 @@ MgLaneId mg_builder_get_lane(MgBuilder *builder, MgRecordType type, MgResourceId
 void mg_builder_push_state(MgBuilder *builder, MgLaneId lane, MgTime time, MgKindId kind,
                            MgFieldsId fields);
 void mg_builder_pop_state(MgBuilder *builder, MgLaneId lane, MgTime time);
-/* Ends the latest open state of `kind`, and no other. `fields` go to it if it has none. */
+/* Ends the latest open state of `kind`, or of any for MG_NONE, and no other. `fields` are merged
+ * with its own. */
 void mg_builder_end_state(MgBuilder *builder, MgLaneId lane, MgTime time, MgKindId kind,
                           MgFieldsId fields);
-/* The same, but `fields` are merged with its own, and MG_NONE stands for any kind. */
-void mg_builder_close_state(MgBuilder *builder, MgLaneId lane, MgTime time, MgKindId kind,
-                            MgFieldsId fields);
 /* Ends the latest open state of `kind`, and all those inside it. */
 void mg_builder_unwind_state(MgBuilder *builder, MgLaneId lane, MgTime time, MgKindId kind);
 /* A state whose end is known. It may overlap others without nesting. */

@@ -69,7 +69,7 @@ static OTF2_CallbackCode on_enter(EVENT, OTF2_RegionRef region)
 static OTF2_CallbackCode on_leave(EVENT, OTF2_RegionRef region)
 {
     MgOtf2Location *location = data;
-    mg_builder_close_state(
+    mg_builder_end_state(
         location->definitions->builder, location->regions, understand(location, ticks),
         mg_otf2_get_region(location->definitions, region), take_fields(location, attributes));
     return OTF2_CALLBACK_SUCCESS;
@@ -104,7 +104,7 @@ static void follow_path(MgOtf2Location *location, MgTime time, size_t skipped, M
            location->open_contexts.items[kept] == location->path.items[length - 1 - kept])
         kept++;
     for (; location->open_contexts.length > kept; location->open_contexts.length--)
-        mg_builder_close_state(
+        mg_builder_end_state(
             builder, location->regions, time, MG_NONE,
             skipped > 0 && location->open_contexts.length == length ? fields : MG_NO_FIELDS);
     for (; kept < wanted; kept++) {

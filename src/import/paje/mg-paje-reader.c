@@ -278,7 +278,7 @@ static inline void take_effect(MgBuilder *builder, const Effect *effect, MgTime 
     if (effect->event == MG_PAJE_PUSH_STATE)
         mg_builder_push_state(builder, effect->lane, time, effect->kind, fields);
     else if (effect->event == MG_PAJE_POP_STATE)
-        mg_builder_close_state(builder, effect->lane, time, MG_NONE, fields);
+        mg_builder_end_state(builder, effect->lane, time, MG_NONE, fields);
     else if (effect->event == MG_PAJE_SET_STATE)
         mg_builder_set_state(builder, effect->lane, time, effect->kind, fields);
     else if (effect->event == MG_PAJE_NEW_EVENT)

@@ -231,7 +231,7 @@ static void add_slice(MgJsonEvents *events, const JsonEvent *event)
     else if (event->phase == 'B')
         mg_builder_push_state(builder, lane, event->time, kind, fields);
     else
-        mg_builder_close_state(builder, lane, event->time, kind, fields);
+        mg_builder_end_state(builder, lane, event->time, kind, fields);
 }
 
 static void add_instant(MgJsonEvents *events, const JsonEvent *event)
