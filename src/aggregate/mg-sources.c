@@ -26,6 +26,16 @@ static void keep_main_lanes(const MgTrace *trace, const MgRecords *states, MgRes
     }
 }
 
+/* Such as the samples of a profiler's second event, which do not add up with those of the first. */
+static void drop_asides(const MgRecords *events, MgResourceId *owners)
+{
+    bool has_only_asides = true;
+    for (uint32_t i = 0; i < events->n_lanes; i++)
+        has_only_asides &= events->lanes[i].role == MG_TRACK_ASIDE;
+    for (uint32_t i = 0; i < events->n_lanes && !has_only_asides; i++)
+        owners[i] = events->lanes[i].role == MG_TRACK_ASIDE ? MG_NONE : owners[i];
+}
+
 void mg_sources_init(MgSources *sources, const MgTrace *trace, MgMeasure measure,
                      const MgModelOptions *options)
 {
@@ -47,6 +57,8 @@ void mg_sources_init(MgSources *sources, const MgTrace *trace, MgMeasure measure
     }
     if (!is_table && type == MG_RECORD_STATE && track == NULL)
         keep_main_lanes(trace, records, owners);
+    if (!is_table && type == MG_RECORD_EVENT && track == NULL)
+        drop_asides(records, owners);
 
     g_auto(MgScope) scope = {0};
     mg_scope_assign(&scope, &options->scope);

@@ -7,14 +7,15 @@ readers = [
   'paje',
   'model-table',
   'pj-dump',
-  'ftrace',
   'perf-script',
+  'ftrace',
   'strace',
   'folded',
 ]
 
 import_sources = files(
   'mg-converter.c',
+  'mg-foreign.c',
   'mg-formats.c',
   'mg-import.c',
   'mg-reader.c',

@@ -10,9 +10,6 @@ const MgReader *mg_formats_find(const char *format, GError **error);
 const MgReader *mg_formats_detect(MgHead head);
 /* The reader whose converter takes the file, or NULL. */
 const MgReader *mg_formats_detect_recording(MgHead head);
-/* For a format that Margay knows and does not read: the translated rest of a sentence, after the
- * file's name, that names the format and a way to convert it. Otherwise NULL. */
-const char *mg_formats_detect_foreign(const char *path, MgHead head);
 
 /* Sets an error that says why the file `name` cannot be read. */
 void mg_formats_refuse(const char *path, const char *name, MgHead head, GError **error);

@@ -61,16 +61,13 @@ static bool check_unrepaired(const MgTrace *trace, GError **error)
 static bool read_item(MgImportJob job, MgSurveyItem *item, bool has_company, GError **error)
 {
     const MgReader *reader = item->reader;
-    if (has_company && reader->has_no_clock)
-        return mg_fail(
-            error, MG_ERROR_INPUT,
-            _("%s has no clock, so it cannot share a timeline with other inputs. Open it alone."),
-            item->name);
     job.path = item->path;
     job.name = item->name;
     job.label = has_company ? item->name : NULL;
     job.folders = item->folders;
     job.reach.fence = item->fence;
+    if (reader->has_no_clock && !mg_job_check_alone(&job, error))
+        return false;
     if (has_company && !reader->shares_tasks) {
         g_autofree char *name = g_path_get_basename(item->name);
         job.root = mg_builder_add_resource(job.builder, MG_ROOT, mg_span(name), mg_span("file"));
@@ -172,7 +169,9 @@ static MgTrace *read_paths(const char *const *paths, const MgImportOptions *opti
     g_autoptr(GHashTable) tasks_by_host =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)mg_tasks_free);
     g_autoptr(GPtrArray) named = g_ptr_array_new_null_terminated(1, g_free, TRUE);
-    if (!read_items((MgImportJob){builder, options, progress, tasks_by_host, .reach.paths = named},
+    MgStringId sampled_event = MG_NONE;
+    if (!read_items((MgImportJob){builder, options, progress, tasks_by_host, &sampled_event,
+                                  .reach.paths = named},
                     &survey, attempt, error))
         return NULL;
     g_hash_table_foreach(tasks_by_host, finish_tasks, NULL);

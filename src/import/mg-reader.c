@@ -19,3 +19,12 @@ MgTasks *mg_job_get_tasks(const MgImportJob *job, MgSpan host)
     }
     return tasks;
 }
+
+bool mg_job_check_alone(const MgImportJob *job, GError **error)
+{
+    g_return_val_if_fail(job != NULL, false);
+    return job->label == NULL || mg_fail(error, MG_ERROR_INPUT,
+                                         _("%s has no clock, so it cannot share a timeline with "
+                                           "other inputs. Open it alone."),
+                                         job->name);
+}

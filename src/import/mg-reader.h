@@ -15,6 +15,7 @@ typedef struct {
     const MgImportOptions *options;
     MgProgress *progress;
     GHashTable *tasks_by_host;
+    MgStringId *sampled_event; /* the one whose samples the trace weighs; MG_NONE at first */
 
     const char *path;
     const char *name;  /* for messages */
@@ -34,7 +35,8 @@ typedef struct {
 typedef struct {
     const char *magic; /* what such a recording starts with; NULL if the format has none */
     const char *package;
-    const char *command[5]; /* the file's path is appended */
+    const char *command[5];  /* the file's path is appended */
+    const char *last_option; /* follows the path, or NULL */
 } MgConverter;
 
 typedef struct {
@@ -48,6 +50,7 @@ typedef struct {
     /* A stricter test for a recognised file that was found in a folder, and not named by the user.
      */
     bool (*confirm)(MgHead head);
+    bool (*lacks_clock)(MgHead head); /* where only some files of the format have one */
     MgConverter converter;
     bool opens_own_files;
     bool divides_own_work; /* every process of a team runs it, and it reads that process's share */
@@ -62,6 +65,8 @@ MG_EACH_READER
 
 /* The processes and threads of `host`, which is empty where the trace does not name it. */
 MgTasks *mg_job_get_tasks(const MgImportJob *job, MgSpan host);
+/* For an input without a clock: fails if there are others. */
+bool mg_job_check_alone(const MgImportJob *job, GError **error);
 /* For a reader that finds its last record incomplete. */
 extern const MgRepairSort mg_repair_cut_record;
 extern const MgRepairSort mg_repair_bad_value;

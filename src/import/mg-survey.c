@@ -4,6 +4,7 @@
 #include "import/bytes/mg-archive.h"
 #include "import/bytes/mg-folder.h"
 #include "import/bytes/mg-source.h"
+#include "import/mg-foreign.h"
 #include "import/mg-scratch.h"
 #include "import/text/mg-text-input.h"
 
@@ -82,11 +83,13 @@ static FolderMember examine(const MgSurvey *survey, const char *path, const char
     const MgHead head = get_head(text);
     const MgReader *converting = mg_formats_detect_recording(head);
     const MgReader *reader = converting != NULL ? converting : mg_formats_detect(head);
-    if (reader == NULL &&
-        (mg_input_is_broken(input) || mg_formats_detect_foreign(path, head) != NULL))
+    if (reader == NULL && (mg_input_is_broken(input) || mg_foreign_guess(path, head) != NULL))
         refuse(input, head, &member.obstacle);
     /* A table cannot join a timeline, and a stray CTF stream has no metadata. */
-    const bool is_trace = reader != NULL && (!reader->has_no_clock || is_alone) &&
+    const bool has_clock =
+        reader != NULL && !reader->has_no_clock &&
+        (converting != NULL || reader->lacks_clock == NULL || !reader->lacks_clock(head));
+    const bool is_trace = reader != NULL && (has_clock || is_alone) &&
                           (reader->confirm == NULL || reader->confirm(head));
     member.reader = is_trace && !is_archive && reader != &mg_ctf_reader ? reader : NULL;
     member.needs_converter = converting != NULL;

@@ -142,7 +142,8 @@ typedef struct {
     MgKindId function;
 } MgFrame;
 
-/* A sample is an event on this track, named after its innermost function, with these fields. */
+/* A sample is an event on this track, named after its innermost function, with these fields.
+ * Those of a further event, whose weights are of another unit, are on "Samples of EVENT". */
 #define MG_SAMPLE_TRACK "Samples"
 #define MG_WEIGHT_FIELD "weight"
 #define MG_STACK_FIELD "stack"

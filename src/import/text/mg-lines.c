@@ -106,6 +106,5 @@ bool mg_lines_match(MgSpan head, bool (*test)(MgSpan line), int enough)
             n_passed += test(line);
         }
     }
-    return n_passed >= enough ||
-           (n_passed > 0 && n_passed >= n_lines - 1 && 2 * n_passed >= n_lines);
+    return n_passed >= enough || (n_passed > 0 && 2 * n_passed >= n_lines);
 }

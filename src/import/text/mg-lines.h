@@ -22,8 +22,8 @@ void mg_lines_repair(const MgImportJob *job, const MgTextInput *input, const MgR
 bool mg_lines_finish(const MgImportJob *job, MgTextInput *input, uint64_t n_records,
                      GError **error);
 
-/* For detection: whether `enough` of the first lines of `head` pass `test`, or in a short file all
- * but one. Blank lines and comments do not count. */
+/* For detection: whether `enough` of the first lines of `head` pass `test`, or in a short file half
+ * of them. Blank lines and comments do not count. */
 bool mg_lines_match(MgSpan head, bool (*test)(MgSpan line), int enough);
 
 extern const MgRepairSort mg_repair_unknown_line;

@@ -82,7 +82,6 @@ typedef struct {
     const MgScope *scope;
     char **paths; /* by resource, made on first use */
     GString *fields;
-    MgStringId sample_track;
     MgStringId weight;
     uint32_t lanes[MG_N_LANE_RECORDS]; /* of each type, the last that was read */
 } Dump;
@@ -149,7 +148,8 @@ static MgValue get_value(const Dump *dump, const MgRecords *records, const MgLan
     const MgTrace *trace = dump->trace;
     if (records->value != NULL)
         return MG_REAL(records->value[row]);
-    if (lane->track != dump->sample_track || records->fields == NULL)
+    if (records->fields == NULL ||
+        !g_str_has_prefix(mg_strings_get(&trace->strings, lane->track), MG_SAMPLE_TRACK))
         return MG_NOTHING;
     for (MgFieldsId field = records->fields[row];; field++) {
         if (trace->field_keys[field].name == dump->weight &&
@@ -166,7 +166,6 @@ static size_t count_records(MgTable *table)
     const MgTrace *trace = set->trace;
     table->state =
         MG_BOX(Dump, trace, &set->scope, g_new0(char *, trace->n_resources), g_string_new(NULL),
-               mg_strings_find(&trace->strings, mg_span(MG_SAMPLE_TRACK)),
                mg_strings_find(&trace->strings, mg_span(MG_WEIGHT_FIELD)));
     size_t count = 0;
     for (MgRecordType type = 0; type < MG_N_LANE_RECORDS; type++)
