@@ -74,9 +74,8 @@ void mg_builder_settle_collectives(MgBuilder *builder)
     MgCollectiveCall *calls = mg_store_alloc((size_t)count, sizeof *calls);
     for (int i = 0; i < count; i++) {
         const MgCollectiveRecord *record = &records[i];
-        const MgRow state =
-            mg_state_finder_find(finder, record->resource, record->end - trace->origin,
-                                 MG_LINK_TARGET, record->n_states_begun);
+        const MgRow state = mg_state_finder_find(
+            finder, record->resource, record->end - trace->origin, MG_LINK_TARGET, record->hint);
         calls[i] = (MgCollectiveCall){state, record->resource, join(&joining, record),
                                       .is_root = record->is_root};
     }

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/mg-progress.h"
-#include "trace/mg-trace.h"
+#include "trace/mg-state-finder.h"
 
 #define MG_MAX_RESOURCES 10000000
 #define MG_MAX_RESOURCE_DEPTH 256
@@ -12,11 +12,6 @@
 
 typedef struct MgBuilder MgBuilder;
 typedef uint32_t MgLaneId;
-
-/* In place of a count of states, for formats that say which state a link's end belongs to. */
-#define MG_STATE_THAT_BEGINS UINT32_MAX     /* at that time, or else the one that holds it */
-#define MG_STATE_THAT_ENDS (UINT32_MAX - 1) /* likewise */
-#define MG_NEXT_STATE (UINT32_MAX - 2)      /* the first to begin at that time or later */
 
 typedef struct {
     MgTime start;
@@ -26,8 +21,7 @@ typedef struct {
     MgKindId kind;
     MgStringId track;
     MgFieldsId fields;
-    /* By end, and optional: mg_builder_count_states() when the reader met that end. */
-    uint32_t n_states_begun[MG_N_LINK_ENDS];
+    MgStateHint hints[MG_N_LINK_ENDS]; /* optional */
 } MgLink;
 
 /* One resource's call of a collective operation. The n-th calls of one operation on one
@@ -39,7 +33,7 @@ typedef struct {
     MgResourceId resource; /* the one that called */
     bool is_root;
     MgTime end;
-    uint32_t n_states_begun; /* as in MgLink */
+    MgStateHint hint;
 } MgCollectiveRecord;
 
 /* `name` is the file's, for people. */

@@ -62,7 +62,7 @@ void mg_link_matcher_free(MgLinkMatcher *matcher)
     g_free(matcher);
 }
 
-static void join(MgBuilder *builder, const MgLinkHalf *start, const MgLinkHalf *end)
+void mg_link_join(MgBuilder *builder, const MgLinkHalf *start, const MgLinkHalf *end)
 {
     const MgFieldsId fields = mg_builder_merge_fields(builder, end->fields, start->fields);
     mg_builder_add_link(builder, &(MgLink){start->time,
@@ -72,7 +72,7 @@ static void join(MgBuilder *builder, const MgLinkHalf *start, const MgLinkHalf *
                                            start->kind,
                                            start->track,
                                            fields,
-                                           {start->n_states_begun, end->n_states_begun}});
+                                           {start->hint, end->hint}});
     const MgLinkHalf *faulty = start->repair != NULL ? start : end;
     if (faulty->repair != NULL)
         mg_builder_repair(builder, faulty->repair, 1, faulty->place);
@@ -89,8 +89,8 @@ void mg_link_matcher_add(MgLinkMatcher *matcher, uint64_t scope, MgSpan key, con
     g_hash_table_steal_extended(matcher->heads, &wanted, &found, NULL);
     Waiting *head = found;
     if (head != NULL && head->half.is_start != half->is_start) {
-        join(matcher->builder, half->is_start ? half : &head->half,
-             half->is_start ? &head->half : half);
+        mg_link_join(matcher->builder, half->is_start ? half : &head->half,
+                     half->is_start ? &head->half : half);
         if (head->next != NULL) {
             head->next->tail = head->tail;
             g_hash_table_add(matcher->heads, head->next);
@@ -108,6 +108,21 @@ void mg_link_matcher_add(MgLinkMatcher *matcher, uint64_t scope, MgSpan key, con
         head->tail = waiting;
     }
     g_hash_table_add(matcher->heads, head != NULL ? head : waiting);
+}
+
+void mg_link_matcher_withdraw(MgLinkMatcher *matcher, uint64_t scope, MgLinkTaker take, void *data)
+{
+    GHashTableIter iter;
+    void *found = NULL;
+    g_hash_table_iter_init(&iter, matcher->heads);
+    while (g_hash_table_iter_next(&iter, &found, NULL)) {
+        const Waiting *head = found;
+        if (head->scope != scope || !take(data, head->key, &head->half))
+            continue;
+        for (const Waiting *waiting = head->next; waiting != NULL; waiting = waiting->next)
+            take(data, waiting->key, &waiting->half);
+        g_hash_table_iter_remove(&iter);
+    }
 }
 
 void mg_link_matcher_finish(MgLinkMatcher *matcher)

@@ -16,7 +16,7 @@ typedef struct {
     MgPlace place;
     /* Counted once for the link, if either half has it. */
     const MgRepairSort *repair;
-    uint32_t n_states_begun; /* as in MgLink */
+    MgStateHint hint;
 } MgLinkHalf;
 
 MgLinkMatcher *mg_link_matcher_new(MgBuilder *builder);
@@ -24,10 +24,15 @@ void mg_link_matcher_free(MgLinkMatcher *matcher);
 
 void mg_link_matcher_add(MgLinkMatcher *matcher, uint64_t scope, MgSpan key,
                          const MgLinkHalf *half);
+/* Whether it takes the half, which must depend on the key alone. */
+typedef bool (*MgLinkTaker)(void *data, MgSpan key, const MgLinkHalf *half);
+/* Offers the halves that wait in `scope`, in no order, and forgets those that are taken. */
+void mg_link_matcher_withdraw(MgLinkMatcher *matcher, uint64_t scope, MgLinkTaker take, void *data);
 /* Counts the halves that are still alone as repairs. */
 void mg_link_matcher_finish(MgLinkMatcher *matcher);
 
 /* For readers that pair the halves themselves. */
+void mg_link_join(MgBuilder *builder, const MgLinkHalf *start, const MgLinkHalf *end);
 extern const MgRepairSort mg_repair_link_without_end;
 extern const MgRepairSort mg_repair_link_without_start;
 extern const MgRepairSort mg_repair_link_backwards;

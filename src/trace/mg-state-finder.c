@@ -3,11 +3,15 @@
 #include "base/mg-store.h"
 #include "trace/mg-tracks.h"
 
+/* How many of the states that begin at one instant are searched for a kind. */
+#define MAX_TIES 64
+
 /* One resource's main lane. A position counts its states from 1, so that 0 means none. */
 typedef struct {
     MgRow first_row;
     const MgTime *starts;
     const MgTime *ends;
+    const MgKindId *kinds;
     uint32_t count;
     uint32_t cursor; /* the result of the last count_begun() */
     /* By position: the last state before it that ends after it. NULL until it is needed. */
@@ -30,9 +34,9 @@ MgStateFinder *mg_state_finder_new(const MgTrace *trace)
         if (main_lanes[resource] == MG_NONE)
             continue;
         const MgLane *lane = &states->lanes[main_lanes[resource]];
-        finder->lanes[resource] = (LaneSearch){lane->first_row, states->start + lane->first_row,
-                                               states->end + lane->first_row,
-                                               (uint32_t)(lane->end_row - lane->first_row)};
+        finder->lanes[resource] = (LaneSearch){
+            lane->first_row, states->start + lane->first_row, states->end + lane->first_row,
+            states->kind + lane->first_row, (uint32_t)(lane->end_row - lane->first_row)};
     }
     return finder;
 }
@@ -116,12 +120,43 @@ static uint32_t find_by_time(LaneSearch *lane, MgTime time, MgLinkEnd end)
     return find_covering(lane, receives ? time : time - 1);
 }
 
+static uint32_t find_of_kind(LaneSearch *lane, MgTime time, MgKindId kind)
+{
+    const uint32_t last = count_begun(lane, time);
+    for (uint32_t at = last; at > 0 && last - at < MAX_TIES && lane->starts[at - 1] == time; at--) {
+        if (lane->kinds[at - 1] == kind)
+            return at;
+    }
+    return 0;
+}
+
+/* 0 if the hint names no state that fits. */
+static inline uint32_t follow_hint(LaneSearch *lane, MgTime time, MgLinkEnd end, MgStateHint hint)
+{
+    if (hint == MG_NEXT_STATE) {
+        const uint32_t next = count_begun(lane, time - 1) + 1;
+        return next <= lane->count ? next : 0;
+    }
+    if (hint > MG_NEXT_STATE)
+        return find_by_time(lane, time,
+                            hint == MG_STATE_THAT_ENDS ? MG_LINK_TARGET : MG_LINK_SOURCE);
+    if (hint >= MG_STATE_OF_KIND)
+        return find_of_kind(lane, time, hint - MG_STATE_OF_KIND);
+    const uint32_t position = hint & ~MG_OPEN_STATE;
+    if (position == 0 || position > lane->count)
+        return 0;
+    const MgTime start = lane->starts[position - 1];
+    const MgTime stop = lane->ends[position - 1];
+    const bool fits = hint >= MG_OPEN_STATE ? start <= time && time <= stop
+                                            : time == (end == MG_LINK_SOURCE ? start : stop);
+    return fits ? position : 0;
+}
+
 MgRow mg_state_finder_find(MgStateFinder *finder, MgResourceId resource, MgTime time, MgLinkEnd end,
-                           uint32_t n_begun)
+                           MgStateHint hint)
 {
     LaneSearch *lane = &finder->lanes[resource];
-    const MgTime *edges = end == MG_LINK_SOURCE ? lane->starts : lane->ends;
-    const bool is_named = n_begun > 0 && n_begun <= lane->count && edges[n_begun - 1] == time;
-    const uint32_t position = is_named ? n_begun : find_by_time(lane, time, end);
+    const uint32_t named = follow_hint(lane, time, end, hint);
+    const uint32_t position = named > 0 ? named : find_by_time(lane, time, end);
     return position > 0 ? lane->first_row + position - 1 : MG_NO_STATE;
 }

@@ -264,7 +264,7 @@ static void join_collective(const MgOtf2Location *location, MgKindId operation, 
             root == OTF2_COLLECTIVE_ROOT_SELF || (root < OTF2_COLLECTIVE_ROOT_THIS_GROUP &&
                                                   find_process(location, comm, root) == process),
         .end = end,
-        .n_states_begun = mg_builder_count_states(builder, location->regions),
+        .hint = mg_builder_count_states(builder, location->regions),
     };
     mg_builder_add_collective_call(builder, &record);
 }

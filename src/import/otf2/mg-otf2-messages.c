@@ -186,7 +186,7 @@ void mg_otf2_messages_finish(MgOtf2Messages *messages, bool has_all_locations)
                                                    kind,
                                                    track,
                                                    from->fields,
-                                                   {from->n_states_begun, to->n_states_begun}});
+                                                   {from->hint, to->hint}});
             mg_builder_repair(builder, &mg_repair_link_backwards, to->time < from->time,
                               MG_NOWHERE);
         }

@@ -19,7 +19,7 @@ typedef struct {
     MgTime time;
     MgFieldsId fields;
     MgResourceId resource;
-    uint32_t n_states_begun; /* as in MgLink */
+    MgStateHint hint;
 } MgOtf2End;
 
 typedef enum {

@@ -5,4 +5,5 @@ import_sources += files(
   'mg-paje-split.c',
   'mg-pj-dump-line.c',
   'mg-pj-dump-reader.c',
+  'mg-simgrid-links.c',
 )

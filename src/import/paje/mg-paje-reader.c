@@ -6,7 +6,7 @@
 #include "base/mg-text.h"
 #include "import/bytes/mg-source.h"
 #include "import/paje/mg-paje-lines.h"
-#include "trace/mg-link-matcher.h"
+#include "import/paje/mg-simgrid-links.h"
 
 #include <math.h>
 #include <sys/stat.h>
@@ -36,6 +36,7 @@ typedef struct {
     MgStringId word; /* its name among the reader's words */
     MgStringId track;
     TypeId link_ends[2]; /* the container types of the end and the start, or MG_NONE */
+    bool is_simgrid_link;
 } Type;
 
 typedef struct {
@@ -43,6 +44,7 @@ typedef struct {
     /* Most containers use one state type, so the last lane saves a look-up. */
     TypeId last_state_type;
     MgLaneId last_lane;
+    uint32_t last_sendrecv; /* the number of that state on its lane, or 0 */
 } Container;
 
 typedef struct {
@@ -75,6 +77,7 @@ typedef struct {
     MG_VECTOR(Container) containers; /* by resource */
     MgIntMap kinds;                  /* by type and word */
     MgLinkMatcher *links;
+    MgSimgridLinks messages;
     MgStrings files_read; /* by device and inode */
     GPtrArray *labels;    /* the names of included files, which places borrow */
     uint32_t include_depth;
@@ -109,7 +112,8 @@ static TypeId add_type(PajeReader *reader, MgSpan name)
     bind(&get_meaning(reader, name)->type, type, false);
     mg_vector_push(&reader->types, (Type){mg_strings_find(&reader->words, name),
                                           mg_builder_intern(reader->builder, name),
-                                          {MG_NONE, MG_NONE}});
+                                          {MG_NONE, MG_NONE},
+                                          mg_span_is(name, MG_SIMGRID_LINK_TYPE)});
     return type;
 }
 
@@ -299,6 +303,13 @@ static inline void change_lane(PajeReader *reader, const MgPajeLine *line, Effec
     effect->kind = has_value ? find_kind(reader, type, mg_paje_get(line, MG_PAJE_VALUE)) : 0;
     take_effect(reader->builder, effect, line->time,
                 event != MG_PAJE_RESET_STATE ? take_extras(reader, line) : MG_NO_FIELDS);
+    if (event == MG_PAJE_PUSH_STATE &&
+        mg_simgrid_is_sendrecv(mg_builder_get_kind_name(reader->builder, effect->kind))) {
+        const MgResourceId resource = find_container(reader, mg_paje_get(line, MG_PAJE_CONTAINER));
+        reader->containers.items[resource].last_sendrecv =
+            mg_builder_count_states(reader->builder, effect->lane);
+        effect->epoch = 0;
+    }
 }
 
 static void change_variable(PajeReader *reader, const MgPajeLine *line, MgTime time)
@@ -335,9 +346,13 @@ static void add_link_half(PajeReader *reader, const MgPajeLine *line, MgTime tim
     if (declared != MG_NONE && container->type != MG_NONE && declared != container->type)
         half.repair = &link_type_mismatch;
     if (container->last_state_type != MG_NONE)
-        half.n_states_begun = mg_builder_count_states(reader->builder, container->last_lane);
-    mg_link_matcher_add(reader->links, mg_pair_key(half.track, scope),
-                        mg_paje_get(line, MG_PAJE_KEY), &half);
+        half.hint = mg_builder_count_states(reader->builder, container->last_lane);
+    const MgSpan key = mg_paje_get(line, MG_PAJE_KEY);
+    const bool is_in_sendrecv = half.hint > 0 && half.hint == container->last_sendrecv;
+    if (!reader->types.items[type].is_simgrid_link ||
+        !mg_simgrid_links_take(&reader->messages, mg_pair_key(half.track, scope), key, &half,
+                               is_in_sendrecv))
+        mg_link_matcher_add(reader->links, mg_pair_key(half.track, scope), key, &half);
 }
 
 /* NULL if `path` is a file that has not been read before; else the repair that skips it. */
@@ -473,6 +488,7 @@ static void reader_clear(PajeReader *reader)
     g_free(reader->containers.items);
     mg_int_map_clear(&reader->kinds);
     mg_link_matcher_free(reader->links);
+    mg_simgrid_links_clear(&reader->messages);
     mg_strings_clear(&reader->files_read);
     g_ptr_array_unref(reader->labels);
 }
@@ -489,6 +505,7 @@ static bool read_paje(const MgImportJob *job, MgInput *bytes, GError **error)
         .links = mg_link_matcher_new(job->builder),
         .labels = g_ptr_array_new_with_free_func(g_free),
     };
+    reader.messages.matcher = reader.links;
     /* The root container and its type are both called 0, or / by older writers. */
     const TypeId root_type = add_type(&reader, mg_span("0"));
     mg_vector_cover(&reader.containers, job->root, (Container){root_type, MG_NONE, MG_NONE});
@@ -498,6 +515,7 @@ static bool read_paje(const MgImportJob *job, MgInput *bytes, GError **error)
 
     if (!read_file(&reader, input, error))
         return false;
+    mg_simgrid_links_finish(&reader.messages, job->builder);
     mg_link_matcher_finish(reader.links);
     mg_builder_end_input(job->builder, 0);
     return true;

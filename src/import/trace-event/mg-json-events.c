@@ -196,7 +196,7 @@ static void add_bound_flow(MgJsonEvents *events, const JsonEvent *event)
                                    !comes_in  ? MG_POINT_BEGIN
                                    : goes_out ? MG_POINT_STEP
                                               : MG_POINT_END);
-    point.binding = event->phase == 'E' ? MG_BIND_ENDING : MG_BIND_ENCLOSING;
+    point.binding = event->phase == 'E' ? MG_BIND_ENDING : MG_BIND_BEGINNING;
     mg_vector_push(&events->flows, point);
 }
 

@@ -97,11 +97,17 @@ static FlowSource *find_source(const FlowJoining *joining, const MgJsonPoint *po
     return NULL;
 }
 
+static MgStateHint get_hint(const MgJsonPoint *point)
+{
+    static const MgStateHint hints[] = {[MG_BIND_ENCLOSING] = MG_STATE_THAT_BEGINS,
+                                        [MG_BIND_BEGINNING] = MG_STATE_OF_KIND,
+                                        [MG_BIND_ENDING] = MG_STATE_THAT_ENDS,
+                                        [MG_BIND_NEXT] = MG_NEXT_STATE};
+    return hints[point->binding] + (point->binding == MG_BIND_BEGINNING ? point->kind : 0U);
+}
+
 static void add_link(const FlowJoining *joining, FlowSource *source, const MgJsonPoint *to)
 {
-    static const uint32_t states[] = {[MG_BIND_ENCLOSING] = MG_STATE_THAT_BEGINS,
-                                      [MG_BIND_ENDING] = MG_STATE_THAT_ENDS,
-                                      [MG_BIND_NEXT] = MG_NEXT_STATE};
     const MgJsonPoint *from = &source->point;
     const bool has_name = *mg_builder_get_kind_name(joining->builder, from->kind) != '\0';
     const MgFieldsId fields = mg_builder_merge_fields(joining->builder, to->fields, from->fields);
@@ -112,7 +118,9 @@ static void add_link(const FlowJoining *joining, FlowSource *source, const MgJso
                                                     has_name ? from->kind : to->kind,
                                                     joining->track,
                                                     fields,
-                                                    {states[from->binding], states[to->binding]}});
+                                                    {get_hint(from), get_hint(to)}});
+    mg_builder_repair(joining->builder, &mg_repair_link_backwards, to->time < from->time,
+                      MG_NOWHERE);
     source->is_owed_an_end = false;
 }
 
@@ -152,6 +160,33 @@ static void follow_flow(FlowJoining *joining, MgJsonPoint *point, const MgJsonPo
     *source = next;
 }
 
+/* Whether the points of one id are ends in other processes, and then their only beginning. */
+static bool is_backwards(const MgBuilder *builder, const MgJsonPoint *first,
+                         const MgJsonPoint *last)
+{
+    const MgResourceId process = mg_builder_get_parent(builder, last->resource);
+    for (const MgJsonPoint *point = first; point < last; point++) {
+        if (point->sort != MG_POINT_END || !are_partners(point, last) ||
+            mg_builder_get_parent(builder, point->resource) == process)
+            return false;
+    }
+    return last->sort == MG_POINT_BEGIN;
+}
+
+static void join_one_id(FlowJoining *joining, MgJsonPoint *first, MgJsonPoint *limit)
+{
+    if (is_backwards(joining->builder, first, limit - 1)) {
+        follow_flow(joining, limit - 1, limit);
+        limit--;
+    }
+    for (MgJsonPoint *point = first; point < limit; point++)
+        follow_flow(joining, point, limit);
+    while (joining->sources.length > 0)
+        mg_builder_repair(joining->builder, &mg_repair_link_without_end,
+                          joining->sources.items[--joining->sources.length].is_owed_an_end,
+                          MG_NOWHERE);
+}
+
 void mg_json_join_flows(MgJsonPoints *points, MgBuilder *builder)
 {
     g_return_if_fail(points != NULL && builder != NULL);
@@ -160,13 +195,10 @@ void mg_json_join_flows(MgJsonPoints *points, MgBuilder *builder)
     FlowJoining joining = {builder, mg_builder_intern(builder, mg_span("Flows"))};
     g_qsort_with_data(points->items, (int)points->length, sizeof(MgJsonPoint), compare_points,
                       points);
-    const MgJsonPoint *limit = points->items + points->length;
-    for (MgJsonPoint *point = points->items; point < limit; point++) {
-        follow_flow(&joining, point, limit);
-        while ((point + 1 == limit || point[1].id != point->id) && joining.sources.length > 0)
-            mg_builder_repair(builder, &mg_repair_link_without_end,
-                              joining.sources.items[--joining.sources.length].is_owed_an_end,
-                              MG_NOWHERE);
+    for (size_t first = 0, end = 1; first < points->length; first = end++) {
+        while (end < points->length && points->items[end].id == points->items[first].id)
+            end++;
+        join_one_id(&joining, points->items + first, points->items + end);
     }
     g_free(joining.sources.items);
 }

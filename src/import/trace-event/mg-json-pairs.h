@@ -13,6 +13,7 @@ typedef enum {
 /* The slice that a flow's point belongs to. */
 typedef enum {
     MG_BIND_ENCLOSING,
+    MG_BIND_BEGINNING, /* the one that begins there, and has the point's name */
     MG_BIND_ENDING,
     MG_BIND_NEXT,
 } MgPointBinding;
@@ -33,5 +34,6 @@ typedef MG_VECTOR(MgJsonPoint) MgJsonPoints;
 /* Joins beginnings and ends into states. A slice that never ends lasts until `last_time`. An end
  * prefers a beginning in its own process, since processes often number their slices alike. */
 void mg_json_join_slices(MgJsonPoints *points, MgBuilder *builder, MgTime last_time);
-/* A flow stays open after an end, so it may fan out to several. */
+/* A flow stays open after an end, so it may fan out to several. Where two processes differ in
+ * their clocks, it may end before it begins. */
 void mg_json_join_flows(MgJsonPoints *points, MgBuilder *builder);
