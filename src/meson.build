@@ -5,6 +5,7 @@ subdir('derive')
 subdir('import')
 subdir('record')
 subdir('aggregate')
+subdir('causes')
 subdir('findings')
 subdir('compare')
 subdir('requests')
@@ -59,6 +60,7 @@ core_library = static_library(
   import_sources,
   record_sources,
   aggregate_sources,
+  causes_sources,
   findings_sources,
   compare_sources,
   requests_sources,

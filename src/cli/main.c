@@ -9,6 +9,8 @@
     X(aggregate) \
     X(levels) \
     X(findings) \
+    X(waits) \
+    X(what_if) \
     X(stats) \
     X(executions) \
     X(diff) \

@@ -19,6 +19,8 @@ cli_sources = files(
   'commands/mg-cmd-requests.c',
   'commands/mg-cmd-stats.c',
   'commands/mg-cmd-train.c',
+  'commands/mg-cmd-waits.c',
+  'commands/mg-cmd-what-if.c',
   'mg-comparing.c',
   'mg-invocation.c',
   'mg-options.c',

@@ -5,6 +5,7 @@ derive_sources = files(
   'mg-estimates.c',
   'mg-kernel.c',
   'mg-kind-names.c',
+  'mg-mpi-calls.c',
   'mg-symbols.c',
   'mg-system-calls.c',
   'mg-tasks.c',

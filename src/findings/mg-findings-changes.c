@@ -162,7 +162,7 @@ static Stretch take_sample(const Search *search, double *sums, uint32_t first_sl
 {
     const MgModel *model = search->model;
     const MgNode *top = &model->nodes[search->node];
-    Stretch stretch = {{sums}};
+    Stretch stretch = {{sums}, first_slice, end_slice - 1};
     for (uint32_t slice = first_slice; slice < end_slice; slice++)
         stretch.sample.n_slices += search->episodes[slice] == episode;
     for (uint32_t leaf = top->first_leaf; leaf < top->first_leaf + top->n_leaves; leaf++) {
@@ -185,6 +185,8 @@ static void report(const Search *search, MgFinding finding, const Stretch *unusu
     if (loss <= search->least_loss)
         return;
     finding.node = search->node;
+    finding.unusual = (MgSliceRun){unusual->first_slice, unusual->last_slice + 1};
+    finding.usual = (MgSliceRun){usual->first_slice, usual->last_slice + 1};
     const double explained =
         mg_finding_blame(&finding, search->model, unusual->sample, usual->sample);
     finding.score = explained / search->model->total;

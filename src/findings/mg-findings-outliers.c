@@ -5,6 +5,8 @@
  * search then goes on among the rest, so that three unlike clusters are all told apart. */
 #include "findings/mg-findings-private.h"
 
+#define LEAST_CROWD 3
+#define LEAST_SHARE_IN_COMMON 0.02
 #define MAX_ROUNDS 4
 #define N_KINDS 32 /* the node's largest; the others share the last place */
 #define N_STRETCHES 10
@@ -177,8 +179,10 @@ static void judge_suspects(const Family *family, MgCandidates *found)
 {
     const MgModel *model = family->model;
     const double loss = measure_loss(family);
-    for (Role role = PEER; role <= SUSPECT; role++)
-        average(family, role, 0, model->n_slices);
+    const double n_peers = average(family, PEER, 0, model->n_slices);
+    const double n_suspects = average(family, SUSPECT, 0, model->n_slices);
+    /* The odd ones are the fewer. */
+    const Role odd = n_suspects > n_peers ? PEER : SUSPECT;
     g_autofree double *difference = g_new0(double, model->n_kinds + 1);
     for (uint32_t kind = 0; kind < model->n_kinds; kind++)
         difference[kind] = family->rates[SUSPECT][kind] - family->rates[PEER][kind];
@@ -186,18 +190,26 @@ static void judge_suspects(const Family *family, MgCandidates *found)
         MG_FINDING_OUTLIER,
         loss / model->total,
         .last_slice = model->n_slices - 1,
-        .shift = mg_shift_choose(family->rates[SUSPECT], family->rates[PEER], model->n_kinds),
+        .shift = mg_shift_choose(family->rates[odd], family->rates[odd == PEER ? SUSPECT : PEER],
+                                 model->n_kinds),
         .others = {MG_NONE},
         .node = family->node,
+        .unusual = {0, model->n_slices},
+        .usual = {0, model->n_slices},
     };
     if (finding.score * mg_get_outlier_boost(model) < MG_LEAST_SCORE ||
         finding.shift.kind == MG_NONE || !lasts(family, difference))
+        return;
+    /* Among a few, one that does what the others never do merely has another job. */
+    if (MAX(n_peers, n_suspects) < LEAST_CROWD &&
+        MIN(finding.shift.rate, finding.shift.usual) <
+            LEAST_SHARE_IN_COMMON * MAX(finding.shift.rate, finding.shift.usual))
         return;
     for (size_t at = 0; at < family->children.length; at++) {
         const Child *child = &family->children.items[at];
         const MgNode *node = &model->nodes[child->node];
         if (child->role != GONE)
-            mg_leaf_runs_add(child->role == SUSPECT ? &finding.leaves : &finding.peers,
+            mg_leaf_runs_add(child->role == odd ? &finding.leaves : &finding.peers,
                              node->first_leaf, node->first_leaf + node->n_leaves);
     }
     mg_vector_push(found, finding);

@@ -14,16 +14,28 @@ static inline double mg_get_outlier_boost(const MgModel *model)
     return MAX(model->n_leaves / 1000.0, 1);
 }
 
-typedef MG_VECTOR(MgFinding) MgCandidates;
-
 /* These add what they find below one node. */
 void mg_find_changes(const MgModel *model, MgNodeId node, MgCandidates *found);
 void mg_find_outliers(const MgModel *model, MgNodeId node, MgCandidates *found);
 
-typedef struct {
-    uint32_t first;
-    uint32_t end;
-} MgSliceRun;
+/* Moves the candidates that are news into the list, and clears the others. They come best first. */
+void mg_findings_keep_best(MgFindings *findings, MgCandidates *candidates);
+/* Makes a phase change a trend, if it is a stair in a steady slope. */
+void mg_finding_try_as_trend(MgFinding *finding, const MgModel *model);
+/* Measures a finding's figures afresh, on the very leaves and slices that it will be told with.
+ * False if they then show nothing. */
+bool mg_finding_settle_figures(MgFinding *finding, const MgModel *model);
+/* The amount of a kind per leaf and slice, over `slices` less those in `hole`. */
+double mg_leaves_measure_rate(const MgLeafRuns *leaves, const MgModel *model, uint32_t kind,
+                              MgSliceRun slices, MgSliceRun hole);
+
+/* The causes, and then the trends in the work of a step. */
+void mg_find_causes(const MgModel *model, const MgCauses *causes, MgCandidates *found);
+/* False for what only shows the victims of the `leading` findings, or costs next to nothing. */
+bool mg_finding_adds_to_causes(const MgFinding *finding, const MgModel *model,
+                               const MgCauses *causes, const MgCandidates *leading);
+/* Those that take a good part of the time go to `leading`. */
+void mg_find_long_instances(const MgModel *model, MgCandidates *leading, MgCandidates *others);
 
 /* The strongest faint episode among the slices that are not taken, and the run that holds it and
  * its flanks. False if there is none. */
@@ -58,5 +70,7 @@ static inline double mg_get_concentration(double amount, double n_cells)
     return amount > 0 ? amount * log2(amount / n_cells) : 0;
 }
 
+uint32_t mg_finding_count_leaves_in(const MgFinding *finding, MgLeafRun run);
+void mg_finding_set_span(MgFinding *finding, const MgModel *model, MgInterval span);
 void mg_finding_clear(MgFinding *finding);
 double mg_select_median(const double *values, size_t count);

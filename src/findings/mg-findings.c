@@ -6,16 +6,6 @@
 
 #include <stdlib.h>
 
-/* Of each sort, so that a crowd of one does not hide the others. */
-#define MAX_FINDINGS 7
-/* Beside the best finding, one with less than this share of its score is not worth reading. */
-#define LEAST_SHARE_OF_BEST 0.001
-/* The share of a finding's cells that aggregates of its own must cover, for a level to show it. */
-#define SHOWN_SHARE 0.75
-/* Of the score per leaf. */
-#define LEAST_TWIN_SHARE 0.3
-#define P_STEPS 100
-
 static int compare_numbers(const void *a, const void *b)
 {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
@@ -32,8 +22,19 @@ double mg_select_median(const double *values, size_t count)
 
 const char *mg_finding_sort_get_name(MgFindingSort sort)
 {
-    static const char *const names[] = {"episode", "phase-change", "outlier"};
+    static const char *const names[] = {"episode", "phase-change",  "outlier",
+                                        "trend",   "long-instance", "cause"};
     return names[sort];
+}
+
+const char *mg_finding_get_kind_name(const MgFinding *finding, const MgModel *model)
+{
+    if (finding->shift.kind != MG_NONE)
+        return model->kinds[finding->shift.kind].name;
+    if (finding->sort == MG_FINDING_LONG_INSTANCE)
+        return mg_trace_get_work_name(model->trace, finding->instances.kind);
+    return finding->suspect != NULL ? mg_trace_get_work_name(model->trace, finding->suspect->kind)
+                                    : NULL;
 }
 
 void mg_finding_clear(MgFinding *finding)
@@ -66,44 +67,7 @@ static void look_at_node(size_t index, uint32_t worker, void *data)
         mg_find_outliers(model, node, &looking->found[worker]);
 }
 
-static int compare_findings(const void *first, const void *second)
-{
-    const MgFinding *a = first;
-    const MgFinding *b = second;
-    if (a->score != b->score)
-        return a->score > b->score ? -1 : 1;
-    if (a->node != b->node)
-        return a->node < b->node ? -1 : 1;
-    return (a->first_slice > b->first_slice) - (a->first_slice < b->first_slice);
-}
-
-static bool is_near(uint32_t slice, uint32_t first, uint32_t last, uint32_t reach)
-{
-    return slice + reach >= first && slice <= last + reach;
-}
-
-/* Whether `weak` is just `strong` seen on fewer resources, or its blurred edge. */
-static bool explains(const MgModel *model, const MgFinding *strong, const MgFinding *weak)
-{
-    const bool are_related =
-        (weak->node >= strong->node && weak->node < model->nodes[strong->node].end) ||
-        (strong->node >= weak->node && strong->node < model->nodes[weak->node].end);
-    if (!are_related || strong->sort == MG_FINDING_OUTLIER || weak->sort == MG_FINDING_OUTLIER)
-        return false;
-    const uint32_t reach = 1 + model->n_slices / 40;
-    const uint32_t first = strong->first_slice;
-    const uint32_t last = strong->last_slice;
-    if (strong->sort == MG_FINDING_PHASE_CHANGE)
-        return (is_near(weak->first_slice, first, last, reach) &&
-                (weak->sort == strong->sort || weak->node != strong->node)) ||
-               (is_near(weak->last_slice, first, last, reach) &&
-                weak->last_slice - weak->first_slice <= 4 * reach);
-    const double shared =
-        MIN(weak->last_slice, last + 1) + 1.0 - MAX(weak->first_slice + 1, first) + 1;
-    return weak->node != strong->node && shared > 0.6 * (weak->last_slice - weak->first_slice + 1);
-}
-
-static uint32_t count_shared_leaves(const MgFinding *finding, MgLeafRun run)
+uint32_t mg_finding_count_leaves_in(const MgFinding *finding, MgLeafRun run)
 {
     uint32_t count = 0;
     for (size_t i = 0; i < finding->leaves.length; i++) {
@@ -114,71 +78,15 @@ static uint32_t count_shared_leaves(const MgFinding *finding, MgLeafRun run)
     return count;
 }
 
-/* Whether the same thing befalls other resources, found on their own, at the same time. */
-static bool is_twin(const MgModel *model, const MgFinding *a, const MgFinding *b)
+static int compare_findings(const void *first, const void *second)
 {
-    const double shared =
-        MIN(a->last_slice, b->last_slice) + 1.0 - MAX(a->first_slice, b->first_slice);
-    const double both =
-        MAX(a->last_slice, b->last_slice) + 1.0 - MIN(a->first_slice, b->first_slice);
-    const MgNode *node = &model->nodes[b->node];
-    const uint32_t n_ours = count_shared_leaves(a, (MgLeafRun){0, model->n_leaves});
-    return a->sort == b->sort &&
-           (a->sort == MG_FINDING_EPISODE ||
-            (a->sort == MG_FINDING_PHASE_CHANGE && n_ours <= model->n_leaves / 8)) &&
-           shared >= 0.6 * both && a->others.kind == MG_NONE && a->shift.kind == b->shift.kind &&
-           (a->shift.rate > a->shift.usual) == (b->shift.rate > b->shift.usual) &&
-           b->score > LEAST_TWIN_SHARE * a->score * node->n_leaves / n_ours &&
-           count_shared_leaves(
-               a, (MgLeafRun){node->first_leaf, node->first_leaf + node->n_leaves}) == 0;
-}
-
-static void take_in_twin(const MgModel *model, MgFinding *kept, const MgFinding *twin)
-{
-    const double n_ours = count_shared_leaves(kept, (MgLeafRun){0, model->n_leaves});
-    const double share =
-        1 - n_ours / (n_ours + count_shared_leaves(twin, (MgLeafRun){0, model->n_leaves}));
-    kept->score += twin->score;
-    kept->shift.rate += share * (twin->shift.rate - kept->shift.rate);
-    kept->shift.usual += share * (twin->shift.usual - kept->shift.usual);
-    while (twin->node < kept->node || twin->node >= model->nodes[kept->node].end)
-        kept->node = model->nodes[kept->node].parent;
-    MgLeafRuns runs = {0};
-    for (size_t ours = 0, theirs = 0; ours < kept->leaves.length || theirs < twin->leaves.length;) {
-        const bool is_ours = theirs == twin->leaves.length ||
-                             (ours < kept->leaves.length &&
-                              kept->leaves.items[ours].first < twin->leaves.items[theirs].first);
-        const MgLeafRun run = is_ours ? kept->leaves.items[ours++] : twin->leaves.items[theirs++];
-        mg_leaf_runs_add(&runs, run.first, run.end);
-    }
-    g_free(kept->leaves.items);
-    kept->leaves = runs;
-}
-
-static void keep_best(MgFindings *findings, MgCandidates *candidates)
-{
-    const MgModel *model = findings->model;
-    size_t counts[MG_FINDING_OUTLIER + 1] = {0};
-    for (size_t i = 0; i < candidates->length; i++) {
-        MgFinding *candidate = &candidates->items[i];
-        const double boost =
-            candidate->sort == MG_FINDING_OUTLIER ? mg_get_outlier_boost(model) : 1;
-        bool is_news = true;
-        for (size_t at = 0; at < findings->list.length && is_news; at++) {
-            MgFinding *kept = &findings->list.items[at];
-            const bool are_twins = is_twin(model, kept, candidate);
-            if (are_twins)
-                take_in_twin(model, kept, candidate);
-            is_news = !are_twins && !explains(model, kept, candidate);
-        }
-        if (is_news && counts[candidate->sort]++ < MAX_FINDINGS &&
-            candidate->score * boost >= LEAST_SHARE_OF_BEST * candidates->items[0].score)
-            mg_vector_push(&findings->list, *candidate);
-        else
-            mg_finding_clear(candidate);
-    }
-    if (findings->list.length > 1)
-        qsort(findings->list.items, findings->list.length, sizeof(MgFinding), compare_findings);
+    const MgFinding *a = first;
+    const MgFinding *b = second;
+    if (a->score != b->score)
+        return a->score > b->score ? -1 : 1;
+    if (a->node != b->node)
+        return a->node < b->node ? -1 : 1;
+    return (a->first_slice > b->first_slice) - (a->first_slice < b->first_slice);
 }
 
 /* Best first. */
@@ -198,13 +106,52 @@ static MgCandidates look(const MgModel *model, bool wants_changes, MgProgress *p
     return all;
 }
 
-MgFindings *mg_findings_new(MgModel *model, MgProgress *progress, GError **error)
+/* Puts `leading` first, and raises their scores so that all fall down the list. */
+static void lead_with(MgFindings *findings, MgCandidates *leading)
 {
+    double floor = findings->list.length > 0 ? findings->list.items[0].score : 0;
+    for (size_t i = leading->length; i-- > 0;) {
+        leading->items[i].score += floor;
+        floor = i > 0 && leading->items[i - 1].sort != leading->items[i].sort
+                    ? leading->items[i].score
+                    : floor;
+    }
+    for (size_t i = 0; i < findings->list.length; i++)
+        mg_vector_push(leading, findings->list.items[i]);
+    g_free(findings->list.items);
+    findings->list = *leading;
+}
+
+MgFindings *mg_findings_new(MgModel *model, const MgCauses *causes, MgProgress *progress,
+                            GError **error)
+{
+    g_return_val_if_fail(model != NULL, NULL);
     g_autoptr(MgFindings) findings = g_new0(MgFindings, 1);
     findings->model = mg_model_ref(model);
+    findings->causes = model->measure == MG_MEASURE_STATE ? causes : NULL;
     MgCandidates all = look(model, true, progress);
-    keep_best(findings, &all);
+    mg_findings_keep_best(findings, &all);
     g_free(all.items);
+
+    MgCandidates leading = {0};
+    const bool has_peers = findings->causes != NULL && causes->has_peers;
+    if (findings->causes != NULL)
+        mg_find_causes(model, causes, &leading);
+    size_t n_kept = 0;
+    for (size_t i = 0; i < findings->list.length; i++) {
+        MgFinding *finding = &findings->list.items[i];
+        if (mg_finding_settle_figures(finding, model) &&
+            (!has_peers || mg_finding_adds_to_causes(finding, model, causes, &leading)))
+            findings->list.items[n_kept++] = *finding;
+        else
+            mg_finding_clear(finding);
+    }
+    findings->list.length = n_kept;
+    if (findings->causes != NULL && !has_peers)
+        mg_find_long_instances(model, &leading, &findings->list);
+    if (findings->list.length > 1)
+        qsort(findings->list.items, findings->list.length, sizeof(MgFinding), compare_findings);
+    lead_with(findings, &leading);
     return mg_progress_check(progress, error) ? g_steal_pointer(&findings) : NULL;
 }
 
@@ -240,55 +187,16 @@ void mg_findings_free(MgFindings *findings)
 
 MgScope mg_finding_make_scope(const MgFinding *finding, const MgModel *model)
 {
-    return mg_model_make_scope(model, finding->leaves.items, finding->leaves.length,
-                               finding->first_slice, finding->last_slice);
+    MgScope scope = mg_model_make_scope(model, finding->leaves.items, finding->leaves.length,
+                                        finding->first_slice, finding->last_slice);
+    scope.from = finding->span.from;
+    scope.to = finding->span.to;
+    return scope;
 }
 
-/* Whether most of the finding's cells lie in parts that hold little else. Only what the mode can
- * cut counts. A part shows a phase change by not reaching across it. */
-static bool is_shown(const MgFinding *finding, const MgQuality *quality,
-                     const MgPartition *partition)
+void mg_finding_set_span(MgFinding *finding, const MgModel *model, MgInterval span)
 {
-    const MgModel *model = quality->model;
-    double all = 0;
-    double shown = 0;
-    for (const MgPart *part = partition->parts; part < partition->parts + partition->merit.n_parts;
-         part++) {
-        const int n_slices = MIN(part->last_slice, (int)finding->last_slice) + 1 -
-                             MAX(part->first_slice, (int)finding->first_slice);
-        if (n_slices <= 0)
-            continue;
-        const double n_leaves =
-            count_shared_leaves(finding, mg_area_get_leaves(model, mg_part_get_area(model, *part)));
-        const bool fits_leaves = quality->mode == MG_MODE_TIME ||
-                                 n_leaves >= SHOWN_SHARE * model->nodes[part->node].n_leaves;
-        const bool fits_time = quality->mode == MG_MODE_SPACE ||
-                               (finding->sort == MG_FINDING_PHASE_CHANGE
-                                    ? part->first_slice >= finding->first_slice ||
-                                          part->last_slice <= finding->last_slice
-                                    : n_slices >= 0.6 * (part->last_slice - part->first_slice + 1));
-        all += n_leaves * n_slices;
-        shown += fits_leaves && fits_time ? n_leaves * n_slices : 0;
-    }
-    return shown >= SHOWN_SHARE * all;
-}
-
-bool mg_finding_choose_p(const MgFinding *finding, MgSolver *solver, double *p,
-                         MgProgress *progress, GError **error)
-{
-    mg_progress_begin(progress, _("Finding the level that shows it"));
-    for (int low = -1, high = P_STEPS; high - low > 1;) {
-        const int middle = (low + high) / 2;
-        g_autoptr(MgPartition) partition =
-            mg_solver_solve(solver, (double)middle / P_STEPS, progress);
-        if (!mg_progress_check(progress, error))
-            return false;
-        if (is_shown(finding, mg_solver_get_quality(solver), partition)) {
-            low = middle;
-            *p = partition->p;
-        } else {
-            high = middle;
-        }
-    }
-    return true;
+    finding->span = span;
+    finding->first_slice = mg_model_find_slice(model, span.from);
+    finding->last_slice = mg_model_find_slice(model, MAX(span.to - 1, span.from));
 }

@@ -1,16 +1,33 @@
-/* Names what stands out in a model. A finding's score is the information that is lost when it is
- * merged with what it differs from, in bits per unit of the model's total, so that findings of
- * every sort and of different traces compare. */
+/* Names what stands out in a run: first the causes of lost time, then what its model shows. The
+ * score of the latter is the information that is lost when it is merged with what it differs from,
+ * in bits per unit of the model's total. Those that lead score their share of the time, on top of
+ * the best score after them. */
 #pragma once
 
 #include "aggregate/mg-area.h"
 #include "aggregate/mg-solver.h"
+#include "causes/mg-causes.h"
 
 typedef enum {
-    MG_FINDING_EPISODE,      /* an interval unlike both its neighbours */
-    MG_FINDING_PHASE_CHANGE, /* the passage between two unlike intervals */
-    MG_FINDING_OUTLIER,      /* resources that stay unlike their siblings */
+    MG_FINDING_EPISODE,       /* an interval unlike both its neighbours */
+    MG_FINDING_PHASE_CHANGE,  /* the passage between two unlike intervals */
+    MG_FINDING_OUTLIER,       /* resources that stay unlike their siblings */
+    MG_FINDING_TREND,         /* a steady growth */
+    MG_FINDING_LONG_INSTANCE, /* one state that lasts far longer than the others of its kind */
+    MG_FINDING_CAUSE,         /* work that others wait for */
+    MG_N_FINDING_SORTS,
 } MgFindingSort;
+
+typedef struct {
+    uint32_t first;
+    uint32_t end;
+} MgSliceRun;
+
+typedef struct {
+    MgKindId kind;
+    MgTime median; /* of the lengths of all */
+    size_t count;
+} MgInstances;
 
 /* How one kind differs, in amounts per leaf and slice. */
 typedef struct {
@@ -29,18 +46,33 @@ typedef struct {
     MgShift others;    /* where those leaves move against the rest: what rises for the rest */
     MgLeafRuns peers;  /* of an outlier: the siblings that it differs from */
     MgNodeId node;     /* among whose leaves it was found */
+    MgInterval span;
+    /* The slices of `shift.rate` and of `shift.usual`. The second leaves out any of the first. */
+    MgSliceRun unusual;
+    MgSliceRun usual;
+    size_t repeats;           /* or 0 */
+    MgSliceRun recurs;        /* that an episode's repeats lie in */
+    const MgSuspect *suspect; /* of a cause, or of a trend in a cause's work; else NULL */
+    MgGrowth growth;          /* of a trend in the work of a step */
+    MgInstances instances;    /* of a long instance's kind */
 } MgFinding;
+
+typedef MG_VECTOR(MgFinding) MgCandidates;
 
 /* Immutable. */
 typedef struct {
     MgModel *model;
-    MG_VECTOR(MgFinding) list; /* best first */
+    const MgCauses *causes; /* borrowed; NULL unless the model is of time in states */
+    MgCandidates list;      /* best first */
 } MgFindings;
 
-MgFindings *mg_findings_new(MgModel *model, MgProgress *progress, GError **error);
+/* `causes` are of the model's range, or NULL. */
+MgFindings *mg_findings_new(MgModel *model, const MgCauses *causes, MgProgress *progress,
+                            GError **error);
 void mg_findings_free(MgFindings *findings);
 
 const char *mg_finding_sort_get_name(MgFindingSort sort);
+const char *mg_finding_get_kind_name(const MgFinding *finding, const MgModel *model);
 MgScope mg_finding_make_scope(const MgFinding *finding, const MgModel *model);
 
 /* Slow: the largest p, to two digits, at which the aggregates set the finding apart. Where none

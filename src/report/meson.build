@@ -1,4 +1,5 @@
 report_sources = files(
+  'mg-describe-causes.c',
   'mg-describe-comparison.c',
   'mg-describe-findings.c',
   'mg-describe-items.c',
@@ -8,6 +9,7 @@ report_sources = files(
   'mg-table-list.c',
   'mg-table.c',
   'mg-writer.c',
+  'tables/mg-cause-tables.c',
   'tables/mg-change-tables.c',
   'tables/mg-execution-tables.c',
   'tables/mg-finding-tables.c',

@@ -19,6 +19,7 @@ study_sources = files(
   'results/mg-aggregate-results.c',
   'results/mg-alignment-results.c',
   'results/mg-area-results.c',
+  'results/mg-cause-results.c',
   'results/mg-change-results.c',
   'results/mg-execution-results.c',
   'results/mg-finding-results.c',

@@ -1,6 +1,7 @@
 #include "study/mg-setting-list.h"
 
 #include "study/results/mg-alignment-results.h"
+#include "study/results/mg-cause-results.h"
 #include "study/results/mg-execution-results.h"
 #include "study/results/mg-look-settings.h"
 #include "study/results/mg-phase-results.h"
@@ -22,6 +23,7 @@ const MgSetting *const mg_stored_settings[] = {
     &mg_hide_resource_setting,
     &mg_hierarchy_setting,
     &mg_name_pattern_setting,
+    &mg_wait_kind_setting,
     &mg_mode_setting,
     &mg_colour_setting,
     &mg_stretch_setting,

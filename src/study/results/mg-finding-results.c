@@ -4,12 +4,12 @@
 
 static void *compute_findings(const MgInputs *inputs, GError **error)
 {
-    return mg_findings_new(mg_get_model(inputs), inputs->progress, error);
+    return mg_findings_new(mg_get_model(inputs), mg_get_causes(inputs), inputs->progress, error);
 }
 
 const MgResultType mg_findings_result = {
     "findings",
-    .reads.results = {&mg_model_result},
+    .reads.results = {&mg_model_result, &mg_causes_result},
     .compute = compute_findings,
     .free = (GDestroyNotify)mg_findings_free,
 };

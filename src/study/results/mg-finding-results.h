@@ -3,6 +3,7 @@
 
 #include "findings/mg-findings.h"
 #include "study/results/mg-aggregate-results.h"
+#include "study/results/mg-cause-results.h"
 #include "study/results/mg-selection-results.h"
 
 MG_DECLARE_RESULT(findings, MgFindings)

@@ -1,0 +1,123 @@
+/* Each link says that its target could not go on before its source sent it. */
+#include "causes/mg-graph-sources.h"
+
+#include "derive/mg-link-tracks.h"
+#include "trace/mg-item.h"
+
+/* How many states after an Isend its wait is looked for. */
+#define MAX_STATES_TO_WAIT 64
+
+static MgStopId get_stop(const MgCallStops *calls, MgRow state)
+{
+    return state != MG_NO_STATE ? calls->stops[state] : MG_NONE;
+}
+
+static MgMpiRole get_role(const MgCallStops *calls, MgRow state)
+{
+    return calls->roles[calls->trace->records[MG_RECORD_STATE].kind[state]];
+}
+
+/* A large message holds its sender until the receiver comes. No trace says which ones did, but such
+ * a send ends after the receive begins. */
+static void hold_sender(const MgCallStops *calls, MgRow link, MgStopId receive)
+{
+    const MgRecords *states = &calls->trace->records[MG_RECORD_STATE];
+    const MgRow send = calls->trace->links.state[MG_LINK_SOURCE][link];
+    const MgTime posted = states->start[calls->trace->links.state[MG_LINK_TARGET][link]];
+    if (posted <= states->start[send])
+        return;
+    const MgMpiRole role = get_role(calls, send);
+    if (role == MG_MPI_SEND && posted <= states->end[send]) {
+        mg_weaver_depend(calls->weaver, calls->stops[send], receive, MG_WAIT_LATE_RECEIVER);
+        return;
+    }
+    if (role != MG_MPI_START_SEND) {
+        mg_weaver_suppose(calls->weaver, calls->stops[send], receive, MG_WAIT_LATE_RECEIVER);
+        return;
+    }
+    const MgLane *lane = mg_weaver_get_lane(calls->weaver, calls->trace->links.source[link]);
+    const MgRow end = MIN(lane->end_row, send + MAX_STATES_TO_WAIT);
+    for (MgRow row = send + 1; row < end && states->start[row] < posted; row++) {
+        if (get_role(calls, row) == MG_MPI_COMPLETE && states->end[row] >= posted)
+            mg_weaver_suppose(calls->weaver, calls->stops[row], receive, MG_WAIT_LATE_RECEIVER);
+    }
+}
+
+/* A link that starts an outermost state ends the idleness before it. MG_NONE for any other. */
+static MgStopId add_idle_stop(const MgCallStops *calls, MgRow link, MgIntMap *stop_by_state)
+{
+    const MgRecords *states = &calls->trace->records[MG_RECORD_STATE];
+    const MgResourceId target = calls->trace->links.target[link];
+    const MgRow state = calls->trace->links.state[MG_LINK_TARGET][link];
+    const MgLane *lane = mg_weaver_get_lane(calls->weaver, target);
+    if (state == MG_NO_STATE || state < lane->first_row || state >= lane->end_row ||
+        states->start[state] < calls->trace->links.start[link])
+        return MG_NONE;
+    /* The task that a flow leads to is often wrapped in the loop that runs it. */
+    MgRow outermost = state;
+    while (states->depth[outermost] > 0 && outermost > lane->first_row &&
+           states->depth[outermost - 1] < states->depth[outermost] &&
+           states->start[outermost - 1] >= calls->trace->links.start[link])
+        outermost--;
+    if (outermost == lane->first_row)
+        return mg_weaver_get_birth(calls->weaver, target);
+    MgStopId stop = mg_int_map_get(stop_by_state, outermost);
+    if (stop != MG_NONE)
+        return stop;
+    MgTime idle_since = states->start[outermost];
+    if (states->depth[outermost] == 0) {
+        MgRow before = outermost - 1;
+        while (before > lane->first_row && states->depth[before] > 0)
+            before--;
+        idle_since = MIN(idle_since, states->end[before]);
+    }
+    stop =
+        mg_weaver_add_stop(calls->weaver, target, idle_since, states->start[outermost], MG_NO_KIND);
+    mg_int_map_set(stop_by_state, outermost, stop);
+    return stop;
+}
+
+static void suppose_probe(const MgCallStops *calls, MgRow link, MgStopId release)
+{
+    const MgRow receive = calls->trace->links.state[MG_LINK_TARGET][link];
+    const MgLane *lane = mg_weaver_get_lane(calls->weaver, calls->trace->links.target[link]);
+    for (MgRow row = receive; row > lane->first_row && row + 3 > receive; row--) {
+        if (get_role(calls, row - 1) == MG_MPI_PROBE)
+            mg_weaver_suppose(calls->weaver, calls->stops[row - 1], release, MG_WAIT_LATE_SENDER);
+    }
+}
+
+void mg_weave_links(const MgCallStops *calls)
+{
+    g_return_if_fail(calls != NULL);
+    const MgLinks *links = &calls->trace->links;
+    const MgStringId locks = mg_trace_find_string(calls->trace, MG_LOCK_TRACK);
+    const MgStringId joins = mg_trace_find_string(calls->trace, MG_JOIN_TRACK);
+    g_auto(MgIntMap) idle_stops = {0};
+    for (MgRow link = 0; link < links->n_rows; link++) {
+        const MgResourceId source = links->source[link];
+        if (source == links->target[link] || mg_weaver_get_lane(calls->weaver, source) == NULL ||
+            mg_weaver_get_lane(calls->weaver, links->target[link]) == NULL)
+            continue;
+        const MgStopId receive = get_stop(calls, links->state[MG_LINK_TARGET][link]);
+        const MgStopId stop =
+            receive != MG_NONE ? receive : add_idle_stop(calls, link, &idle_stops);
+        if (stop == MG_NONE)
+            continue;
+        const MgStopId send = get_stop(calls, links->state[MG_LINK_SOURCE][link]);
+        const MgStopId release = send != MG_NONE
+                                     ? send
+                                     : mg_weaver_add_stop(calls->weaver, source, links->start[link],
+                                                          links->start[link], MG_NO_KIND);
+        const MgWaitPattern pattern = links->track[link] == locks   ? MG_WAIT_LOCK
+                                      : links->track[link] == joins ? MG_WAIT_CHILD
+                                                                    : MG_WAIT_LATE_SENDER;
+        mg_weaver_depend(calls->weaver, stop, release, pattern);
+        if (receive == MG_NONE || pattern != MG_WAIT_LATE_SENDER)
+            continue;
+        mg_weaver_note_peer(calls->weaver, source);
+        suppose_probe(calls, link, release);
+        if (send != MG_NONE)
+            hold_sender(calls, link, receive);
+    }
+}

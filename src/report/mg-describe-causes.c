@@ -1,0 +1,178 @@
+#include "report/mg-describe-causes.h"
+
+#include "base/mg-i18n.h"
+#include "base/mg-text.h"
+#include "report/mg-describe.h"
+
+#include <math.h>
+
+#define KIND_CHARACTERS 50
+/* From this ratio on, "3.2 times as long" reads better than a percentage. */
+#define LEAST_TIMES 2
+/* Uneven work that costs more than this share of the time is more than noise. */
+#define MOST_NOISE_SHARE 0.15
+
+char *mg_describe_estimate(MgTime time)
+{
+    return mg_time_format_in(time, mg_time_choose_unit(ABS(time)), MAX(ABS(time) / 100, 1));
+}
+
+static MgTime get_duration(const MgModel *model)
+{
+    return MAX(model->bounds[model->n_slices] - model->bounds[0], 1);
+}
+
+char *mg_cause_dup_title(const MgFinding *finding, const MgModel *model)
+{
+    g_return_val_if_fail(finding != NULL && finding->suspect != NULL, NULL);
+    const MgSuspect *suspect = finding->suspect;
+    g_autofree char *gain = mg_describe_estimate(suspect->gain);
+    g_autofree char *share =
+        mg_text_format_percent((double)suspect->gain / (double)get_duration(model));
+    return g_strdup_printf(suspect->blame == MG_BLAME_SLOW ? _("About %s to gain, %s of the time")
+                                                           : _("Up to %s to gain, %s of the time"),
+                           gain, share);
+}
+
+char *mg_cause_dup_gain(const MgFinding *finding, const MgModel *model)
+{
+    g_return_val_if_fail(finding != NULL && finding->suspect != NULL, NULL);
+    const MgSuspect *suspect = finding->suspect;
+    g_autofree char *gain = mg_describe_estimate(suspect->gain);
+    g_autofree char *whole = mg_describe_estimate(get_duration(model));
+    g_autofree char *share =
+        mg_text_format_percent((double)suspect->gain / (double)get_duration(model));
+    return g_strdup_printf(suspect->blame == MG_BLAME_SLOW
+                               ? _("Fixing it would save about %s of %s (%s).")
+                               : _("Without that work, up to %s of %s (%s) would be saved."),
+                           gain, whole, share);
+}
+
+static char *dup_excess(const MgSuspect *suspect)
+{
+    const double ratio = (double)suspect->time / (double)MAX(suspect->peers_time, 1);
+    g_autofree char *theirs = mg_describe_estimate(suspect->peers_time);
+    if (suspect->peers_time * 100 < suspect->time)
+        return g_strdup(_("which its peers hardly do"));
+    if (ratio >= LEAST_TIMES)
+        return g_strdup_printf(_("%.1f times the %s that a peer takes"), ratio, theirs);
+    g_autofree char *more = mg_text_format_percent(MAX(ratio - 1, 0));
+    return g_strdup_printf(_("%s more than the %s that a peer takes"), more, theirs);
+}
+
+static char *dup_deed(const MgFinding *finding, const MgModel *model)
+{
+    const MgSuspect *suspect = finding->suspect;
+    const size_t count = suspect->actors.length;
+    g_autofree char *who = mg_describe_leaves(model, &finding->leaves);
+    g_autofree char *time = mg_describe_estimate(suspect->time);
+    g_autofree char *kind =
+        mg_text_dup_shortened(mg_finding_get_kind_name(finding, model), KIND_CHARACTERS);
+    /* TRANSLATORS: resources, a length of time and a kind of work. */
+    g_autofree char *deed = g_strdup_printf(
+        ngettext("%s spends %s in %s", "%s spend on average %s in %s", count), who, time, kind);
+    if (suspect->blame == MG_BLAME_PATH)
+        return g_strdup_printf(_("%s on the critical path"), deed);
+    if (suspect->blame == MG_BLAME_LOCKED)
+        return g_strdup_printf(_("%s while holding a lock that another wants"), deed);
+    if (suspect->blame == MG_BLAME_MASTER)
+        return g_strdup_printf(_("%s, serving all the others by itself"), deed);
+    g_autofree char *excess = dup_excess(suspect);
+    return g_strdup_printf(_("%s, %s"), deed, excess);
+}
+
+static char *dup_occasions(const MgSuspect *suspect)
+{
+    g_autofree char *repeats = mg_text_format_count(suspect->repeats);
+    g_autofree char *steps = mg_text_format_count(suspect->n_steps);
+    const bool is_serial = suspect->blame == MG_BLAME_SERIAL;
+    if (suspect->n_steps > 0 && suspect->repeats == suspect->n_steps)
+        return g_strdup_printf(is_serial ? _("It works alone in each of %s steps.")
+                                         : _("That shows in each of %s steps."),
+                               steps);
+    if (suspect->n_steps > 0 && suspect->repeats > 0)
+        return g_strdup_printf(is_serial ? _("It works alone in %s of %s steps.")
+                                         : _("That shows in %s of %s steps."),
+                               repeats, steps);
+    return suspect->repeats > 1 ? g_strdup_printf(_("That happens %s times."), repeats) : NULL;
+}
+
+char *mg_cause_dup_account(const MgFinding *finding, const MgModel *model)
+{
+    g_return_val_if_fail(finding != NULL && finding->suspect != NULL, NULL);
+    const MgSuspect *suspect = finding->suspect;
+    g_autofree char *when =
+        mg_time_format_range(suspect->span.from, suspect->span.to,
+                             MAX((suspect->span.to - suspect->span.from) / 200, 1));
+    g_autofree char *deed = dup_deed(finding, model);
+    g_autofree char *n_waiters = mg_text_format_count(suspect->n_waiters);
+    g_autofree char *occasions = dup_occasions(suspect);
+    /* TRANSLATORS: what the cause does, a range of time and a count of resources. */
+    g_autofree char *account = g_strdup_printf(
+        suspect->blame == MG_BLAME_LOCKED
+            ? ngettext("In %s, %s, and %s waits.", "In %s, %s, and %s wait.", suspect->n_waiters)
+            : ngettext("In %s, %s, and %s other waits.", "In %s, %s, and %s others wait.",
+                       suspect->n_waiters),
+        when, deed, n_waiters);
+    return g_strjoin(" ", account, occasions, NULL);
+}
+
+char *mg_growth_dup_account(const MgFinding *finding, const MgModel *model)
+{
+    g_return_val_if_fail(finding != NULL && model != NULL, NULL);
+    g_autofree char *who = mg_describe_leaves(model, &finding->leaves);
+    g_autofree char *first = mg_describe_estimate(finding->growth.first);
+    g_autofree char *last = mg_describe_estimate(finding->growth.last);
+    g_autofree char *steps = mg_text_format_count(finding->growth.n_steps);
+    return g_strdup_printf(
+        _("the work of %s rises from %s a step in the first %s steps to %s in the last %s"), who,
+        first, steps, last, steps);
+}
+
+char *mg_describe_missing_dependencies(void)
+{
+    return g_strdup(_("This trace does not say who waits for whom, so no cause can be named. "
+                      "Messages and collectives would (Score-P, EZTrace, Extrae, SimGrid), or "
+                      "wake-ups (“margay-cli record”), or processes (“strace -f -ttt -T”)."));
+}
+
+static char *dup_balance(const MgCauses *causes)
+{
+    const double share =
+        (double)causes->levelling_gain / (double)MAX(causes->range.to - causes->range.from, 1);
+    g_autofree char *gain = mg_describe_estimate(causes->levelling_gain);
+    g_autofree char *percent = mg_text_format_percent(share);
+    g_autofree char *parallel = mg_text_format_percent(causes->efficiency.parallel);
+    g_autofree char *balance = mg_text_format_percent(causes->efficiency.load_balance);
+    g_autofree char *communication = mg_text_format_percent(causes->efficiency.communication);
+    g_autofree char *efficiency =
+        g_strdup_printf(_("Parallel efficiency is %s (load balance %s, communication %s)."),
+                        parallel, balance, communication);
+    if (share < 0.005)
+        return g_steal_pointer(&efficiency);
+    return g_strdup_printf(
+        share > MOST_NOISE_SHARE
+            ? _("%s Uneven work, spread over many, costs about %s, %s of the time.")
+            : _("%s Noise costs about %s, %s of the time."),
+        efficiency, gain, percent);
+}
+
+char *mg_findings_dup_verdict(const MgFindings *findings)
+{
+    g_return_val_if_fail(findings != NULL, NULL);
+    const MgCauses *causes = findings->causes;
+    const bool is_empty = findings->list.length == 0;
+    if (!is_empty && findings->list.items[0].sort == MG_FINDING_CAUSE)
+        return NULL;
+    const char *nothing = is_empty ? _("Nothing stands out.") : NULL;
+    if (causes == NULL || mg_trace_is_table(causes->graph->trace))
+        return g_strdup(nothing);
+    g_autofree char *more =
+        !mg_graph_has_dependencies(causes->graph)              ? mg_describe_missing_dependencies()
+        : causes->has_peers && causes->efficiency.n_actors > 0 ? dup_balance(causes)
+                                                               : NULL;
+    if (!mg_graph_has_dependencies(causes->graph))
+        return is_empty ? g_strjoin(" ", nothing, more, NULL) : g_steal_pointer(&more);
+    return g_strjoin(" ", is_empty ? nothing : _("Nothing stands out as a cause of waiting."), more,
+                     NULL);
+}
