@@ -3,10 +3,13 @@ derive_sources = files(
   'mg-call-classes.c',
   'mg-calls.c',
   'mg-estimates.c',
+  'mg-kernel-states.c',
   'mg-kernel.c',
   'mg-kind-names.c',
   'mg-symbols.c',
   'mg-system-calls.c',
   'mg-tasks.c',
   'mg-vocabulary.c',
+  'mg-wake-causes.c',
+  'mg-waker.c',
 )

@@ -1,12 +1,15 @@
 #include "derive/mg-kernel.h"
 
 #include "base/mg-i18n.h"
+#include "derive/mg-kernel-states.h"
 #include "derive/mg-vocabulary.h"
+#include "derive/mg-waker.h"
 
-#define MAX_NESTED_INTERRUPTS 8
 /* Bits of sched_switch's prev_state. Above the lowest eight are marks of preemption. */
 #define STATE_ASLEEP 0xFF
 #define STATE_DEAD 0x30
+/* A thread that was woken as it went to sleep leaves its CPU within this many nanoseconds. */
+#define LONGEST_LEAVING 1000000
 
 static const MgRepairSort incomplete_event = {
     "incomplete-event",
@@ -30,80 +33,48 @@ typedef enum {
     NAME,
     FILENAME,
     ID,
+    VECTOR,
     N_FIELDS,
 } KernelField;
 
 static const char *const field_names[N_FIELDS] = {
     "prev_tid",   "prev_pid",  "next_tid",   "next_pid",  "tid",       "pid",
     "child_tid",  "child_pid", "prev_state", "prev_comm", "next_comm", "comm",
-    "child_comm", "name",      "filename",   "id"};
-
-typedef struct {
-    MgActivity activity;
-    bool is_in_call;
-    bool has_exited;
-    MgLaneId states; /* MG_NONE until used */
-    MgLaneId events;
-    MgResourceId waker; /* MG_NONE unless it was woken and has not run since */
-    MgTime woken_at;
-    MgResourceId cpu; /* where it last ran */
-} KernelThread;
-
-typedef struct {
-    MgResourceId resource; /* MG_NONE until used */
-    MgThreadId current;    /* MG_NONE if idle or unknown */
-    MgKindId occupant;     /* as its track shows it, or MG_NONE */
-    uint32_t n_interrupts;
-    MgActivity interrupts[MAX_NESTED_INTERRUPTS];
-} Cpu;
+    "child_comm", "name",      "filename",   "id",        "vec"};
 
 typedef struct {
     bool is_known;
     MgKernelEvent event;
-    MgKindId call; /* MG_NONE if only a number tells */
+    MgKindId call;    /* MG_NONE if only a number tells */
+    MgWakeSort cause; /* of the wake-ups in an interrupt that begins so */
+    bool is_waking;   /* a wake-up as its waker begins it; another event may tell of its end */
 } KernelKind;
 
 struct MgKernel {
+    MgKernelStates states;
     MgTasks *tasks;
     MgBuilder *builder;
-    MgTime now; /* never steps back */
 
-    bool has_lost_events;
     bool tells_states; /* whether any event so far bears on what threads do */
-    MgKindId kinds[MG_N_ACTIVITIES];
     MgStringId fields[N_FIELDS];
-    MgKindId wake_up;
-    MgStringId thread_track;
-    MgStringId cpu_track;
     MG_VECTOR(KernelKind) meanings; /* by kind */
-    MG_VECTOR(KernelThread) threads;
-    MG_VECTOR(Cpu) cpus;
     MgIntMap calls_by_number;
 };
 
 MgKernel *mg_kernel_new(MgTasks *tasks)
 {
-    MgBuilder *builder = tasks->builder;
     MgKernel *kernel = g_new(MgKernel, 1);
-    *kernel = (MgKernel){tasks, builder, -MG_TIME_MAX};
-    for (int i = 0; i < MG_N_ACTIVITIES; i++) {
-        kernel->kinds[i] = mg_builder_intern_kind(builder, mg_span(mg_activities[i].name));
-        mg_builder_set_colour(builder, kernel->kinds[i], mg_activities[i].colour);
-    }
+    *kernel = (MgKernel){.tasks = tasks, .builder = tasks->builder};
+    mg_kernel_states_init(&kernel->states, tasks);
     for (int i = 0; i < N_FIELDS; i++)
-        kernel->fields[i] = mg_builder_intern(builder, mg_span(field_names[i]));
-    kernel->wake_up = mg_builder_intern_kind(builder, mg_span("Wake-up"));
-    kernel->thread_track = mg_builder_intern(builder, mg_span(MG_KERNEL_TRACK));
-    kernel->cpu_track = mg_builder_intern(builder, mg_span("CPUs"));
-    mg_builder_set_track_role(builder, kernel->cpu_track, MG_TRACK_ASIDE);
+        kernel->fields[i] = mg_builder_intern(tasks->builder, mg_span(field_names[i]));
     return kernel;
 }
 
 void mg_kernel_free(MgKernel *kernel)
 {
+    mg_kernel_states_clear(&kernel->states);
     g_free(kernel->meanings.items);
-    g_free(kernel->threads.items);
-    g_free(kernel->cpus.items);
     mg_int_map_clear(&kernel->calls_by_number);
     g_free(kernel);
 }
@@ -119,114 +90,9 @@ MgThreadId mg_tasks_note_event(MgTasks *tasks, const MgTaskEvent *event)
     return id;
 }
 
-static KernelThread *get_thread(MgKernel *kernel, MgThreadId id)
+static MgKernelThread *get_thread(MgKernel *kernel, MgThreadId id)
 {
-    mg_vector_cover(
-        &kernel->threads, id,
-        (KernelThread){MG_ACTIVITY_NOTHING, false, false, MG_NONE, MG_NONE, MG_NONE, 0});
-    return &kernel->threads.items[id];
-}
-
-/* Events of no known CPU count as those of the first. */
-static Cpu *get_cpu(MgKernel *kernel, int64_t number)
-{
-    const size_t index = number >= 0 && number < MG_MAX_CPUS ? (size_t)number : 0;
-    mg_vector_cover(&kernel->cpus, index, (Cpu){MG_NONE, MG_NONE, MG_NONE});
-    Cpu *cpu = &kernel->cpus.items[index];
-    if (cpu->resource == MG_NONE)
-        cpu->resource = mg_tasks_get_cpu(kernel->tasks, (int64_t)index);
-    return cpu;
-}
-
-/* Running inside a call is shown by the call alone. */
-static bool has_own_state(const KernelThread *thread)
-{
-    return thread->activity != MG_ACTIVITY_NOTHING &&
-           !(thread->activity == MG_ACTIVITY_RUNNING && thread->is_in_call);
-}
-
-/* `leaves_call` ends the open call, if any; `call`, unless NULL, then begins one. */
-static void change_thread(MgKernel *kernel, MgThreadId id, MgActivity activity, bool leaves_call,
-                          const MgTaskEvent *call)
-{
-    MgBuilder *builder = kernel->builder;
-    KernelThread *thread = get_thread(kernel, id);
-    leaves_call = leaves_call && thread->is_in_call;
-    if (activity == thread->activity && !leaves_call && call == NULL)
-        return;
-    if (thread->states == MG_NONE)
-        thread->states =
-            mg_builder_get_lane(builder, MG_RECORD_STATE, mg_tasks_get_resource(kernel->tasks, id),
-                                kernel->thread_track);
-    if (has_own_state(thread))
-        mg_builder_pop_state(builder, thread->states, kernel->now);
-    if (leaves_call)
-        mg_builder_pop_state(builder, thread->states, kernel->now);
-    if (call != NULL)
-        mg_builder_push_state(builder, thread->states, kernel->now, call->name, call->fields);
-    thread->is_in_call = call != NULL || (thread->is_in_call && !leaves_call);
-    thread->activity = activity;
-    if (has_own_state(thread))
-        mg_builder_push_state(builder, thread->states, kernel->now, kernel->kinds[activity],
-                              MG_NO_FIELDS);
-}
-
-static void set_activity(MgKernel *kernel, MgThreadId id, MgActivity activity)
-{
-    if (id != MG_NONE)
-        change_thread(kernel, id, activity,
-                      activity == MG_ACTIVITY_NOTHING || activity == MG_ACTIVITY_UNKNOWN, NULL);
-}
-
-static MgActivity get_cpu_activity(const Cpu *cpu)
-{
-    return cpu->n_interrupts > 0
-               ? cpu->interrupts[MIN(cpu->n_interrupts, MAX_NESTED_INTERRUPTS) - 1]
-               : MG_ACTIVITY_RUNNING;
-}
-
-/* MG_NONE ends the CPU's track. */
-static void show_occupant(MgKernel *kernel, Cpu *cpu, MgKindId occupant)
-{
-    if (occupant == cpu->occupant)
-        return;
-    const MgLaneId lane =
-        mg_builder_get_lane(kernel->builder, MG_RECORD_STATE, cpu->resource, kernel->cpu_track);
-    if (occupant != MG_NONE)
-        mg_builder_set_state(kernel->builder, lane, kernel->now, occupant, MG_NO_FIELDS);
-    else
-        mg_builder_reset_states(kernel->builder, lane, kernel->now);
-    cpu->occupant = occupant;
-}
-
-static void show_current(MgKernel *kernel, Cpu *cpu)
-{
-    const MgStringId name =
-        cpu->current != MG_NONE ? kernel->tasks->threads.items[cpu->current].name : MG_NONE;
-    show_occupant(
-        kernel, cpu,
-        name != MG_NONE
-            ? mg_builder_intern_kind(kernel->builder,
-                                     mg_span(mg_builder_get_string(kernel->builder, name)))
-            : kernel->kinds[cpu->current != MG_NONE ? MG_ACTIVITY_RUNNING : MG_ACTIVITY_IDLE]);
-}
-
-static void give_cpu(MgKernel *kernel, Cpu *cpu, MgThreadId id)
-{
-    cpu->current = id;
-    cpu->n_interrupts = 0;
-    show_current(kernel, cpu);
-    if (id == MG_NONE)
-        return;
-    set_activity(kernel, id, MG_ACTIVITY_RUNNING);
-    KernelThread *thread = get_thread(kernel, id);
-    thread->cpu = cpu->resource;
-    if (thread->waker != MG_NONE)
-        mg_builder_add_link(kernel->builder,
-                            &(MgLink){thread->woken_at, kernel->now, thread->waker,
-                                      mg_tasks_get_resource(kernel->tasks, id), kernel->wake_up,
-                                      kernel->thread_track, MG_NO_FIELDS});
-    thread->waker = MG_NONE;
+    return mg_kernel_states_get_thread(&kernel->states, id);
 }
 
 /* Reads `field`, or else its twin in the kernel's spelling. */
@@ -265,42 +131,56 @@ static MgActivity get_activity_after_switch(MgKernel *kernel, const MgTaskEvent 
                                                                            : MG_ACTIVITY_BLOCKED;
 }
 
-static void switch_threads(MgKernel *kernel, Cpu *cpu, const MgTaskEvent *event)
+static void switch_threads(MgKernel *kernel, MgKernelCpu *cpu, const MgTaskEvent *event)
 {
     int64_t tid = 0;
-    if (cpu->current != MG_NONE)
-        set_activity(kernel, cpu->current, get_activity_after_switch(kernel, event, cpu->current));
-    const bool is_named = find_tid(kernel, event, NEXT_TID, &tid);
-    give_cpu(kernel, cpu,
-             is_named ? note_thread(kernel, event, tid, MG_NO_TID, NEXT_COMM) : MG_NONE);
+    const MgThreadId next = find_tid(kernel, event, NEXT_TID, &tid)
+                                ? note_thread(kernel, event, tid, MG_NO_TID, NEXT_COMM)
+                                : MG_NONE;
+    if (cpu->current != MG_NONE) {
+        const MgActivity activity = get_activity_after_switch(kernel, event, cpu->current);
+        MgKernelThread *thread = get_thread(kernel, cpu->current);
+        /* No filter lets a switch through for the idle task's sake. */
+        thread->is_followed |= next == MG_NONE;
+        if (activity != MG_ACTIVITY_BLOCKED ||
+            kernel->states.now - thread->wake_up.time > LONGEST_LEAVING)
+            thread->wake_up.source = MG_NONE;
+        mg_kernel_states_set_activity(&kernel->states, cpu->current, activity);
+    }
+    mg_kernel_states_give_cpu(&kernel->states, cpu, next);
 }
 
-static void wake(MgKernel *kernel, const Cpu *cpu, const MgTaskEvent *event)
+/* A waker may find its thread still on a CPU. Either the thread then never sleeps, or it leaves the
+ * CPU and the wake-up is completed there, by whatever happens to run. */
+static void wake(MgKernel *kernel, const MgKernelCpu *cpu, const MgTaskEvent *event, bool is_waking)
 {
     int64_t tid = 0;
     if (!find_tid(kernel, event, TID, &tid) || tid <= 0)
         return;
     const MgThreadId id = note_thread(kernel, event, tid, MG_NO_TID, COMM);
-    KernelThread *thread = get_thread(kernel, id);
-    if (thread->activity != MG_ACTIVITY_BLOCKED && thread->activity != MG_ACTIVITY_NOTHING &&
-        thread->activity != MG_ACTIVITY_UNKNOWN)
+    const MgActivity activity = get_thread(kernel, id)->activity;
+    if (activity == MG_ACTIVITY_WAITING)
         return;
-    /* In an interrupt, the thread that happens to be on the CPU has no part in it. */
-    const bool is_by_thread = cpu->current != MG_NONE && cpu->n_interrupts == 0;
-    thread->waker =
-        is_by_thread ? mg_tasks_get_resource(kernel->tasks, cpu->current) : cpu->resource;
-    thread->woken_at = kernel->now;
-    set_activity(kernel, id, MG_ACTIVITY_WAITING);
+    const bool is_asleep = activity == MG_ACTIVITY_BLOCKED || activity == MG_ACTIVITY_NOTHING ||
+                           activity == MG_ACTIVITY_UNKNOWN;
+    MgWakeUp wake_up = get_thread(kernel, id)->wake_up;
+    if (!is_asleep && (!is_waking || id == cpu->current))
+        wake_up.source = MG_NONE;
+    else if (is_waking || wake_up.source == MG_NONE)
+        wake_up = mg_waker_find(&kernel->states, cpu, event, id);
+    get_thread(kernel, id)->wake_up = wake_up;
+    if (is_asleep)
+        mg_kernel_states_set_activity(&kernel->states, id, MG_ACTIVITY_WAITING);
 }
 
-static void fork_thread(MgKernel *kernel, const Cpu *cpu, const MgTaskEvent *event)
+static void fork_thread(MgKernel *kernel, const MgKernelCpu *cpu, const MgTaskEvent *event)
 {
     int64_t tid = 0;
     if (!find_tid(kernel, event, CHILD_TID, &tid) || tid <= 0)
         return;
     const MgThreadId earlier = mg_tasks_find(kernel->tasks, tid);
     if (get_thread(kernel, earlier)->states != MG_NONE) { /* the id is being reused */
-        set_activity(kernel, earlier, MG_ACTIVITY_NOTHING);
+        mg_kernel_states_forget(&kernel->states, earlier);
         mg_tasks_add(kernel->tasks, tid);
     }
     /* Only LTTng's event, which has a child_tid, means the process by child_pid. */
@@ -311,7 +191,7 @@ static void fork_thread(MgKernel *kernel, const Cpu *cpu, const MgTaskEvent *eve
     kernel->tasks->threads.items[child].creator = cpu->current;
 }
 
-static void rename_after_exec(MgKernel *kernel, Cpu *cpu, const MgTaskEvent *event)
+static void rename_after_exec(MgKernel *kernel, MgKernelCpu *cpu, const MgTaskEvent *event)
 {
     MgStringId path = MG_NONE;
     if (cpu->current == MG_NONE)
@@ -322,7 +202,7 @@ static void rename_after_exec(MgKernel *kernel, Cpu *cpu, const MgTaskEvent *eve
         kernel->tasks->threads.items[cpu->current].name =
             mg_builder_intern(kernel->builder, mg_span(name));
     }
-    show_current(kernel, cpu);
+    mg_kernel_states_show_current(&kernel->states, cpu);
 }
 
 static void note_dumped_thread(MgKernel *kernel, const MgTaskEvent *event)
@@ -346,8 +226,19 @@ static void enter_call(MgKernel *kernel, MgThreadId id, const MgTaskEvent *event
         name = mg_builder_intern_kind(kernel->builder, mg_span(text));
         mg_int_map_set(&kernel->calls_by_number, (uint64_t)number, name);
     }
-    change_thread(kernel, id, MG_ACTIVITY_RUNNING, true,
-                  &(MgTaskEvent){.name = name, .fields = event->fields});
+    MgKernelThread *thread = get_thread(kernel, id);
+    if (thread->has_exited) /* the id was given to a new thread, unrecorded */
+        mg_kernel_states_forget(&kernel->states, id);
+    thread->has_exited = thread->left_call = false;
+    mg_kernel_states_set_call(&kernel->states, id, name, event->fields);
+}
+
+/* An event that names no call is one that all calls have. */
+static void leave_call(MgKernel *kernel, MgThreadId id, MgKindId name)
+{
+    MgKernelThread *thread = get_thread(kernel, id);
+    thread->left_call = name == MG_NONE && thread->call != MG_NONE;
+    mg_kernel_states_set_call(&kernel->states, id, MG_NONE, MG_NO_FIELDS);
 }
 
 static KernelKind get_meaning(MgKernel *kernel, MgKindId name)
@@ -359,13 +250,16 @@ static KernelKind get_meaning(MgKernel *kernel, MgKindId name)
         MgSpan call;
         const MgKernelEvent event = mg_kernel_classify(mg_span(text), &call);
         *meaning = (KernelKind){
-            true, event, call.length > 0 ? mg_builder_intern_kind(kernel->builder, call) : MG_NONE};
+            true, event, call.length > 0 ? mg_builder_intern_kind(kernel->builder, call) : MG_NONE,
+            strstr(text, "timer") != NULL         ? MG_WOKEN_BY_TIMER
+            : strstr(text, "irq_handler") != NULL ? MG_WOKEN_BY_DEVICE
+                                                  : MG_WOKEN_BY_INTERRUPT,
+            g_str_has_suffix(text, "waking")};
     }
     return *meaning;
 }
 
-/* An event shows who is on the CPU even where the switch to that thread was not recorded. */
-static void find_current(MgKernel *kernel, Cpu *cpu, const MgTaskEvent *event,
+static void find_current(MgKernel *kernel, MgKernelCpu *cpu, const MgTaskEvent *event,
                          MgKernelEvent meaning)
 {
     int64_t tid = event->tid;
@@ -374,55 +268,75 @@ static void find_current(MgKernel *kernel, Cpu *cpu, const MgTaskEvent *event,
         id = note_thread(kernel, event, tid, MG_NO_TID, PREV_COMM);
     kernel->tells_states |= meaning == MG_KERNEL_SWITCH || meaning == MG_KERNEL_CALL_ENTRY ||
                             meaning == MG_KERNEL_CALL_EXIT;
-    if (tid < 0)
-        return;
-    if (!kernel->tells_states) {
+    kernel->states.n_switches += meaning == MG_KERNEL_SWITCH;
+    if (tid >= 0 && kernel->tells_states)
+        mg_kernel_states_find_on_cpu(&kernel->states, cpu, id);
+    else if (tid >= 0)
         cpu->current = id;
+    cpu->last_seen = kernel->states.now;
+    if (cpu->current == MG_NONE)
         return;
-    }
-    /* With a filter, a missing switch means nothing. After a loss, the thread could be anywhere. */
-    if (kernel->has_lost_events && cpu->current != id && cpu->current != MG_NONE &&
-        get_thread(kernel, cpu->current)->cpu == cpu->resource)
-        set_activity(kernel, cpu->current, MG_ACTIVITY_UNKNOWN);
-    const MgActivity activity =
-        id != MG_NONE ? get_thread(kernel, id)->activity : MG_ACTIVITY_RUNNING;
-    if (id != cpu->current || cpu->occupant == MG_NONE || activity == MG_ACTIVITY_WAITING ||
-        activity == MG_ACTIVITY_BLOCKED || activity == MG_ACTIVITY_UNKNOWN ||
-        activity == MG_ACTIVITY_NOTHING)
-        give_cpu(kernel, cpu, id);
+    MgKernelThread *thread = get_thread(kernel, cpu->current);
+    thread->last_seen = kernel->states.now;
+    /* A filter lets these two through for the sake of the other thread that they name. */
+    thread->is_followed |= meaning != MG_KERNEL_SWITCH && meaning != MG_KERNEL_WAKE;
+    if (meaning == MG_KERNEL_CALL_ENTRY || meaning == MG_KERNEL_CALL_EXIT)
+        thread->wake_up.source = MG_NONE;
 }
 
-static void store_event(MgKernel *kernel, const Cpu *cpu, const MgTaskEvent *event)
+static void store_event(MgKernel *kernel, const MgKernelCpu *cpu, const MgTaskEvent *event)
 {
     MgLaneId lane = cpu->current != MG_NONE ? get_thread(kernel, cpu->current)->events : MG_NONE;
     if (lane == MG_NONE) {
         const MgResourceId resource = cpu->current != MG_NONE
                                           ? mg_tasks_get_resource(kernel->tasks, cpu->current)
                                           : cpu->resource;
-        lane =
-            mg_builder_get_lane(kernel->builder, MG_RECORD_EVENT, resource, kernel->thread_track);
+        lane = mg_builder_get_lane(kernel->builder, MG_RECORD_EVENT, resource,
+                                   kernel->states.thread_track);
     }
     if (cpu->current != MG_NONE)
         get_thread(kernel, cpu->current)->events = lane;
     mg_builder_add_event(kernel->builder, lane, event->time, event->name, event->fields);
 }
 
-static void change_interrupts(MgKernel *kernel, Cpu *cpu, MgKernelEvent event)
+static MgInterrupt describe_interrupt(MgKernel *kernel, const MgTaskEvent *event,
+                                      KernelKind meaning)
 {
-    if (event == MG_KERNEL_INTERRUPT_EXIT)
+    const bool is_hard = meaning.event == MG_KERNEL_INTERRUPT_ENTRY;
+    MgInterrupt interrupt = {is_hard ? MG_ACTIVITY_INTERRUPT : MG_ACTIVITY_SOFT_INTERRUPT,
+                             meaning.cause, MG_NONE};
+    int64_t vector = 0;
+    if (meaning.cause == MG_WOKEN_BY_DEVICE) {
+        mg_builder_find_text(kernel->builder, event->fields, kernel->fields[NAME],
+                             &interrupt.device);
+    } else if (mg_builder_find_integer(kernel->builder, event->fields, kernel->fields[VECTOR],
+                                       &vector)) {
+        const MgWakeCause cause = mg_wake_cause_of_soft_interrupt(vector);
+        interrupt.sort = cause.sort;
+        interrupt.device = mg_waker_intern_device(kernel->builder, cause);
+    }
+    return interrupt;
+}
+
+static void change_interrupts(MgKernel *kernel, MgKernelCpu *cpu, const MgTaskEvent *event,
+                              KernelKind meaning)
+{
+    kernel->states.has_timers |= meaning.cause == MG_WOKEN_BY_TIMER;
+    if (meaning.event == MG_KERNEL_INTERRUPT_EXIT)
         cpu->n_interrupts -= cpu->n_interrupts > 0;
-    else if (cpu->n_interrupts++ < MAX_NESTED_INTERRUPTS)
-        cpu->interrupts[cpu->n_interrupts - 1] =
-            event == MG_KERNEL_INTERRUPT_ENTRY ? MG_ACTIVITY_INTERRUPT : MG_ACTIVITY_SOFT_INTERRUPT;
-    set_activity(kernel, cpu->current, get_cpu_activity(cpu));
+    else if (cpu->n_interrupts++ < MG_MAX_NESTED_INTERRUPTS)
+        cpu->interrupts[cpu->n_interrupts - 1] = describe_interrupt(kernel, event, meaning);
+    const MgInterrupt *interrupt = mg_kernel_cpu_get_interrupt(cpu);
+    mg_kernel_states_set_activity(&kernel->states, cpu->current,
+                                  interrupt != NULL ? interrupt->activity : MG_ACTIVITY_RUNNING);
 }
 
 void mg_kernel_add_event(MgKernel *kernel, const MgTaskEvent *event)
 {
-    kernel->now = MAX(kernel->now, event->time);
+    kernel->states.now = MAX(kernel->states.now, event->time);
 
     const KernelKind meaning = get_meaning(kernel, event->name);
-    Cpu *cpu = get_cpu(kernel, event->cpu);
+    MgKernelCpu *cpu = mg_kernel_states_get_cpu(&kernel->states, event->cpu);
     find_current(kernel, cpu, event, meaning.event);
     store_event(kernel, cpu, event);
 
@@ -432,7 +346,7 @@ void mg_kernel_add_event(MgKernel *kernel, const MgTaskEvent *event)
     if (meaning.event == MG_KERNEL_SWITCH)
         switch_threads(kernel, cpu, event);
     else if (meaning.event == MG_KERNEL_WAKE)
-        wake(kernel, cpu, event);
+        wake(kernel, cpu, event, meaning.is_waking);
     else if (meaning.event == MG_KERNEL_FORK)
         fork_thread(kernel, cpu, event);
     else if (meaning.event == MG_KERNEL_EXEC)
@@ -440,33 +354,26 @@ void mg_kernel_add_event(MgKernel *kernel, const MgTaskEvent *event)
     else if (meaning.event == MG_KERNEL_THREAD_DUMP)
         note_dumped_thread(kernel, event);
     else if (meaning.event >= MG_KERNEL_INTERRUPT_ENTRY)
-        change_interrupts(kernel, cpu, meaning.event);
+        change_interrupts(kernel, cpu, event, meaning);
     else if (cpu->current != MG_NONE && meaning.event == MG_KERNEL_EXIT)
         get_thread(kernel, cpu->current)->has_exited = true;
     else if (cpu->current != MG_NONE && meaning.event == MG_KERNEL_CALL_ENTRY)
         enter_call(kernel, cpu->current, event, meaning.call);
     else if (cpu->current != MG_NONE && meaning.event == MG_KERNEL_CALL_EXIT)
-        change_thread(kernel, cpu->current, MG_ACTIVITY_RUNNING, true, NULL);
+        leave_call(kernel, cpu->current, meaning.call);
 }
 
 void mg_kernel_add_gap(MgKernel *kernel, int64_t number, MgGap gap)
 {
-    Cpu *cpu = get_cpu(kernel, number);
+    MgKernelCpu *cpu = mg_kernel_states_get_cpu(&kernel->states, number);
     gap.resource = cpu->resource;
     mg_builder_add_gap(kernel->builder, gap);
-    kernel->has_lost_events = true;
-    if (!kernel->tells_states)
-        return;
-    set_activity(kernel, cpu->current, MG_ACTIVITY_UNKNOWN);
-    show_occupant(kernel, cpu, kernel->kinds[MG_ACTIVITY_UNKNOWN]);
-    cpu->current = MG_NONE;
-    cpu->n_interrupts = 0;
+    kernel->states.has_lost_events = true;
+    if (kernel->tells_states)
+        mg_kernel_states_lose_cpu(&kernel->states, cpu);
 }
 
 void mg_kernel_finish(MgKernel *kernel)
 {
-    for (MgThreadId id = 0; id < kernel->threads.length; id++)
-        set_activity(kernel, id, MG_ACTIVITY_NOTHING);
-    for (size_t i = 0; i < kernel->cpus.length; i++)
-        show_occupant(kernel, &kernel->cpus.items[i], MG_NONE);
+    mg_kernel_states_finish(&kernel->states);
 }

@@ -6,22 +6,9 @@
 #pragma once
 
 #include "derive/mg-activity.h"
-#include "derive/mg-tasks.h"
-
-#define MG_MAX_CPUS 65536
+#include "derive/mg-task-event.h"
 
 typedef struct MgKernel MgKernel;
-
-/* An event, with what its tracer knows of where it happened. */
-typedef struct {
-    MgTime time;
-    MgKindId name;
-    MgFieldsId fields;
-    int64_t cpu; /* or -1 */
-    int64_t tid; /* these two are MG_NO_TID when unknown */
-    int64_t pid;
-    MgStringId command; /* or MG_NONE */
-} MgTaskEvent;
 
 MgKernel *mg_kernel_new(MgTasks *tasks);
 void mg_kernel_free(MgKernel *kernel);
@@ -30,7 +17,8 @@ void mg_kernel_free(MgKernel *kernel);
 void mg_kernel_add_event(MgKernel *kernel, const MgTaskEvent *event);
 /* Marks the loss, and forgets what the CPU was doing. */
 void mg_kernel_add_gap(MgKernel *kernel, int64_t cpu, MgGap gap);
-/* Ends all states at the last event. */
+/* Ends all states at the last event, or where their thread was last seen if the recording did not
+ * follow it further. */
 void mg_kernel_finish(MgKernel *kernel);
 
 /* The thread that `event` names, told of its process and command; MG_NONE for none or the idle

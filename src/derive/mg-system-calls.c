@@ -237,7 +237,7 @@ static void name_wakers(MgSystemCalls *calls)
         const MgCaller *caller = &calls->callers.items[woken];
         const size_t stall = mg_caller_find_stall(calls, caller, links->start[row] - 1);
         if (stall < caller->end_stall && calls->stalls.items[stall].sort == MG_STALL_BLOCKED &&
-            calls->stalls.items[stall].end == links->start[row])
+            calls->stalls.items[stall].end <= links->end[row])
             calls->stalls.items[stall].waker = waker;
     }
 }

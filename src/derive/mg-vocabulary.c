@@ -24,6 +24,12 @@ static const struct {
     {"hrtimer_expire_exit", MG_KERNEL_INTERRUPT_EXIT},
     {"timer_hrtimer_expire_entry", MG_KERNEL_INTERRUPT_ENTRY},
     {"timer_hrtimer_expire_exit", MG_KERNEL_INTERRUPT_EXIT},
+    {"local_timer_entry", MG_KERNEL_INTERRUPT_ENTRY},
+    {"local_timer_exit", MG_KERNEL_INTERRUPT_EXIT},
+    {"x86_irq_vectors_local_timer_entry", MG_KERNEL_INTERRUPT_ENTRY},
+    {"x86_irq_vectors_local_timer_exit", MG_KERNEL_INTERRUPT_EXIT},
+    {"timer_expire_entry", MG_KERNEL_SOFT_INTERRUPT_ENTRY},
+    {"timer_expire_exit", MG_KERNEL_INTERRUPT_EXIT},
     {"softirq_entry", MG_KERNEL_SOFT_INTERRUPT_ENTRY},
     {"softirq_exit", MG_KERNEL_INTERRUPT_EXIT},
     {"irq_softirq_entry", MG_KERNEL_SOFT_INTERRUPT_ENTRY},
@@ -61,4 +67,10 @@ char *mg_kernel_dup_call_name(int64_t number)
         known != NULL ? g_strdup(known) : g_strdup_printf("syscall %" G_GINT64_FORMAT, number);
     free(known);
     return name;
+}
+
+bool mg_kernel_has_call(MgSpan name)
+{
+    g_autofree char *text = g_strndup(name.data, name.length);
+    return seccomp_syscall_resolve_name(text) != __NR_SCMP_ERROR;
 }

@@ -27,3 +27,5 @@ MgKernelEvent mg_kernel_classify(MgSpan event_name, MgSpan *call);
 
 /* By this machine's numbering; "syscall 999" if there is no such call. */
 char *mg_kernel_dup_call_name(int64_t number);
+/* Whether any of Linux's architectures has a system call of this name. */
+bool mg_kernel_has_call(MgSpan name);

@@ -111,6 +111,19 @@ bool mg_builder_find_text(const MgBuilder *builder, MgFieldsId fields, MgStringI
     return true;
 }
 
+MgStackId mg_builder_find_stack(const MgBuilder *builder, MgFieldsId fields, MgStringId name)
+{
+    const MgFieldsId field = find_field(builder, fields, name);
+    return field != MG_NO_FIELDS && builder->field_keys.items[field].type == MG_FIELD_STACK
+               ? builder->field_values.items[field].stack
+               : MG_NONE;
+}
+
+MgFrame mg_builder_get_frame(const MgBuilder *builder, MgStackId stack)
+{
+    return builder->frames.items[stack];
+}
+
 MgStackId mg_builder_intern_stack(MgBuilder *builder, MgStackId caller, MgKindId function)
 {
     const uint64_t key = mg_pair_key(caller, function);

@@ -111,6 +111,9 @@ bool mg_builder_find_integer(const MgBuilder *builder, MgFieldsId fields, MgStri
                              int64_t *value);
 bool mg_builder_find_text(const MgBuilder *builder, MgFieldsId fields, MgStringId name,
                           MgStringId *value);
+/* MG_NONE if there is no such field. */
+MgStackId mg_builder_find_stack(const MgBuilder *builder, MgFieldsId fields, MgStringId name);
+MgFrame mg_builder_get_frame(const MgBuilder *builder, MgStackId stack);
 
 MgLaneId mg_builder_get_lane(MgBuilder *builder, MgRecordType type, MgResourceId resource,
                              MgStringId track);

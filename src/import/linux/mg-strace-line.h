@@ -15,7 +15,8 @@ typedef enum {
     MG_STRACE_NO_CLOCK,
     MG_STRACE_TIME_OF_DAY, /* -t, -tt */
     MG_STRACE_EPOCH,       /* -ttt */
-    MG_STRACE_RELATIVE,    /* -r: since the line before */
+    MG_STRACE_SMALL,       /* -r, since the line before; or -ttt, soon after 1970 */
+    MG_STRACE_PADDED,      /* -r for sure */
 } MgStraceClock;
 
 typedef struct {
@@ -23,6 +24,9 @@ typedef struct {
     int64_t tid; /* -1 if the line has none */
     MgStraceClock clock;
     MgTime time;
+    bool is_coarse;    /* its time stops short of microseconds */
+    uint64_t address;  /* of -i, or 0 */
+    int64_t other_tid; /* the other id of a thread whose execve changes its id, or 0 */
     MgSpan name;
     MgSpan arguments;
     MgSpan result;

@@ -4,192 +4,192 @@
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
 #include "derive/mg-system-calls.h"
-#include "import/linux/mg-strace-line.h"
+#include "derive/mg-vocabulary.h"
+#include "derive/mg-wake-causes.h"
+#include "import/linux/mg-strace-clock.h"
+#include "import/linux/mg-strace-notes.h"
+#include "import/linux/mg-strace-threads.h"
 
-#define DAY (INT64_C(86400) * 1000000000)
-#define UNTIMED_STEP 1000
-
-static const MgRepairSort no_times = {
-    "no-times",
-    N_("A line has no time, so it was put just after the one before. Record with strace -ttt -T.")};
 static const MgRepairSort no_duration = {
     "no-duration",
     N_("A call has no duration, so it lasts until its thread’s next line. Record with strace -T.")};
-static const MgRepairSort midnight = {
-    "clock-wrapped", N_("The clock passed midnight; a day was added from there on.")};
+static const MgRepairSort no_common_clock = {
+    "no-common-clock", N_("A file has only relative times, so it cannot be aligned with the "
+                          "others and starts at 0. Record with strace -ttt.")};
 
-typedef struct {
-    bool is_alive;
-    MgKindId call; /* one that has not ended, or MG_NONE */
-    bool awaits_resumption;
-    MgTime start;
-    GString *arguments;
-    GString *result;
-} StraceThread;
+/* The last line's record waits for the stack and the data that may follow it. */
+typedef enum {
+    AWAITS_NOTHING,
+    AWAITS_OPEN_CALL,
+    AWAITS_ENDED_CALL,
+    AWAITS_EVENT, /* the builder holds its fields */
+} StraceAwaiting;
 
 typedef struct {
     const MgImportJob *job;
     MgTextInput *input;
-    MgTasks *tasks;
     MgStringId track;
-    MG_VECTOR(StraceThread) threads;
-    MgThreadId unnamed; /* the thread of lines without an id, until it shows its id; or MG_NONE */
-    MgThreadId latest;
-    MgTime now;
-    MgTime days;
+    MgStringId arguments_field;
+    MgStringId result_field;
+    MgStraceThreads threads;
+    MgStraceTimer timer;
+    MgTime latest_time;
     uint64_t n_records;
     GString *joined; /* a line that a notice has cut */
+    bool is_in_table;
+
+    StraceAwaiting awaiting;
+    MgThreadId awaiting_thread;
+    MgKindId event;
+    MG_VECTOR(MgKindId) frames;
 } StraceReader;
 
-static StraceThread *get_thread(StraceReader *reader, MgThreadId id)
+static MgStraceThread *get_thread(StraceReader *reader, MgThreadId id)
 {
-    mg_vector_cover(&reader->threads, id, (StraceThread){.call = MG_NONE});
-    StraceThread *thread = &reader->threads.items[id];
-    if (thread->arguments == NULL) {
-        thread->arguments = g_string_new(NULL);
-        thread->result = g_string_new(NULL);
-    }
-    return thread;
+    return mg_strace_threads_get(&reader->threads, id);
 }
 
-/* On standard error, lines carry an id only while strace follows several threads. */
-static MgThreadId find_only_thread(StraceReader *reader)
+static void repair(StraceReader *reader, const MgRepairSort *sort)
 {
-    if (reader->latest != MG_NONE && get_thread(reader, reader->latest)->is_alive)
-        return reader->latest;
-    for (MgThreadId id = 0; id < reader->threads.length; id++) {
-        if (reader->threads.items[id].is_alive)
-            return id;
-    }
-    /* With -ff, the id ends the file's name. */
-    g_autofree char *name = g_path_get_basename(reader->job->path);
-    g_auto(GStrv) pieces = g_strsplit(name, ".", -1);
-    int64_t tid = MG_NO_TID;
-    for (char **piece = pieces; *piece != NULL; piece++) {
-        if (piece > pieces && mg_text_parse_integer(mg_span(*piece), &tid) && tid > 0)
-            return mg_tasks_find(reader->tasks, tid);
-    }
-    return reader->unnamed = mg_tasks_add(reader->tasks, MG_NO_TID);
+    if (sort != NULL)
+        mg_lines_repair(reader->job, reader->input, sort);
 }
 
-static MgThreadId find_thread(StraceReader *reader, const MgStraceLine *line)
+static MgLaneId get_lane(StraceReader *reader, MgRecordType type, MgThreadId id)
 {
-    if (line->tid < 0)
-        return find_only_thread(reader);
-    /* An id that no clone has announced is the first thread's, unless that thread is in mid-call.
-     */
-    if (reader->unnamed != MG_NONE &&
-        mg_int_map_get(&reader->tasks->thread_by_tid, (uint64_t)line->tid) == MG_NONE &&
-        get_thread(reader, reader->unnamed)->awaits_resumption ==
-            (line->sort == MG_STRACE_RESUMED)) {
-        mg_tasks_set_tid(reader->tasks, reader->unnamed, line->tid);
-        reader->unnamed = MG_NONE;
-    }
-    return mg_tasks_find(reader->tasks, line->tid);
+    return mg_builder_get_lane(reader->job->builder, type,
+                               mg_tasks_get_resource(reader->threads.tasks, id), reader->track);
 }
 
-static void advance_clock(StraceReader *reader, const MgStraceLine *line)
+static void add_stack(MgBuilder *builder, MgStackId stack)
 {
-    if (line->clock == MG_STRACE_TIME_OF_DAY && line->time + reader->days < reader->now - DAY / 2 &&
-        reader->days < MG_TIME_MAX / 2) {
-        reader->days += DAY;
-        mg_lines_repair(reader->job, reader->input, &midnight);
-    }
-    if (line->clock == MG_STRACE_NO_CLOCK)
-        mg_lines_repair(reader->job, reader->input, &no_times);
-    const MgTime time = line->clock == MG_STRACE_NO_CLOCK   ? reader->now + UNTIMED_STEP
-                        : line->clock == MG_STRACE_RELATIVE ? reader->now + line->time
-                                                            : line->time + reader->days;
-    reader->now = MIN(time, MG_TIME_MAX);
-}
-
-/* A new program names its thread, and a clone tells whose process its child is in. */
-static void learn_of_tasks(StraceReader *reader, MgThreadId id, const StraceThread *thread)
-{
-    MgBuilder *builder = reader->job->builder;
-    const MgSpan name = mg_span(mg_builder_get_kind_name(builder, thread->call));
-    MgSpan arguments = mg_span(thread->arguments->str);
-    MgSpan result = mg_span(thread->result->str);
-    int64_t value = 0;
-    if (!mg_text_parse_integer(mg_span_cut(&result, '<'), &value))
-        return;
-    if (mg_span_is(name, "execve") && value == 0 && mg_span_take(&arguments, "\"")) {
-        const MgSpan path = mg_span_cut(&arguments, '"');
-        const char *slash = mg_span_find_last(path, "/");
-        reader->tasks->threads.items[id].name = mg_builder_intern(
-            builder, slash != NULL ? mg_span_between(slash + 1, mg_span_end(path)) : path);
-    } else if (value > 0 &&
-               (mg_span_starts_with(name, "clone") || mg_span_ends_with(name, "fork"))) {
-        const MgThreadId child = mg_tasks_find(reader->tasks, value);
-        reader->tasks->threads.items[child].creator = id;
-        reader->tasks->threads.items[child].is_in_creators_process =
-            mg_span_contains(arguments, "CLONE_THREAD");
-    }
+    if (stack != MG_NONE)
+        mg_builder_add_field(builder, mg_builder_intern(builder, mg_span(MG_STACK_FIELD)),
+                             MG_FIELD_STACK, (MgFieldValue){.stack = stack});
 }
 
 static void end_call(StraceReader *reader, MgThreadId id, MgTime end)
 {
     MgBuilder *builder = reader->job->builder;
-    StraceThread *thread = get_thread(reader, id);
-    MgSpan result = mg_span(thread->result->str);
-    mg_builder_add_text(builder, mg_builder_intern(builder, mg_span("args")),
-                        mg_span(thread->arguments->str));
-    if (result.length > 0)
-        mg_builder_add_spelled(builder, mg_builder_intern(builder, mg_span("result")), result);
-    const MgLaneId lane = mg_builder_get_lane(
-        builder, MG_RECORD_STATE, mg_tasks_get_resource(reader->tasks, id), reader->track);
-    mg_builder_add_state(builder, lane, thread->start, end, thread->call,
-                         mg_builder_take_fields(builder));
+    MgStraceThread *thread = get_thread(reader, id);
+    mg_builder_add_text(builder, reader->arguments_field, mg_span(thread->arguments->str));
+    if (thread->result->len > 0)
+        mg_builder_add_spelled(builder, reader->result_field, mg_span(thread->result->str));
+    if (thread->address != 0)
+        mg_builder_add_field(builder, mg_builder_intern(builder, mg_span("ip")), MG_FIELD_ADDRESS,
+                             (MgFieldValue){.bits = thread->address});
+    if (thread->data->len > 0)
+        mg_builder_add_text(builder, mg_builder_intern(builder, mg_span("data")),
+                            mg_span(thread->data->str));
+    add_stack(builder, thread->stack);
+    thread->last_end = MAX(end, thread->start);
+    mg_builder_add_state(builder, get_lane(reader, MG_RECORD_STATE, id), thread->start,
+                         thread->last_end, thread->call, mg_builder_take_fields(builder));
     thread->call = MG_NONE;
-    thread->awaits_resumption = false;
+    thread->awaits_resumption = thread->is_handed_over = false;
+}
+
+static void add_awaiting_record(StraceReader *reader)
+{
+    MgBuilder *builder = reader->job->builder;
+    const MgThreadId id = reader->awaiting_thread;
+    MgStackId stack = MG_NONE;
+    while (reader->frames.length > 0)
+        stack =
+            mg_builder_intern_stack(builder, stack, reader->frames.items[--reader->frames.length]);
+    if (reader->awaiting == AWAITS_EVENT) {
+        add_stack(builder, stack);
+        mg_builder_add_event(builder, get_lane(reader, MG_RECORD_EVENT, id), reader->timer.now,
+                             reader->event, mg_builder_take_fields(builder));
+    } else if (stack != MG_NONE) {
+        get_thread(reader, id)->stack = stack;
+    }
+    if (reader->awaiting == AWAITS_ENDED_CALL)
+        end_call(reader, id, get_thread(reader, id)->last_end);
+    reader->awaiting = AWAITS_NOTHING;
 }
 
 /* Ends a call that was waiting for its thread's next line, or for the end of the file. */
-static void settle_call(StraceReader *reader, MgThreadId id, bool is_expected)
+static void settle_call(StraceReader *reader, MgThreadId id, MgTime end, bool is_expected)
 {
-    const StraceThread *thread = get_thread(reader, id);
+    const MgStraceThread *thread = get_thread(reader, id);
     if (thread->call == MG_NONE)
         return;
-    if (thread->awaits_resumption && !is_expected)
-        mg_lines_repair(reader->job, reader->input, &mg_repair_unfinished);
-    end_call(reader, id, reader->now);
+    if (thread->awaits_resumption && !thread->is_handed_over && !is_expected)
+        repair(reader, &mg_repair_unfinished);
+    /* Without word of the exit, nothing tells how long it took. */
+    const bool is_untold =
+        !is_expected &&
+        mg_call_ends_thread(mg_builder_get_kind_name(reader->job->builder, thread->call));
+    end_call(reader, id, is_untold ? thread->start : end);
 }
 
 static void continue_call(StraceReader *reader, MgThreadId id, const MgStraceLine *line)
 {
-    StraceThread *thread = get_thread(reader, id);
+    MgStraceThread *thread = get_thread(reader, id);
+    MgStraceTimer *timer = &reader->timer;
     g_string_append_len(thread->arguments, line->arguments.data, (gssize)line->arguments.length);
     g_string_append_len(thread->result, line->result.data, (gssize)line->result.length);
     thread->awaits_resumption = line->sort == MG_STRACE_UNFINISHED;
-    learn_of_tasks(reader, id, thread);
+    thread->is_handed_over = line->other_tid > 0;
+    reader->awaiting_thread = id;
+    reader->awaiting = line->duration >= 0 || line->sort == MG_STRACE_RESUMED ? AWAITS_ENDED_CALL
+                                                                              : AWAITS_OPEN_CALL;
     if (line->duration >= 0) {
-        const MgTime end = MIN(thread->start + line->duration, MG_TIME_MAX);
-        reader->now = line->clock == MG_STRACE_NO_CLOCK ? MAX(reader->now, end) : reader->now;
-        end_call(reader, id, end);
+        thread->last_end = MIN(thread->start + line->duration, MG_TIME_MAX);
+        timer->now =
+            line->clock == MG_STRACE_NO_CLOCK ? MAX(timer->now, thread->last_end) : timer->now;
     } else if (line->sort == MG_STRACE_RESUMED) {
-        end_call(reader, id, reader->now);
+        thread->last_end = timer->now;
     } else if (line->sort == MG_STRACE_CALL && !mg_span_starts_with(line->result, "?")) {
-        mg_lines_repair(reader->job, reader->input, &no_duration);
+        repair(reader, &no_duration);
     }
+    mg_strace_threads_learn(&reader->threads, id, reader->threads.latest);
+    if (line->other_tid > 0)
+        get_thread(reader, mg_tasks_find(reader->threads.tasks, line->other_tid))->heir = id;
 }
 
-static void add_call(StraceReader *reader, MgThreadId id, const MgStraceLine *line)
+static void begin_call(StraceReader *reader, MgThreadId id, MgKindId call, const MgStraceLine *line)
 {
-    const MgKindId call = mg_builder_intern_kind(reader->job->builder, line->name);
-    StraceThread *thread = get_thread(reader, id);
-    const bool is_resumed = line->sort == MG_STRACE_RESUMED;
-    if (is_resumed && (!thread->awaits_resumption || thread->call != call)) {
-        mg_lines_repair(reader->job, reader->input, &mg_repair_stray_end);
-        return;
+    settle_call(reader, id, reader->timer.now, false);
+    MgStraceThread *thread = get_thread(reader, id);
+    thread->call = call;
+    thread->start = reader->timer.now;
+    thread->stack = MG_NONE;
+    thread->address = line->address;
+    g_string_truncate(thread->arguments, 0);
+    g_string_truncate(thread->result, 0);
+    g_string_truncate(thread->data, 0);
+}
+
+static bool awaits(StraceReader *reader, MgThreadId id, MgKindId call)
+{
+    return get_thread(reader, id)->awaits_resumption && get_thread(reader, id)->call == call;
+}
+
+/* A thread's execve returns under its process's id. With -ff that is in another file, and the call
+ * is then known by its duration alone. */
+static void resume_call(StraceReader *reader, MgThreadId id, MgKindId call,
+                        const MgStraceLine *line)
+{
+    const MgThreadId heir = get_thread(reader, id)->heir;
+    if (awaits(reader, id, call)) {
+        continue_call(reader, id, line);
+    } else if (heir == MG_NONE) {
+        repair(reader, &mg_repair_stray_end);
+    } else if (awaits(reader, heir, call)) {
+        get_thread(reader, id)->heir = MG_NONE;
+        mg_strace_threads_set_alive(&reader->threads, heir, false);
+        continue_call(reader, heir, line);
+    } else {
+        begin_call(reader, id, call, line);
+        MgStraceThread *thread = get_thread(reader, id);
+        thread->heir = MG_NONE;
+        thread->start = MAX(thread->start - MAX(line->duration, 0), thread->last_end);
+        MgStraceLine rest = *line;
+        rest.duration = -1;
+        continue_call(reader, id, &rest);
     }
-    if (!is_resumed) {
-        settle_call(reader, id, false);
-        thread->call = call;
-        thread->start = reader->now;
-        g_string_truncate(thread->arguments, 0);
-        g_string_truncate(thread->result, 0);
-    }
-    continue_call(reader, id, line);
 }
 
 static void add_notice(StraceReader *reader, MgThreadId id, const MgStraceLine *line)
@@ -197,14 +197,74 @@ static void add_notice(StraceReader *reader, MgThreadId id, const MgStraceLine *
     MgBuilder *builder = reader->job->builder;
     const bool is_exit = line->sort == MG_STRACE_EXIT;
     if (is_exit || !get_thread(reader, id)->awaits_resumption)
-        settle_call(reader, id, true);
-    const MgKindId kind = mg_builder_intern_kind(
-        builder, line->name.length > 0 ? line->name : mg_span(is_exit ? "exited" : "stopped"));
-    const MgLaneId lane = mg_builder_get_lane(
-        builder, MG_RECORD_EVENT, mg_tasks_get_resource(reader->tasks, id), reader->track);
+        settle_call(reader, id, reader->timer.now, true);
     mg_builder_add_text(builder, mg_builder_intern(builder, mg_span("text")), line->arguments);
-    mg_builder_add_event(builder, lane, reader->now, kind, mg_builder_take_fields(builder));
-    get_thread(reader, id)->is_alive = !is_exit;
+    reader->awaiting = AWAITS_EVENT;
+    reader->awaiting_thread = id;
+    reader->event = mg_builder_intern_kind(builder, line->name);
+    if (line->other_tid > 0) {
+        const MgThreadId heir = mg_tasks_find(reader->threads.tasks, line->other_tid);
+        get_thread(reader, heir)->is_handed_over = true;
+        get_thread(reader, id)->heir = heir;
+    } else if (is_exit) {
+        mg_strace_threads_set_alive(&reader->threads, id, false);
+        get_thread(reader, id)->has_exited = true;
+        get_thread(reader, id)->last_end = reader->timer.now;
+    }
+}
+
+static void read_record(StraceReader *reader, const MgStraceLine *line)
+{
+    add_awaiting_record(reader);
+    repair(reader, mg_strace_timer_advance(&reader->timer, line));
+    mg_strace_threads_follow(&reader->threads, line);
+    const MgThreadId id = reader->threads.latest;
+    repair(reader, mg_strace_timer_follow(&reader->timer, line, get_thread(reader, id)->last_end));
+    reader->latest_time = MAX(reader->latest_time, reader->timer.now);
+    reader->is_in_table = false;
+    reader->n_records++;
+    if (line->sort == MG_STRACE_SIGNAL || line->sort == MG_STRACE_EXIT) {
+        add_notice(reader, id, line);
+        return;
+    }
+    const MgKindId call = mg_builder_intern_kind(reader->job->builder, line->name);
+    if (line->sort == MG_STRACE_RESUMED) {
+        resume_call(reader, id, call, line);
+        return;
+    }
+    begin_call(reader, id, call, line);
+    continue_call(reader, id, line);
+}
+
+static void read_note(StraceReader *reader, MgSpan text)
+{
+    const bool follows_call =
+        reader->awaiting == AWAITS_OPEN_CALL || reader->awaiting == AWAITS_ENDED_CALL;
+    MgSpan function;
+    text = mg_span_trim(text);
+    if (text.length == 0 || mg_strace_is_remark(text) ||
+        (follows_call &&
+         mg_strace_parse_dump(text, get_thread(reader, reader->awaiting_thread)->data)))
+        return;
+    if (reader->awaiting != AWAITS_NOTHING && mg_strace_parse_frame(text, &function))
+        mg_vector_push(&reader->frames, mg_builder_intern_kind(
+                                            reader->job->builder,
+                                            function.length > 0 ? function : mg_span("[unknown]")));
+    else if (reader->is_in_table || mg_strace_is_table_heading(text))
+        reader->is_in_table = !mg_strace_is_table_end(text);
+    else
+        repair(reader, &mg_repair_unknown_line);
+}
+
+static void read_joined_line(StraceReader *reader)
+{
+    const MgSpan text = {reader->joined->str, reader->joined->len};
+    MgStraceLine line;
+    if (mg_strace_parse_line(text, &line))
+        read_record(reader, &line);
+    else
+        read_note(reader, text);
+    g_string_truncate(reader->joined, 0);
 }
 
 static bool parse_line(const void *unused, MgSpan text, void *line)
@@ -212,102 +272,93 @@ static bool parse_line(const void *unused, MgSpan text, void *line)
     return mg_strace_parse_line(text, line);
 }
 
-/* `line` is NULL if `text` did not parse. */
-static void read_line(StraceReader *reader, MgSpan text, const MgStraceLine *line)
-{
-    if (line == NULL) {
-        /* Frames of -k, and the data of -e read=, belong to the line before. */
-        if (mg_span_trim(text).length > 0 && !mg_span_starts_with(text, " > ") &&
-            !mg_span_starts_with(text, " | "))
-            mg_lines_repair(reader->job, reader->input, &mg_repair_unknown_line);
-        return;
-    }
-    advance_clock(reader, line);
-    reader->latest = find_thread(reader, line);
-    get_thread(reader, reader->latest)->is_alive = true;
-    if (line->sort == MG_STRACE_SIGNAL || line->sort == MG_STRACE_EXIT)
-        add_notice(reader, reader->latest, line);
-    else
-        add_call(reader, reader->latest, line);
-    reader->n_records++;
-}
-
-static void read_joined_line(StraceReader *reader)
-{
-    const MgSpan text = {reader->joined->str, reader->joined->len};
-    MgStraceLine line;
-    read_line(reader, text, mg_strace_parse_line(text, &line) ? &line : NULL);
-    g_string_truncate(reader->joined, 0);
-}
-
-/* strace's own notices land even in mid-line, which then goes on in the next. Returns where the
- * notice begins, or NULL. */
-static const char *take_notice(StraceReader *reader, MgSpan text)
-{
-    const char *notice = mg_span_find_last(text, "strace: Process ");
-    if (notice == NULL ||
-        !(mg_span_ends_with(text, "tached") || mg_span_ends_with(text, " threads")))
-        return NULL;
-    MgSpan words = mg_span_between(notice + strlen("strace: Process "), mg_span_end(text));
-    int64_t tid = 0;
-    if (mg_text_parse_integer(mg_span_cut_word(&words), &tid) && tid > 0)
-        get_thread(reader, mg_tasks_find(reader->tasks, tid))->is_alive =
-            mg_span_starts_with(words, "attached");
-    /* The notice names strace as it was run, perhaps with a path. */
-    const char *path = notice > text.data && notice[-1] == '/'
-                           ? mg_span_find_last(mg_span_between(text.data, notice), "/usr/")
-                           : NULL;
-    return path != NULL ? path : notice;
-}
-
+/* strace's own notices land even in mid-line, which then goes on in the next. */
 static void take_line(void *data, MgSpan text, void *line)
 {
     StraceReader *reader = data;
-    if (mg_span_trim(text).length == 0)
-        return;
-    const char *notice = take_notice(reader, mg_span_trim(text));
-    if (notice == NULL && reader->joined->len == 0) {
-        read_line(reader, text, line);
-        return;
-    }
-    g_string_append_len(reader->joined, text.data,
-                        notice != NULL ? notice - text.data : (gssize)text.length);
-    if (notice == NULL || reader->joined->len > MG_MAX_LINE_BYTES)
+    MgStraceAttachment notice;
+    if (mg_strace_find_attachment(mg_span_trim(text), &notice)) {
+        if (notice.tid > 0)
+            mg_strace_threads_set_alive(
+                &reader->threads, mg_strace_threads_find(&reader->threads, notice.tid, MG_TIME_MAX),
+                notice.is_attached);
+        if (mg_span_trim(mg_span_between(text.data, notice.start)).length > 0)
+            g_string_append_len(reader->joined, text.data, notice.start - text.data);
+        if (reader->joined->len > MG_MAX_LINE_BYTES)
+            read_joined_line(reader);
+    } else if (reader->joined->len > 0 && mg_span_trim(text).length > 0) {
+        g_string_append_len(reader->joined, text.data, (gssize)text.length);
         read_joined_line(reader);
+    } else if (line != NULL) {
+        read_record(reader, line);
+    } else {
+        read_note(reader, text);
+    }
+}
+
+/* Only a call that is known to be under way lasts to the end. */
+static void settle_calls(StraceReader *reader)
+{
+    for (MgThreadId id = 0; id < reader->threads.list.length; id++) {
+        const MgStraceThread *thread = &reader->threads.list.items[id];
+        if (thread->call != MG_NONE)
+            settle_call(reader, id,
+                        thread->awaits_resumption && !thread->is_handed_over ? reader->latest_time
+                                                                             : thread->start,
+                        false);
+    }
 }
 
 static bool read_strace(const MgImportJob *job, MgInput *bytes, GError **error)
 {
     g_autoptr(MgTextInput) input = mg_text_input_new(bytes);
-    StraceReader reader = {job,
-                           input,
-                           mg_job_get_tasks(job, mg_span("")),
-                           mg_builder_intern(job->builder, mg_span(MG_STRACE_TRACK)),
-                           .unnamed = MG_NONE,
-                           .latest = MG_NONE};
     g_autoptr(GString) joined = g_string_new(NULL);
-    reader.joined = joined;
+    StraceReader reader = {
+        job,
+        input,
+        mg_builder_intern(job->builder, mg_span(MG_STRACE_TRACK)),
+        mg_builder_intern(job->builder, mg_span("args")),
+        mg_builder_intern(job->builder, mg_span("result")),
+        {mg_job_get_tasks(job, mg_span("")), job->path, .unnamed = MG_NONE, .latest = MG_NONE},
+        .joined = joined};
     mg_lines_read(job, input, &(MgLineFormat){sizeof(MgStraceLine), parse_line, take_line},
                   &reader);
     read_joined_line(&reader);
-    for (MgThreadId id = 0; id < reader.threads.length; id++) {
-        settle_call(&reader, id, false);
-        g_string_free(reader.threads.items[id].arguments, TRUE);
-        g_string_free(reader.threads.items[id].result, TRUE);
-    }
-    g_free(reader.threads.items);
+    add_awaiting_record(&reader);
+    settle_calls(&reader);
+    mg_builder_repair(job->builder, &no_common_clock,
+                      reader.timer.is_relative && job->label != NULL, (MgPlace){job->label, 1});
+    mg_strace_threads_clear(&reader.threads);
+    g_free(reader.frames.items);
     return mg_lines_finish(job, input, reader.n_records, error);
 }
 
+/* Any text may hold "f(x) = 3". */
 static bool is_strace_line(MgSpan text)
 {
     MgStraceLine line;
-    return mg_strace_parse_line(text, &line);
+    if (!mg_strace_parse_line(text, &line))
+        return false;
+    if (line.sort != MG_STRACE_CALL || line.duration >= 0 || line.clock == MG_STRACE_EPOCH)
+        return true;
+    MgSpan result = line.result;
+    mg_span_take(&result, "-");
+    return result.length > 0 && (result.data[0] == '?' || g_ascii_isdigit(result.data[0])) &&
+           mg_kernel_has_call(line.name);
+}
+
+static bool is_record_or_frame(MgSpan text)
+{
+    return is_strace_line(text) || mg_strace_parse_frame(text, &(MgSpan){0}) ||
+           mg_strace_parse_dump(text, NULL) ||
+           mg_strace_find_attachment(text, &(MgStraceAttachment){0});
 }
 
 static bool recognise_strace(MgHead head)
 {
-    return mg_lines_match(head.text, is_strace_line, 3);
+    const char *table = mg_span_find(head.text, "\n% time ");
+    const MgSpan text = table != NULL ? mg_span_between(head.text.data, table) : head.text;
+    return mg_lines_match(text, is_strace_line, 1) && mg_lines_match(text, is_record_or_frame, 3);
 }
 
 const MgReader mg_strace_reader = {"strace", recognise_strace, read_strace, .shares_tasks = true};

@@ -53,6 +53,12 @@ static void add_pairs(MgBuilder *builder, MgSpan text)
             value.length++;
         text = mg_span_trim(mg_span_skip(text, value.length));
         value.length -= mg_span_ends_with(value, " ==>") ? strlen(" ==>") : 0;
+        if (mg_span_is(key, "vec") && mg_span_contains(value, " [action=")) {
+            mg_builder_add_spelled(builder, intern(builder, "vec"), mg_span_cut(&value, ' '));
+            mg_span_cut(&value, '=');
+            mg_builder_add_text(builder, intern(builder, "action"), mg_span_cut(&value, ']'));
+            continue;
+        }
         if (mg_span_ends_with(key, "comm"))
             mg_builder_add_text(builder, mg_builder_intern(builder, key), value);
         else
