@@ -3,6 +3,7 @@ derive_sources = files(
   'mg-call-classes.c',
   'mg-calls.c',
   'mg-estimates.c',
+  'mg-kernel-states.c',
   'mg-kernel.c',
   'mg-kind-names.c',
   'mg-mpi-calls.c',
@@ -10,4 +11,6 @@ derive_sources = files(
   'mg-system-calls.c',
   'mg-tasks.c',
   'mg-vocabulary.c',
+  'mg-wake-causes.c',
+  'mg-waker.c',
 )
