@@ -8,3 +8,5 @@
 #define MG_FORK_TRACK "Forks"
 /* From the end of that work to the call that waits for it. */
 #define MG_JOIN_TRACK "Joins"
+/* From an entry into a non-blocking collective to a call that completes it on another member. */
+#define MG_COLLECTIVE_TRACK "Collectives"

@@ -51,7 +51,7 @@ def test_eztrace(tmp_path):
         "Regions": 3160,
         "Collectives": 132,
     }
-    assert repairs(trace)["link-without-end"] == 1200
+    assert repairs(trace)["link-by-order"] == 1200 and "link-without-end" not in repairs(trace)
 
 
 def test_missing_and_cut_files(ring):

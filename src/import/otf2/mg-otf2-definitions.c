@@ -68,7 +68,7 @@ static OTF2_CallbackCode on_region(void *data, OTF2_RegionRef id, OTF2_StringRef
                                    OTF2_RegionFlag flags, OTF2_StringRef file, uint32_t first_line,
                                    uint32_t last_line)
 {
-    return define(data, MG_OTF2_REGION, (MgOtf2Definition){id, name});
+    return define(data, MG_OTF2_REGION, (MgOtf2Definition){id, name, paradigm, role});
 }
 
 static OTF2_CallbackCode on_context(void *data, OTF2_CallingContextRef id, OTF2_RegionRef region,
@@ -227,18 +227,21 @@ MgResourceId mg_otf2_get_resource(MgOtf2Definitions *definitions, MgOtf2Sort sor
     return wanted != NULL ? wanted->made : MG_NONE;
 }
 
-MgKindId mg_otf2_get_region(MgOtf2Definitions *definitions, uint64_t id)
+MgOtf2Region mg_otf2_get_region(MgOtf2Definitions *definitions, uint64_t id)
 {
     MgOtf2Definition *region = mg_otf2_find(definitions, MG_OTF2_REGION, id);
     if (region == NULL) {
         g_autofree char *name = g_strdup_printf("region %" G_GUINT64_FORMAT, id);
         mg_builder_repair(definitions->builder, &undefined_region, 1, MG_NOWHERE);
-        return mg_builder_intern_kind(definitions->builder, mg_span(name));
+        return (MgOtf2Region){mg_builder_intern_kind(definitions->builder, mg_span(name))};
     }
-    if (region->made == MG_NONE)
-        region->made = mg_builder_intern_kind(definitions->builder,
-                                              mg_otf2_get_string(definitions, region->name));
-    return region->made;
+    if (region->made == MG_NONE) {
+        const MgSpan name = mg_otf2_get_string(definitions, region->name);
+        region->made = mg_builder_intern_kind(definitions->builder, name);
+        region->detail =
+            mg_otf2_find_role(name, (OTF2_RegionRole)region->detail, (OTF2_Paradigm)region->parent);
+    }
+    return (MgOtf2Region){region->made, (MgOtf2Role)region->detail};
 }
 
 static uint64_t get_member(const MgOtf2Definitions *definitions, const MgOtf2Definition *group,
@@ -294,6 +297,16 @@ MgResourceId mg_otf2_find_rank(MgOtf2Definitions *definitions, uint64_t comm_id,
                                                   : !is_in_group(definitions, other, self);
     const MgOtf2Definition *remote = is_in_first ? other : group;
     return remote->detail ? MG_NONE : find_in_group(definitions, remote, rank);
+}
+
+bool mg_otf2_spans_world(const MgOtf2Definitions *definitions, uint64_t comm_id)
+{
+    const MgOtf2Definition *comm = mg_otf2_find(definitions, MG_OTF2_COMM, comm_id);
+    const MgOtf2Definition *group =
+        comm != NULL ? mg_otf2_find(definitions, MG_OTF2_GROUP, comm->parent) : NULL;
+    const MgOtf2Definition *world =
+        group != NULL ? mg_otf2_find(definitions, MG_OTF2_WORLD, group->parent) : NULL;
+    return world != NULL && group->n_members == world->n_members;
 }
 
 bool mg_otf2_joins_two_groups(const MgOtf2Definitions *definitions, uint64_t comm_id)

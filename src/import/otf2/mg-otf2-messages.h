@@ -4,7 +4,7 @@
  * cancelled later. So both are collected, and paired at the end. */
 #pragma once
 
-#include "trace/mg-builder.h"
+#include "import/otf2/mg-otf2-waits.h"
 
 typedef struct MgOtf2Messages MgOtf2Messages;
 
@@ -16,10 +16,9 @@ typedef struct {
 } MgOtf2Channel;
 
 typedef struct {
-    MgTime time;
+    MgOtf2Point point;
     MgFieldsId fields;
-    MgResourceId resource;
-    MgStateHint hint;
+    uint64_t bytes;
 } MgOtf2End;
 
 typedef enum {
@@ -30,11 +29,19 @@ typedef enum {
 MgOtf2Messages *mg_otf2_messages_new(MgBuilder *builder);
 void mg_otf2_messages_free(MgOtf2Messages *messages);
 
+/* Threads come one after another, each with its records in order. */
+void mg_otf2_messages_begin_thread(MgOtf2Messages *messages);
 /* `request` is NULL for a blocking call. */
 void mg_otf2_messages_add(MgOtf2Messages *messages, MgOtf2Channel channel, bool is_send,
                           MgOtf2End end, const uint64_t *request);
 void mg_otf2_messages_note(MgOtf2Messages *messages, MgOtf2RequestNews news, MgResourceId thread,
                            MgTime time, uint64_t request);
+/* These three serve receives whose completion is not recorded (mg-otf2-waits.h): the start of a
+ * send's request, a call that may complete requests, and a collective that all leave together. */
+void mg_otf2_messages_note_start(MgOtf2Messages *messages);
+void mg_otf2_messages_note_wait(MgOtf2Messages *messages, MgOtf2Role role, MgTime start,
+                                MgOtf2Point end);
+void mg_otf2_messages_note_meeting(MgOtf2Messages *messages, MgResourceId process, MgTime time);
 /* Adds the links. Ends without a partner are repairs if `has_all_locations`. */
 void mg_otf2_messages_finish(MgOtf2Messages *messages, bool has_all_locations);
 

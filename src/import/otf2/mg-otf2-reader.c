@@ -5,6 +5,7 @@
 #include "base/mg-i18n.h"
 #include "import/otf2/mg-otf2-events.h"
 #include "import/otf2/mg-otf2-files.h"
+#include "import/otf2/mg-otf2-location.h"
 
 #define EVENTS_PER_STEP 65536
 /* As many as a line ending adds. With more, local definitions cannot be told from cut ones. */
@@ -128,16 +129,8 @@ static void read_location(Otf2Reader *reader, const MgOtf2Definition *definition
     MgBuilder *builder = reader->job->builder;
     MgOtf2Location *location = &reader->location;
     const uint64_t id = definition->id;
-    location->resource = mg_otf2_get_resource(location->definitions, MG_OTF2_LOCATION, id);
-    location->regions = mg_builder_get_lane(builder, MG_RECORD_STATE, location->resource,
-                                            mg_builder_intern(builder, mg_span("Regions")));
-    location->events = mg_builder_get_lane(builder, MG_RECORD_EVENT, location->resource,
-                                           mg_builder_intern(builder, mg_span("Events")));
-    location->open_contexts.length = 0;
-    location->n_understood = 0;
-    location->last_time = 0;
-    location->has_ended = false;
-    location->collective_start = location->pause_start = MG_TIME_MAX;
+    mg_otf2_location_begin(location,
+                           mg_otf2_get_resource(location->definitions, MG_OTF2_LOCATION, id));
 
     const MgOtf2File definitions = mg_otf2_check_location_file(reader->stem, id, "def");
     const MgOtf2File events = mg_otf2_check_location_file(reader->stem, id, "evt");
@@ -199,12 +192,9 @@ static bool read_archive(Otf2Reader *reader, GError **error)
         if (mg_team_takes(team, i))
             read_location(reader, &locations[i]);
     }
-    g_free(reader->location.open_contexts.items);
-    g_free(reader->location.path.items);
-    reader->location = (MgOtf2Location){0};
     /* In a team, most messages have their other end in another process, so half a link is no
      * fault. */
-    mg_otf2_messages_finish(messages, team == NULL);
+    mg_otf2_location_link_all(&reader->location, team == NULL);
     if (team == NULL)
         mg_builder_end_input(job->builder, 0);
     return mg_progress_check(job->progress, error);
