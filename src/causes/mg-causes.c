@@ -34,12 +34,16 @@ void mg_inquiry_convict(MgInquiry *inquiry, MgSuspect suspect)
     const MgReplay *replay = &inquiry->replay;
     const MgGraph *graph = replay->graph;
     qsort(suspect.actors.items, suspect.actors.length, sizeof(MgActorId), compare_actors);
+    suspect.felt_until = suspect.span.to;
     for (MgActorId id = 0; id < graph->n_actors; id++) {
         const MgActor *actor = &graph->actors[id];
         MgTime spared = 0;
         for (MgStopId stop = actor->first_stop; stop < actor->end_stop; stop++) {
-            spared += mg_stop_get_waiting(graph, &graph->stops[stop], replay->range) -
-                      mg_replay_get_waiting(replay, stop);
+            const MgTime shorter = mg_stop_get_waiting(graph, &graph->stops[stop], replay->range) -
+                                   mg_replay_get_waiting(replay, stop);
+            spared += shorter;
+            if ((double)shorter > LEAST_SHARE_WAITED * (double)suspect.gain)
+                suspect.felt_until = MAX(suspect.felt_until, graph->stops[stop].end);
             if (replay->savings[stop] != 0)
                 mg_vector_push(&suspect.savings, (MgSaving){stop, replay->savings[stop]});
         }

@@ -28,6 +28,8 @@ typedef struct {
     MgTime time;   /* the actors' mean time in that kind, within the span */
     MgTime
         peers_time; /* the median of their peers', over the same bursts; for slow and serial work */
+    MgTime alone_time; /* of serial work: how much of it there is */
+    MgTime felt_until; /* the end of the last wait that it causes */
     MgTime gain;
     MgTime waiting; /* that the others would be spared, added up */
     uint32_t n_waiters;

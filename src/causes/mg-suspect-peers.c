@@ -23,8 +23,10 @@
 #define MAX_SUSPECTS 16
 #define MAX_MEMBERS_TRIED 16
 #define MAX_PEERS_SAMPLED 7
-/* Work is serial where the peers do less than this share of it. */
-#define SERIAL_SHARE 0.01
+/* Work is serial where the peers do less than this share of it. An excess is serial if that is
+ * true of the second share of it. */
+#define SERIAL_SHARE 0.05
+#define LEAST_SHARE_ALONE 0.8
 
 typedef MG_VECTOR(MgExcess) MgExcesses;
 typedef MG_VECTOR(const MgExcess *) MgGang;
@@ -105,6 +107,20 @@ static MgInterval find_like_span(const MgGraph *graph, const MgGang *gang, size_
         mg_interval_clamp(range, mg_peers_get_span(graph, peers, member, last).to)};
 }
 
+static MgTime measure_alone(const MgExcess *excess)
+{
+    MgTime time = 0;
+    for (size_t i = 0; i < excess->places.length; i++) {
+        const uint32_t place = excess->places.items[i];
+        const MgTime work = mg_peers_get_bursts(excess->peers, excess->member)[place].work;
+        /* Beside a long pause, the peers' ordinary work is little too. */
+        const double least = MIN(
+            (double)work, excess->peers->usual_work > 0 ? excess->peers->usual_work : (double)work);
+        time += (double)excess->peers->typical[place] < SERIAL_SHARE * least ? work : 0;
+    }
+    return time;
+}
+
 static MgSuspect describe(const MgInquiry *inquiry, const MgGang *gang, MgTime gain)
 {
     const MgGraph *graph = inquiry->causes->graph;
@@ -112,12 +128,14 @@ static MgSuspect describe(const MgInquiry *inquiry, const MgGang *gang, MgTime g
     const MgPeers *peers = first->peers;
     size_t innocents[MAX_PEERS_SAMPLED];
     const size_t n_innocents = sample_innocents(gang, innocents);
-    const bool is_serial = (double)first->typical < SERIAL_SHARE * (double)first->time;
+    const MgTime alone_time = measure_alone(first);
+    const bool is_serial = (double)alone_time >= LEAST_SHARE_ALONE * (double)first->time;
     MgSuspect suspect = {first->is_singular ? MG_BLAME_MASTER
                          : is_serial        ? MG_BLAME_SERIAL
                                             : MG_BLAME_SLOW,
                          .span = first->span,
-                         .kind = choose_kind(graph, gang, innocents, n_innocents), .gain = gain};
+                         .kind = choose_kind(graph, gang, innocents, n_innocents),
+                         .alone_time = alone_time, .gain = gain};
     g_autofree size_t *members = g_new(size_t, gang->length);
     for (size_t i = 0; i < gang->length; i++) {
         members[i] = gang->items[i]->member;

@@ -2,6 +2,8 @@ derive_sources = files(
   'mg-activity.c',
   'mg-call-classes.c',
   'mg-calls.c',
+  'mg-clock-bounds.c',
+  'mg-clock-repair.c',
   'mg-estimates.c',
   'mg-kernel-states.c',
   'mg-kernel.c',

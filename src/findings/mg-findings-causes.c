@@ -8,6 +8,7 @@
 #define LEAST_SHARP_LENGTH 0.025
 /* A phase of less than this share, at either end of the run, is its start or its end. */
 #define MOST_EDGE_SHARE 0.08
+#define LEAST_PHASE_CHANGE 0.1
 /* Resources that work this share more or less than their peers differ in more than where they wait.
  */
 #define LEAST_WORK_DIFFERENCE 0.12
@@ -79,11 +80,34 @@ static bool *list_call_kinds(const MgModel *model, const MgGraph *graph)
     return is_call;
 }
 
-/* `reach` widens the other's span, for the waits that trail a cause. */
+/* `reach` widens the span of the other. */
 static bool lies_in(MgInterval span, MgInterval other, MgTime reach)
 {
     const MgInterval wide = {other.from - reach, other.to + reach};
     return 2 * mg_interval_overlap(wide, span.from, span.to) >= span.to - span.from;
+}
+
+static bool shares_leaves(const MgFinding *cause, const MgLeafRuns *leaves)
+{
+    for (size_t i = 0; i < leaves->length; i++) {
+        if (mg_finding_count_leaves_in(cause, leaves->items[i]) > 0)
+            return true;
+    }
+    return false;
+}
+
+/* Whether an outlier is a few culprits again, or their neighbours set against them. */
+static bool echoes_cause(const MgFinding *outlier, const MgModel *model,
+                         const MgCandidates *leading)
+{
+    const MgLeafRun all = {0, model->n_leaves};
+    for (const MgFinding *cause = leading->items; cause < leading->items + leading->length;
+         cause++) {
+        if (mg_finding_count_leaves_in(cause, all) <= MAX(model->n_leaves / 4, 1) &&
+            (shares_leaves(cause, &outlier->leaves) || shares_leaves(cause, &outlier->peers)))
+            return true;
+    }
+    return false;
 }
 
 bool mg_finding_adds_to_causes(const MgFinding *finding, const MgModel *model,
@@ -99,6 +123,8 @@ bool mg_finding_adds_to_causes(const MgFinding *finding, const MgModel *model,
             : measure_calls(&finding->leaves, model, is_call, finding->usual, finding->unusual);
     const double change = fabs(calls - usual_calls);
     const bool is_of_work = !is_call[finding->shift.kind];
+    if (is_outlier && echoes_cause(finding, model, leading))
+        return false;
     if (is_outlier)
         return change >= LEAST_WORK_DIFFERENCE * (1 - MIN(calls, usual_calls)) ||
                (is_of_work && fabs(finding->shift.rate - finding->shift.usual) >
@@ -107,17 +133,20 @@ bool mg_finding_adds_to_causes(const MgFinding *finding, const MgModel *model,
     const MgTime range = causes->range.to - causes->range.from;
     for (const MgFinding *cause = leading->items; cause < leading->items + leading->length;
          cause++) {
-        const MgTime reach = range / 50 + (cause->suspect != NULL ? cause->suspect->gain : 0);
-        if (lies_in(finding->span, cause->span, reach) && (!is_of_work || change >= LEAST_COST))
+        const MgInterval felt = {
+            cause->span.from,
+            MAX(cause->span.to, cause->suspect != NULL ? cause->suspect->felt_until : 0)};
+        if (lies_in(finding->span, felt, range / 50) && (!is_of_work || change >= LEAST_COST))
             return false;
     }
     const double length = (double)(finding->unusual.end - finding->unusual.first) / model->n_slices;
-    if (finding->sort == MG_FINDING_PHASE_CHANGE)
-        return finding->first_slice >= MOST_EDGE_SHARE * model->n_slices &&
-               finding->last_slice < (1 - MOST_EDGE_SHARE) * model->n_slices;
     const double slice = (double)range / model->n_slices;
     const double sharpness =
         MAX(change, is_of_work ? fabs(finding->shift.rate - finding->shift.usual) / slice : 0);
+    if (finding->sort == MG_FINDING_PHASE_CHANGE)
+        return sharpness >= LEAST_PHASE_CHANGE &&
+               finding->first_slice >= MOST_EDGE_SHARE * model->n_slices &&
+               finding->last_slice < (1 - MOST_EDGE_SHARE) * model->n_slices;
     return finding->sort == MG_FINDING_TREND || sharpness * length >= LEAST_COST ||
            (sharpness >= SHARP_CHANGE && length >= LEAST_SHARP_LENGTH);
 }

@@ -7,6 +7,7 @@
 #define LEAST_SHARE_OF_BEST 0.001
 /* Of the score per leaf. */
 #define LEAST_TWIN_SHARE 0.3
+#define LEAST_SHARE_OWED 0.75
 /* This many like episodes are one that recurs, if none has less than this share of the best's
  * score. */
 #define LEAST_REPEATS 3
@@ -17,12 +18,29 @@ static bool is_near(uint32_t slice, uint32_t first, uint32_t last, uint32_t reac
     return slice + reach >= first && slice <= last + reach;
 }
 
+/* Whether an outlier owes its difference to a stronger one among its leaves: a host to one rank. */
+static bool is_diluted(const MgModel *model, const MgFinding *strong, const MgFinding *weak)
+{
+    const MgLeafRun all = {0, model->n_leaves};
+    const uint32_t n_strong = mg_finding_count_leaves_in(strong, all);
+    uint32_t n_shared = 0;
+    for (size_t i = 0; i < weak->leaves.length; i++)
+        n_shared += mg_finding_count_leaves_in(strong, weak->leaves.items[i]);
+    return n_shared == n_strong && weak->shift.kind == strong->shift.kind &&
+           (strong->shift.rate - weak->shift.usual) * n_strong /
+                   ((weak->shift.rate - weak->shift.usual) *
+                    mg_finding_count_leaves_in(weak, all)) >
+               LEAST_SHARE_OWED;
+}
+
 /* Whether `weak` is just `strong` seen on fewer resources, or its blurred edge. */
 static bool explains(const MgModel *model, const MgFinding *strong, const MgFinding *weak)
 {
     const bool are_related =
         (weak->node >= strong->node && weak->node < model->nodes[strong->node].end) ||
         (strong->node >= weak->node && strong->node < model->nodes[weak->node].end);
+    if (strong->sort == MG_FINDING_OUTLIER && weak->sort == MG_FINDING_OUTLIER)
+        return is_diluted(model, strong, weak);
     if (!are_related || strong->sort == MG_FINDING_OUTLIER || weak->sort == MG_FINDING_OUTLIER)
         return false;
     if (strong->sort == MG_FINDING_TREND)

@@ -9,7 +9,8 @@ typedef struct {
     const char *format; /* one of mg_import_dup_formats(), or NULL to detect it */
     bool has_time_unit; /* for formats that do not state their unit */
     MgTimeUnit time_unit;
-    bool strict; /* a repair is an error */
+    bool strict;       /* a repair is an error */
+    bool keeps_clocks; /* as they are, even if messages then arrive before they were sent */
     bool uses_cache;
     const char *symbols;   /* a folder of binaries, or NULL */
     const MgTime *offsets; /* one for each path, added to its times; or NULL */

@@ -2,6 +2,7 @@
 
 #include "base/mg-i18n.h"
 #include "base/mg-memory.h"
+#include "derive/mg-clock-repair.h"
 #include "import/bytes/mg-source.h"
 #include "import/mg-converter.h"
 #include "import/mg-sharing.h"
@@ -184,6 +185,9 @@ static MgTrace *read_paths(const char *const *paths, const MgImportOptions *opti
     MgTrace *trace = mg_builder_finish(builder, format, progress, error);
     if (trace == NULL)
         return NULL;
+    /* A process that reads a share of the ranks does not see their messages to the others. */
+    if (!options->keeps_clocks && options->team == NULL)
+        mg_trace_repair_clocks(trace, progress);
     trace->included = named->len > 0 ? g_strdupv((char **)named->pdata) : NULL;
     attempt->stands_alone = !trace->needs_binaries && !survey.reaches_out;
     for (size_t i = 0; i < survey.items.length; i++) {
@@ -205,7 +209,8 @@ static bool can_be_read_again(const char *const *paths)
 static char *dup_key(const char *const *paths, const MgImportOptions *options)
 {
     g_autoptr(GString) text = g_string_new(options->format);
-    g_string_append_printf(text, " %d", options->has_time_unit ? (int)options->time_unit : -1);
+    g_string_append_printf(text, " %d %d", options->has_time_unit ? (int)options->time_unit : -1,
+                           options->keeps_clocks);
     for (size_t i = 0; paths[i] != NULL; i++)
         g_string_append_printf(text, " %" G_GINT64_FORMAT,
                                options->offsets != NULL ? options->offsets[i] : 0);

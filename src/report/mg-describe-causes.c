@@ -77,6 +77,10 @@ static char *dup_deed(const MgFinding *finding, const MgModel *model)
         return g_strdup_printf(_("%s while holding a lock that another wants"), deed);
     if (suspect->blame == MG_BLAME_MASTER)
         return g_strdup_printf(_("%s, serving all the others by itself"), deed);
+    g_autofree char *alone = mg_describe_estimate(suspect->alone_time);
+    if (suspect->blame == MG_BLAME_SERIAL)
+        return g_strdup_printf(_("%s, of which %s is a serial part that no peer shares"), deed,
+                               alone);
     g_autofree char *excess = dup_excess(suspect);
     return g_strdup_printf(_("%s, %s"), deed, excess);
 }

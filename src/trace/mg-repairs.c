@@ -84,6 +84,18 @@ void mg_repairs_add(MgRepairs *repairs, const MgRepairSort *sort, uint64_t count
         mg_vector_push(repairs, (MgRepair){sort, count, describe_place(place)});
 }
 
+void mg_repairs_remove(MgRepairs *repairs, const MgRepairSort *sort)
+{
+    size_t n_kept = 0;
+    for (size_t i = 0; i < repairs->length; i++) {
+        if (repairs->items[i].sort == sort)
+            g_free(repairs->items[i].first_place);
+        else
+            repairs->items[n_kept++] = repairs->items[i];
+    }
+    repairs->length = n_kept;
+}
+
 void mg_repairs_merge(MgRepairs *repairs, MgRepairs *others)
 {
     for (size_t i = 0; i < others->length; i++) {

@@ -39,6 +39,8 @@ MgRepairs mg_repairs_unpack(GVariant *packed);
 
 void mg_repairs_clear(MgRepairs *repairs);
 void mg_repairs_add(MgRepairs *repairs, const MgRepairSort *sort, uint64_t count, MgPlace place);
+/* Forgets a sort, which a later repair has made good. */
+void mg_repairs_remove(MgRepairs *repairs, const MgRepairSort *sort);
 /* Moves all of `others` into `repairs`. */
 void mg_repairs_merge(MgRepairs *repairs, MgRepairs *others);
 
