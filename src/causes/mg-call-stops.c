@@ -7,6 +7,16 @@
 /* In `stops`, until it is filled: a state that something ends. */
 #define IS_AWAITED (MG_NONE - 1)
 
+/* At least one in this many states of a kind must end with a link, and one in this many links
+ * must end a state. */
+#define STATES_PER_AWAITED 4
+#define LINKS_PER_AWAITED 32
+
+static bool is_named(const MgCallStops *calls, MgKindId kind)
+{
+    return calls->roles[kind] != MG_MPI_NONE || calls->is_declared[kind];
+}
+
 /* A state that ends as a link arrives was waiting for it, whatever its name. A flow, on the other
  * hand, arrives as the state that it leads to begins. */
 static bool is_ended_by(const MgCallStops *calls, MgRow state, MgTime arrival)
@@ -15,8 +25,27 @@ static bool is_ended_by(const MgCallStops *calls, MgRow state, MgTime arrival)
     const MgKindId kind = states->kind[state];
     const bool holds_others =
         state + 1 < states->n_rows && states->depth[state + 1] > states->depth[state];
-    return calls->roles[kind] != MG_MPI_NONE || calls->is_declared[kind] ||
+    return is_named(calls, kind) ||
            (!holds_others && arrival - states->start[state] >= 4 * (states->end[state] - arrival));
+}
+
+/* A kind of which few states end as a link arrives is no wait: those did so by chance. */
+static void unmark_chance_ends(const MgCallStops *calls)
+{
+    const MgRecords *states = &calls->trace->records[MG_RECORD_STATE];
+    g_autofree int64_t *votes = g_new0(int64_t, mg_strings_count(&calls->trace->kinds) + 1);
+    uint64_t n_unnamed = 0;
+    for (MgRow row = 0; row < states->n_rows; row++) {
+        const bool is_awaited = calls->stops[row] == IS_AWAITED;
+        votes[states->kind[row]] += is_awaited ? STATES_PER_AWAITED - 1 : -1;
+        n_unnamed += is_awaited && !is_named(calls, states->kind[row]);
+    }
+    for (MgRow row = 0; row < states->n_rows && n_unnamed > 0; row++) {
+        if ((votes[states->kind[row]] < 0 ||
+             n_unnamed * LINKS_PER_AWAITED < calls->trace->links.n_rows) &&
+            !is_named(calls, states->kind[row]))
+            calls->stops[row] = MG_NONE;
+    }
 }
 
 static void mark_awaited(const MgCallStops *calls)
@@ -28,6 +57,7 @@ static void mark_awaited(const MgCallStops *calls)
             is_ended_by(calls, state, links->end[link]))
             calls->stops[state] = IS_AWAITED;
     }
+    unmark_chance_ends(calls);
     const MgCollectives *collectives = &calls->trace->collectives;
     for (uint32_t i = 0; i < collectives->n_calls; i++) {
         if (collectives->calls[i].state != MG_NO_STATE)
@@ -52,15 +82,14 @@ static void add_stops(const MgCallStops *calls, const MgLane *lane)
     MgRow first_sharing = MG_NO_STATE;
     for (MgRow row = lane->first_row; row < lane->end_row; row++) {
         const MgKindId kind = states->kind[row];
-        const bool is_named = calls->roles[kind] != MG_MPI_NONE || calls->is_declared[kind];
-        if (!is_named && calls->stops[row] != IS_AWAITED)
+        if (!is_named(calls, kind) && calls->stops[row] != IS_AWAITED)
             continue;
         first_sharing = MIN(first_sharing, row);
         if (can_share_next(calls, lane, row))
             continue;
         const MgStopId stop = mg_weaver_add_stop(calls->weaver, lane->resource, states->start[row],
                                                  states->end[row], kind);
-        if (is_named || states->end[row] > states->start[row])
+        if (is_named(calls, kind) || states->end[row] > states->start[row])
             mg_weaver_note_peer(calls->weaver, lane->resource);
         if (calls->is_declared[kind])
             mg_weaver_wait_outside(calls->weaver, stop);
@@ -83,7 +112,7 @@ void mg_call_stops_init(MgCallStops *calls, const MgTrace *trace, MgWeaver *weav
     bool has_calls = trace->links.n_rows > 0 || trace->collectives.count > 0;
     for (MgKindId kind = 0; kind < n_kinds; kind++) {
         calls->is_declared[kind] = mg_patterns_match(patterns, mg_strings_get(&trace->kinds, kind));
-        has_calls |= calls->is_declared[kind] || calls->roles[kind] != MG_MPI_NONE;
+        has_calls |= is_named(calls, kind);
     }
     if (!has_calls)
         return;

@@ -34,6 +34,7 @@ void mg_inquiry_convict(MgInquiry *inquiry, MgSuspect suspect)
     const MgReplay *replay = &inquiry->replay;
     const MgGraph *graph = replay->graph;
     qsort(suspect.actors.items, suspect.actors.length, sizeof(MgActorId), compare_actors);
+    suspect.graph = graph;
     suspect.felt_until = suspect.span.to;
     for (MgActorId id = 0; id < graph->n_actors; id++) {
         const MgActor *actor = &graph->actors[id];

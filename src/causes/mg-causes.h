@@ -22,6 +22,7 @@ typedef struct {
 
 typedef struct {
     MgBlame blame;
+    const MgGraph *graph;
     MgActorList actors; /* at fault, in order */
     MgInterval span;
     MgKindId kind; /* of the work; perhaps MG_NO_KIND */

@@ -17,8 +17,10 @@
 #define LEAST_RATIO 0.07
 #define SPREADS_TO_STAND_OUT 4
 #define MOST_RATIO_NEEDED 0.25
-/* Faint bursts at either end are left out, up to this share of the excess. */
-#define TRIMMED_SHARE 0.08
+/* Its ends are left out while they have this share of its mean density, up to this share of it. */
+#define FAINT_DENSITY 0.25
+#define TRIMMED_SHARE 0.2
+#define LEAST_SHARED 0.4
 
 typedef struct {
     const MgPeers *peers;
@@ -70,31 +72,49 @@ static void pick_places(MgExcess *excess, const MgBurstRow *row)
     }
 }
 
+/* How many places to drop from one end: those before the excess becomes as dense as `least`. */
+static size_t count_faint(const MgExcess *excess, const MgBurstRow *row, bool is_from_end,
+                          double least, double spare)
+{
+    const size_t count = excess->places.length;
+    const uint32_t *places = excess->places.items;
+    size_t best = 0;
+    double most_saved = 0;
+    double dropped = 0;
+    for (size_t i = 1; i < count; i++) {
+        dropped += get_excess(row, places[is_from_end ? count - i : i - 1]);
+        if (dropped > spare)
+            break;
+        const uint32_t distance =
+            is_from_end ? places[count - 1] - places[count - 1 - i] : places[i] - places[0];
+        if (least * distance - dropped > most_saved) {
+            most_saved = least * distance - dropped;
+            best = i;
+        }
+    }
+    return best;
+}
+
+/* Chance adds a few bursts far from a fault, which would stretch its interval. */
 static void trim_places(MgExcess *excess, const MgBurstRow *row)
 {
     double sum = 0;
-    double squares = 0;
-    for (size_t i = 0; i < excess->places.length; i++) {
-        const double time = MAX(get_excess(row, excess->places.items[i]), 0);
-        sum += time;
-        squares += time * time;
+    for (size_t i = 0; i < excess->places.length; i++)
+        sum += get_excess(row, excess->places.items[i]);
+    double spare = TRIMMED_SHARE * sum;
+    for (int round = 0; round < 4 && excess->places.length > 1; round++) {
+        const bool is_from_end = round % 2 == 0;
+        const double density =
+            sum / (mg_vector_last(&excess->places) - excess->places.items[0] + 1);
+        const size_t count = count_faint(excess, row, is_from_end, FAINT_DENSITY * density, spare);
+        for (size_t i = 0; i < count; i++)
+            spare -= get_excess(
+                row, excess->places.items[is_from_end ? excess->places.length - 1 - i : i]);
+        if (is_from_end)
+            excess->places.length -= count;
+        else
+            mg_vector_drop_first(&excess->places, count);
     }
-    /* A burst is faint beside the others, or beside its own typical work. */
-    const double faint = sum > 0 ? squares / sum / 4 : 0;
-    size_t first = 0;
-    for (int side = 0; side < 2; side++) {
-        double spare = TRIMMED_SHARE * sum / 2;
-        while (first + 1 < excess->places.length) {
-            const double time = get_excess(
-                row, excess->places.items[side == 0 ? first : excess->places.length - 1]);
-            spare -= MAX(time, 0);
-            if (time >= faint || spare < 0)
-                break;
-            first += side == 0;
-            excess->places.length -= side == 1;
-        }
-    }
-    mg_vector_drop_first(&excess->places, first);
 }
 
 /* An actor that does the same work as its peers in another order has an excess at one place and a
@@ -181,15 +201,24 @@ void mg_excess_clear(MgExcess *excess)
     g_clear_pointer(&excess->places.items, g_free);
 }
 
+static int count_shared_bins(const MgExcess *a, const MgExcess *b)
+{
+    int count = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(a->bins); i++)
+        count += __builtin_popcountll(a->bins[i] & b->bins[i]);
+    return count;
+}
+
 bool mg_excess_coincides(const MgExcess *a, const MgExcess *b)
 {
-    int shared = 0;
-    int either = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(a->bins); i++) {
-        shared += __builtin_popcountll(a->bins[i] & b->bins[i]);
-        either += __builtin_popcountll(a->bins[i] | b->bins[i]);
-    }
-    return 5 * shared >= 2 * either;
+    const int shared = count_shared_bins(a, b);
+    return shared >= LEAST_SHARED * (count_shared_bins(a, a) + count_shared_bins(b, b) - shared);
+}
+
+bool mg_excess_overlaps(const MgExcess *a, const MgExcess *b)
+{
+    return count_shared_bins(a, b) >=
+           LEAST_SHARED * MIN(count_shared_bins(a, a), count_shared_bins(b, b));
 }
 
 void mg_excess_remove(const MgExcess *excess, const MgGraph *graph, MgInterval range, int sign,

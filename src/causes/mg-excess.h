@@ -22,8 +22,9 @@ bool mg_excess_find(MgExcess *excess, const MgGraph *graph, const MgPeers *peers
                     MgInterval range, MgTime least);
 void mg_excess_clear(MgExcess *excess);
 
-/* Whether the two mostly happen at the same times. */
+/* Whether the two mostly happen at the same times; for the second, the shorter of them does. */
 bool mg_excess_coincides(const MgExcess *a, const MgExcess *b);
+bool mg_excess_overlaps(const MgExcess *a, const MgExcess *b);
 /* Adds to a replay's `savings` what cuts it to the typical; with a `sign` of -1, takes that back.
  */
 void mg_excess_remove(const MgExcess *excess, const MgGraph *graph, MgInterval range, int sign,

@@ -57,9 +57,10 @@ typedef struct {
     MgStop *stops;          /* and one more, which ends the last one's dependencies */
     MgStopId *dependencies; /* the stops that must have begun */
     MgStopId *order;        /* every stop, after all that its end depends on */
-    bool *is_stop_kind;     /* by kind */
-    uint64_t n_inferred;    /* collectives whose members or root the trace does not give */
-    uint64_t n_dropped;     /* dependencies that closed a circle */
+    bool has_waits; /* some call depends on another actor, or some actor is idle until one acts */
+    bool *is_stop_kind;  /* by kind */
+    uint64_t n_inferred; /* collectives whose members or root the trace does not give */
+    uint64_t n_dropped;  /* dependencies that closed a circle */
 } MgGraph;
 
 /* `wait_kinds` are patterns for the names of the user's own waits, or NULL. */
@@ -69,7 +70,7 @@ void mg_graph_free(MgGraph *graph);
 
 static inline bool mg_graph_has_dependencies(const MgGraph *graph)
 {
-    return graph->stops[graph->n_stops].first_dependency > 0;
+    return graph->has_waits;
 }
 
 static inline bool mg_stop_is_first(const MgGraph *graph, MgStopId stop)

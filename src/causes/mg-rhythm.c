@@ -11,6 +11,7 @@
 #define DEVIATION_PER_MEDIAN 1.48
 #define DEVIATION_PER_MEDIAN_DIFFERENCE 1.05
 #define LEAST_ACTORS_FOR_SPREAD 5
+#define MOST_RARE_BURSTS 4
 #define MAX_PERIOD 512
 #define MAX_PLACES_COMPARED 2048
 #define LEAST_STEPS 4
@@ -43,16 +44,26 @@ static double measure_spread(const MgPeers *peers)
     return DEVIATION_PER_MEDIAN * (double)mg_select_rank(totals, count, (count - 1) / 2) / MILLION;
 }
 
-void mg_peers_measure_noise(MgPeers *peers)
+/* A few huge bursts, such as a program's set-up, are not usual. */
+static double measure_usual_work(const MgPeers *peers)
 {
-    g_return_if_fail(peers != NULL);
+    g_autofree MgTime *works = g_memdup2(peers->typical, peers->n_places * sizeof(MgTime));
+    const size_t n_rare = MIN(peers->n_places / 8, MOST_RARE_BURSTS);
+    const MgTime common = mg_select_rank(works, peers->n_places, peers->n_places - 1 - n_rare);
     double sum = 0;
     double squares = 0;
     for (size_t place = 0; place < peers->n_places; place++) {
-        sum += (double)peers->typical[place];
-        squares += (double)peers->typical[place] * (double)peers->typical[place];
+        const double work = common == 0 || works[place] / 2 <= common ? (double)works[place] : 0;
+        sum += work;
+        squares += work * work;
     }
-    peers->usual_work = sum > 0 ? squares / sum : 0;
+    return sum > 0 ? squares / sum : 0;
+}
+
+void mg_peers_measure_noise(MgPeers *peers)
+{
+    g_return_if_fail(peers != NULL);
+    peers->usual_work = measure_usual_work(peers);
     peers->spread = measure_spread(peers);
 
     /* A lasting fault hardly shows in the difference from one burst to the next. */
@@ -101,7 +112,7 @@ void mg_peers_find_steps(MgPeers *peers)
     /* What comes before the first step and after the last has little of a step's work. */
     double sum = 0;
     for (size_t place = 0; place < peers->n_places; place++)
-        sum += (double)peers->typical[place];
+        sum += MIN((double)peers->typical[place], 2 * peers->usual_work);
     const double least = sum / (double)peers->n_places * (double)period / 4;
     size_t first = 0;
     size_t end = peers->n_places;

@@ -13,14 +13,18 @@
 /* As shares of the range. A master has work of its own in any run, so it must gain more. */
 #define LEAST_GAIN 0.02
 #define LEAST_SINGULAR_GAIN 0.05
-/* Where most actors have some excess, a cause must gain this many times their median. */
+/* Where three actors in four have some excess, a cause must gain this many times the least of
+ * theirs. */
 #define LEAST_TIMES_CHANCE 3
 /* An actor joins a suspect if its excess is this share of the last member's, and of the first's. */
 #define LEAST_SHARE_OF_LAST 0.75
 #define LEAST_SHARE_OF_FIRST 0.5
 /* A member stays unless the gain without its fix is this share of the whole. */
 #define NEEDLESS_SHARE 0.95
-#define MAX_SUSPECTS 16
+/* A gang that gains less than this share of its excess is hidden by others, and is tried with them.
+ */
+#define LEAST_SHARE_GAINED 0.2
+#define MAX_SUSPECTS 10
 #define MAX_MEMBERS_TRIED 16
 #define MAX_PEERS_SAMPLED 7
 /* Work is serial where the peers do less than this share of it. An excess is serial if that is
@@ -161,24 +165,6 @@ static MgSuspect describe(const MgInquiry *inquiry, const MgGang *gang, MgTime g
     return suspect;
 }
 
-static void gather_gang(const MgExcesses *excesses, size_t first, bool *is_taken, MgGang *gang)
-{
-    const MgExcess *leader = &excesses->items[first];
-    gang->length = 0;
-    mg_vector_push(gang, leader);
-    for (size_t i = first + 1; i < excesses->length; i++) {
-        const MgExcess *other = &excesses->items[i];
-        if ((double)other->time < LEAST_SHARE_OF_LAST * (double)mg_vector_last(gang)->time ||
-            (double)other->time < LEAST_SHARE_OF_FIRST * (double)leader->time)
-            return;
-        if (is_taken[i] || other->is_singular != leader->is_singular ||
-            !mg_excess_coincides(leader, other))
-            continue;
-        is_taken[i] = true;
-        mg_vector_push(gang, other);
-    }
-}
-
 /* The replay holds the gang's savings, before and after. Returns the gain of those that remain. */
 static MgTime drop_needless(MgInquiry *inquiry, MgGang *gang, MgTime gain)
 {
@@ -197,54 +183,102 @@ static MgTime drop_needless(MgInquiry *inquiry, MgGang *gang, MgTime gain)
     return mg_inquiry_try(inquiry);
 }
 
-static void try_gang(MgInquiry *inquiry, MgGang *gang, MgTime least)
+/* The suspects among one group of peers. */
+typedef struct {
+    MgInquiry *inquiry;
+    MgExcesses excesses; /* largest first */
+    bool *is_taken;      /* by excess: it has been tried in this round */
+    bool *is_settled;    /* by excess: it is in a cause */
+    MgTime least_gain;
+    MgGang gang;
+} MgHearing;
+
+/* Takes those that are about as slow as the first, at the same times; with `is_wide`, all that are
+ * slow at some of those times. */
+static void gather_gang(MgHearing *hearing, size_t first, bool is_wide)
 {
+    const MgExcess *leader = &hearing->excesses.items[first];
+    MgGang *gang = &hearing->gang;
+    gang->length = 0;
+    mg_vector_push(gang, leader);
+    for (size_t i = first + 1; i < hearing->excesses.length; i++) {
+        const MgExcess *other = &hearing->excesses.items[i];
+        if (is_wide ? other->time < hearing->least_gain
+                    : (double)other->time <
+                          MAX(LEAST_SHARE_OF_LAST * (double)mg_vector_last(gang)->time,
+                              LEAST_SHARE_OF_FIRST * (double)leader->time))
+            return;
+        if (hearing->is_taken[i] || other->is_singular != leader->is_singular ||
+            !(is_wide ? mg_excess_overlaps(leader, other) : mg_excess_coincides(leader, other)))
+            continue;
+        hearing->is_taken[i] = true;
+        mg_vector_push(gang, other);
+    }
+}
+
+/* `least_share` is of the leader's excess: what the gain must come to, besides the least of all. */
+static void try_gang(MgHearing *hearing, double least_share)
+{
+    MgInquiry *inquiry = hearing->inquiry;
+    MgGang *gang = &hearing->gang;
     const MgReplay *replay = &inquiry->replay;
-    if (gang->items[0]->is_singular)
-        least = MAX(least, mg_inquiry_get_share(inquiry, LEAST_SINGULAR_GAIN));
+    const MgTime least =
+        MAX(hearing->least_gain, gang->items[0]->is_singular
+                                     ? mg_inquiry_get_share(inquiry, LEAST_SINGULAR_GAIN)
+                                     : (MgTime)(least_share * (double)gang->items[0]->time));
     for (size_t i = 0; i < gang->length; i++)
         mg_excess_remove(gang->items[i], replay->graph, replay->range, 1, replay->savings);
     MgTime gain = mg_inquiry_try(inquiry);
-    if (gain >= least)
+    if (gain >= least) {
         gain = drop_needless(inquiry, gang, gain);
-    if (gain >= least)
         mg_inquiry_convict(inquiry, describe(inquiry, gang, gain));
+        for (size_t i = 0; i < gang->length; i++)
+            hearing->is_settled[gang->items[i] - hearing->excesses.items] = true;
+    }
     mg_inquiry_forget_savings(inquiry);
+}
+
+static void hear_all(MgHearing *hearing, bool is_wide)
+{
+    const MgExcesses *excesses = &hearing->excesses;
+    memcpy(hearing->is_taken, hearing->is_settled, excesses->length * sizeof(bool));
+    for (size_t i = 0, n_tried = 0;
+         i < excesses->length && excesses->items[i].time >= hearing->least_gain &&
+         n_tried < MAX_SUSPECTS && !mg_progress_is_cancelled(hearing->inquiry->progress);
+         i++) {
+        if (hearing->is_taken[i])
+            continue;
+        gather_gang(hearing, i, is_wide);
+        try_gang(hearing, is_wide ? 0 : LEAST_SHARE_GAINED);
+        n_tried++;
+    }
 }
 
 void mg_suspect_peers(MgInquiry *inquiry, const MgPeers *peers)
 {
     const MgGraph *graph = inquiry->causes->graph;
     const size_t count = peers->actors.length;
-    MgTime least = MAX(mg_inquiry_get_share(inquiry, LEAST_GAIN), 1);
-    MgExcesses excesses = {0};
+    g_autofree bool *flags = g_new0(bool, 2 * count);
+    MgHearing hearing = {
+        inquiry, {0}, flags, flags + count, MAX(mg_inquiry_get_share(inquiry, LEAST_GAIN), 1)};
+    MgExcesses *excesses = &hearing.excesses;
     for (size_t member = 0; member < count; member++) {
         MgExcess excess;
         if (mg_scope_has(inquiry->scope, graph->actors[peers->actors.items[member]].resource) &&
             mg_excess_find(&excess, graph, peers, member, inquiry->causes->range,
-                           least / LEAST_TIMES_CHANCE))
-            mg_vector_push(&excesses, excess);
+                           hearing.least_gain / LEAST_TIMES_CHANCE))
+            mg_vector_push(excesses, excess);
     }
-    if (excesses.length > 1)
-        qsort(excesses.items, excesses.length, sizeof(MgExcess), compare_excesses);
-    if (excesses.length > count / 2)
-        least = MAX(least, MIN(excesses.items[count / 2].time, MG_TIME_MAX / LEAST_TIMES_CHANCE) *
-                               LEAST_TIMES_CHANCE);
-
-    g_autofree bool *is_taken = g_new0(bool, excesses.length + 1);
-    MgGang gang = {0};
-    for (size_t i = 0, n_tried = 0;
-         i < excesses.length && excesses.items[i].time >= least && n_tried < MAX_SUSPECTS &&
-         !mg_progress_is_cancelled(inquiry->progress);
-         i++) {
-        if (is_taken[i])
-            continue;
-        gather_gang(&excesses, i, is_taken, &gang);
-        try_gang(inquiry, &gang, least);
-        n_tried++;
-    }
-    for (size_t i = 0; i < excesses.length; i++)
-        mg_excess_clear(&excesses.items[i]);
-    g_free(excesses.items);
-    g_free(gang.items);
+    if (excesses->length > 1)
+        qsort(excesses->items, excesses->length, sizeof(MgExcess), compare_excesses);
+    if (excesses->length > count * 3 / 4)
+        hearing.least_gain = MAX(hearing.least_gain, MIN(excesses->items[count * 3 / 4].time,
+                                                         MG_TIME_MAX / LEAST_TIMES_CHANCE) *
+                                                         LEAST_TIMES_CHANCE);
+    hear_all(&hearing, false);
+    hear_all(&hearing, true);
+    for (size_t i = 0; i < excesses->length; i++)
+        mg_excess_clear(&excesses->items[i]);
+    g_free(excesses->items);
+    g_free(hearing.gang.items);
 }

@@ -4,7 +4,7 @@
 #include "derive/mg-link-tracks.h"
 #include "trace/mg-item.h"
 
-/* How many states after an Isend its wait is looked for. */
+/* How many states may lie between an Isend or an Irecv and its wait, for them to be matched. */
 #define MAX_STATES_TO_WAIT 64
 
 static MgStopId get_stop(const MgCallStops *calls, MgRow state)
@@ -17,30 +17,61 @@ static MgMpiRole get_role(const MgCallStops *calls, MgRow state)
     return calls->roles[calls->trace->records[MG_RECORD_STATE].kind[state]];
 }
 
-/* A large message holds its sender until the receiver comes. No trace says which ones did, but such
- * a send ends after the receive begins. */
-static void hold_sender(const MgCallStops *calls, MgRow link, MgStopId receive)
+/* The call that posted a link's receive, as far as it can be told: the receive itself, or the last
+ * Irecv before its wait that began by `latest`. */
+static MgRow find_posting(const MgCallStops *calls, MgRow link, MgTime earliest, MgTime latest)
+{
+    const MgRecords *states = &calls->trace->records[MG_RECORD_STATE];
+    const MgRow receive = calls->trace->links.state[MG_LINK_TARGET][link];
+    if (get_role(calls, receive) != MG_MPI_COMPLETE)
+        return receive;
+    const MgLane *lane = mg_weaver_get_lane(calls->weaver, calls->trace->links.target[link]);
+    const MgRow first = receive - MIN(receive - lane->first_row, MAX_STATES_TO_WAIT);
+    for (MgRow row = receive; row-- > first;) {
+        if (states->start[row] <= earliest ||
+            (get_role(calls, row) == MG_MPI_START_RECEIVE && states->start[row] <= latest))
+            return row;
+    }
+    return receive;
+}
+
+/* The first wait after an Isend that takes any time, or MG_NO_STATE. */
+static MgRow find_wait(const MgCallStops *calls, MgRow link, MgTime earliest_end)
 {
     const MgRecords *states = &calls->trace->records[MG_RECORD_STATE];
     const MgRow send = calls->trace->links.state[MG_LINK_SOURCE][link];
-    const MgTime posted = states->start[calls->trace->links.state[MG_LINK_TARGET][link]];
-    if (posted <= states->start[send])
+    const MgLane *lane = mg_weaver_get_lane(calls->weaver, calls->trace->links.source[link]);
+    for (MgRow row = send + 1;
+         row < MIN(lane->end_row, send + MAX_STATES_TO_WAIT) && states->start[row] < earliest_end;
+         row++) {
+        if (get_role(calls, row) == MG_MPI_COMPLETE && states->end[row] > states->start[row])
+            return row;
+    }
+    return MG_NO_STATE;
+}
+
+/* A large message holds its sender until the receiver comes. No trace says which ones did, but such
+ * a send, or the wait for it, ends after the receive was posted. */
+static void hold_sender(const MgCallStops *calls, MgRow link)
+{
+    const MgRecords *states = &calls->trace->records[MG_RECORD_STATE];
+    const MgRow send = calls->trace->links.state[MG_LINK_SOURCE][link];
+    const MgTime received = states->start[calls->trace->links.state[MG_LINK_TARGET][link]];
+    if (received <= states->start[send])
         return;
     const MgMpiRole role = get_role(calls, send);
-    if (role == MG_MPI_SEND && posted <= states->end[send]) {
-        mg_weaver_depend(calls->weaver, calls->stops[send], receive, MG_WAIT_LATE_RECEIVER);
+    const MgRow held = role == MG_MPI_START_SEND ? find_wait(calls, link, received) : send;
+    if (held == MG_NO_STATE || states->end[held] == states->start[held])
         return;
-    }
-    if (role != MG_MPI_START_SEND) {
-        mg_weaver_suppose(calls->weaver, calls->stops[send], receive, MG_WAIT_LATE_RECEIVER);
+    const MgRow posting = find_posting(calls, link, states->start[held], states->end[held]);
+    if (states->start[posting] <= states->start[held] || states->start[posting] > states->end[held])
         return;
-    }
-    const MgLane *lane = mg_weaver_get_lane(calls->weaver, calls->trace->links.source[link]);
-    const MgRow end = MIN(lane->end_row, send + MAX_STATES_TO_WAIT);
-    for (MgRow row = send + 1; row < end && states->start[row] < posted; row++) {
-        if (get_role(calls, row) == MG_MPI_COMPLETE && states->end[row] >= posted)
-            mg_weaver_suppose(calls->weaver, calls->stops[row], receive, MG_WAIT_LATE_RECEIVER);
-    }
+    if (role == MG_MPI_SEND)
+        mg_weaver_depend(calls->weaver, calls->stops[held], calls->stops[posting],
+                         MG_WAIT_LATE_RECEIVER);
+    else
+        mg_weaver_suppose(calls->weaver, calls->stops[held], calls->stops[posting],
+                          MG_WAIT_LATE_RECEIVER);
 }
 
 /* A link that starts an outermost state ends the idleness before it. MG_NONE for any other. */
@@ -51,7 +82,9 @@ static MgStopId add_idle_stop(const MgCallStops *calls, MgRow link, MgIntMap *st
     const MgRow state = calls->trace->links.state[MG_LINK_TARGET][link];
     const MgLane *lane = mg_weaver_get_lane(calls->weaver, target);
     if (state == MG_NO_STATE || state < lane->first_row || state >= lane->end_row ||
-        states->start[state] < calls->trace->links.start[link])
+        states->start[state] < calls->trace->links.start[link] ||
+        calls->trace->links.end[link] - states->start[state] >
+            states->end[state] - calls->trace->links.end[link])
         return MG_NONE;
     /* The task that a flow leads to is often wrapped in the loop that runs it. */
     MgRow outermost = state;
@@ -118,6 +151,6 @@ void mg_weave_links(const MgCallStops *calls)
         mg_weaver_note_peer(calls->weaver, source);
         suppose_probe(calls, link, release);
         if (send != MG_NONE)
-            hold_sender(calls, link, receive);
+            hold_sender(calls, link);
     }
 }

@@ -237,6 +237,7 @@ static void take_release(MgGraph *graph, const MgTie *tie)
         return;
     stop->releaser = releaser;
     stop->pattern = tie->pattern;
+    graph->has_waits |= stop->kind != MG_NO_KIND || stop->end > stop->start;
     if (stop->actor == MG_NONE)
         stop->start = stop->end = graph->stops[releaser].start;
 }

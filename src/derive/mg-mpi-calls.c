@@ -9,6 +9,7 @@ static const struct {
     {MG_MPI_SEND, (const char *const[]){"send", "ssend", "rsend", NULL}},
     {MG_MPI_START_SEND,
      (const char *const[]){"isend", "issend", "irsend", "start", "startall", NULL}},
+    {MG_MPI_START_RECEIVE, (const char *const[]){"irecv", "imrecv", NULL}},
     {MG_MPI_RECEIVE, (const char *const[]){"recv", "mrecv", "sendrecv", "sendrecv_replace", NULL}},
     {MG_MPI_COMPLETE, (const char *const[]){"wait", "waitall", "waitany", "waitsome", "test",
                                             "testall", "testany", "testsome", NULL}},

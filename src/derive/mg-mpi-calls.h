@@ -8,8 +8,9 @@ typedef enum {
     MG_MPI_OTHER,      /* it waits for nobody that a trace names */
     MG_MPI_SEND,       /* may block until the receiver comes */
     MG_MPI_START_SEND, /* returns at once; a later wait may block for it */
-    MG_MPI_RECEIVE,    /* also a call that both sends and receives */
-    MG_MPI_COMPLETE,   /* a wait or a test */
+    MG_MPI_START_RECEIVE,
+    MG_MPI_RECEIVE,  /* also a call that both sends and receives */
+    MG_MPI_COMPLETE, /* a wait or a test */
     MG_MPI_PROBE,
     /* The collectives, by who cannot go on without whom. */
     MG_MPI_ALL_TO_ALL,

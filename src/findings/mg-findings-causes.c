@@ -143,8 +143,14 @@ bool mg_finding_adds_to_causes(const MgFinding *finding, const MgModel *model,
     const double slice = (double)range / model->n_slices;
     const double sharpness =
         MAX(change, is_of_work ? fabs(finding->shift.rate - finding->shift.usual) / slice : 0);
+    const double breadth =
+        (double)mg_finding_count_leaves_in(finding, (MgLeafRun){0, model->n_leaves}) /
+        model->n_leaves;
+    /* What recurs and is no cause is the program's own rhythm. */
+    if (finding->repeats > 0)
+        return sharpness * length * breadth >= LEAST_COST;
     if (finding->sort == MG_FINDING_PHASE_CHANGE)
-        return sharpness >= LEAST_PHASE_CHANGE &&
+        return sharpness >= LEAST_PHASE_CHANGE && sharpness * breadth >= LEAST_COST &&
                finding->first_slice >= MOST_EDGE_SHARE * model->n_slices &&
                finding->last_slice < (1 - MOST_EDGE_SHARE) * model->n_slices;
     return finding->sort == MG_FINDING_TREND || sharpness * length >= LEAST_COST ||

@@ -60,11 +60,47 @@ static char *dup_excess(const MgSuspect *suspect)
     return g_strdup_printf(_("%s more than the %s that a peer takes"), more, theirs);
 }
 
+/* The highest node that holds no other actor than the suspect's: its process, its rank or its file.
+ */
+static MgResourceId find_holder(const MgGraph *graph, MgResourceId resource)
+{
+    const MgTrace *trace = graph->trace;
+    g_autofree bool *holds_other = g_new0(bool, trace->n_resources);
+    for (const MgActor *actor = graph->actors; actor < graph->actors + graph->n_actors; actor++) {
+        for (MgResourceId node = actor->resource;
+             actor->resource != resource && node != MG_NONE && !holds_other[node];
+             node = trace->resources[node].parent)
+            holds_other[node] = true;
+    }
+    while (trace->resources[resource].parent != MG_NONE &&
+           trace->resources[resource].parent != MG_ROOT &&
+           !holds_other[trace->resources[resource].parent])
+        resource = trace->resources[resource].parent;
+    return resource;
+}
+
+/* A thread's own name, such as "Master thread", may not say which rank it is. */
+static char *dup_culprits(const MgFinding *finding, const MgModel *model)
+{
+    g_autofree char *who = mg_describe_leaves(model, &finding->leaves);
+    const MgGraph *graph = finding->suspect->graph;
+    if (finding->suspect->actors.length > 1 ||
+        !graph->actors[finding->suspect->actors.items[0]].has_peers)
+        return g_steal_pointer(&who);
+    const MgResourceId holder =
+        find_holder(graph, graph->actors[finding->suspect->actors.items[0]].resource);
+    g_autofree char *name =
+        mg_text_dup_shortened(mg_trace_get_resource_name(graph->trace, holder), KIND_CHARACTERS);
+    /* TRANSLATORS: a thread, then the process or rank that it belongs to. */
+    return strstr(who, name) != NULL ? g_steal_pointer(&who)
+                                     : g_strdup_printf(_("%s of %s"), who, name);
+}
+
 static char *dup_deed(const MgFinding *finding, const MgModel *model)
 {
     const MgSuspect *suspect = finding->suspect;
     const size_t count = suspect->actors.length;
-    g_autofree char *who = mg_describe_leaves(model, &finding->leaves);
+    g_autofree char *who = dup_culprits(finding, model);
     g_autofree char *time = mg_describe_estimate(suspect->time);
     g_autofree char *kind =
         mg_text_dup_shortened(mg_finding_get_kind_name(finding, model), KIND_CHARACTERS);
