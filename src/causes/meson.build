@@ -2,6 +2,7 @@ causes_sources = files(
   'mg-bursts.c',
   'mg-call-stops.c',
   'mg-causes.c',
+  'mg-effects.c',
   'mg-efficiency.c',
   'mg-excess.c',
   'mg-graph-order.c',
@@ -20,5 +21,6 @@ causes_sources = files(
   'mg-weave-pytorch.c',
   'mg-weaver.c',
   'mg-what-if.c',
+  'mg-why.c',
   'mg-work-walk.c',
 )

@@ -39,7 +39,7 @@ MgEfficiency mg_efficiency_measure(const MgGraph *graph, const MgScope *scope)
     const double ideal = (double)CLAMP(replayed, most, duration);
     return (MgEfficiency){
         .n_actors = n_actors,
-        .duration = duration,
+        .are_peers = has_peers,
         .parallel = sum / n_actors / (double)duration,
         .load_balance = sum / n_actors / (double)most,
         .communication = (double)most / (double)duration,

@@ -5,7 +5,7 @@
 
 typedef struct {
     uint32_t n_actors; /* 0 if none works in the scope; the rest is then 0 too */
-    MgTime duration;
+    bool are_peers;
     double parallel;      /* load balance times communication */
     double load_balance;  /* mean useful over most useful */
     double communication; /* most useful over the duration: serialisation times transfer */

@@ -10,6 +10,7 @@
     X(levels) \
     X(findings) \
     X(waits) \
+    X(why) \
     X(what_if) \
     X(stats) \
     X(executions) \

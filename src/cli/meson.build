@@ -21,6 +21,7 @@ cli_sources = files(
   'commands/mg-cmd-train.c',
   'commands/mg-cmd-waits.c',
   'commands/mg-cmd-what-if.c',
+  'commands/mg-cmd-why.c',
   'mg-comparing.c',
   'mg-invocation.c',
   'mg-options.c',

@@ -1,4 +1,5 @@
 draw_sources = files(
+  'gantt/mg-gantt-causes.c',
   'gantt/mg-gantt-curve.c',
   'gantt/mg-gantt-geometry.c',
   'gantt/mg-gantt-links.c',

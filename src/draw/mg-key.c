@@ -12,6 +12,9 @@ const char *mg_key_get_text(MgKey key)
         [MG_KEY_HITS] = N_("Found by the search"),
         [MG_KEY_MIXTURE] = N_("Many kinds, too short to tell apart"),
         [MG_KEY_NEEDLES] = N_("Short, but rare or long for its kind"),
+        [MG_KEY_PATH] = N_("The critical path"),
+        [MG_KEY_DELAY] = N_("The delay"),
+        [MG_KEY_CAUSED_WAIT] = N_("Waiting that it causes"),
     };
     return _(texts[key]);
 }
@@ -47,6 +50,15 @@ void mg_key_draw_swatch(MgDrawList *list, const MgTheme *theme, MgKey key, MgRec
                     MG_HATCH_NONE);
         mg_draw_box(list, (MgRect){rect.x, rect.y + rect.height - 1, rect.width, 1}, grey,
                     MG_HATCH_NONE);
+    } else if (key == MG_KEY_PATH) {
+        mg_draw_box(
+            list,
+            (MgRect){rect.x, rect.y + (rect.height - MG_PATH_WIDTH) / 2, rect.width, MG_PATH_WIDTH},
+            theme->text, MG_HATCH_NONE);
+    } else if (key == MG_KEY_DELAY) {
+        mg_draw_box(list, rect, theme->warning, MG_HATCH_NONE);
+    } else if (key == MG_KEY_CAUSED_WAIT) {
+        mg_draw_box(list, rect, theme->hit, MG_HATCH_SINGLE);
     } else if (key == MG_KEY_HITS) {
         mg_draw_hit(list, theme, middle, rect.y + rect.height / 2);
     } else if (key == MG_KEY_NEEDLES) {

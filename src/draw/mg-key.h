@@ -11,8 +11,13 @@ typedef enum {
     MG_KEY_HITS,
     MG_KEY_MIXTURE,
     MG_KEY_NEEDLES,
+    MG_KEY_PATH,
+    MG_KEY_DELAY,
+    MG_KEY_CAUSED_WAIT,
     MG_N_KEYS,
 } MgKey;
+
+#define MG_PATH_WIDTH 2
 
 /* A bit for each key that a picture uses. */
 typedef uint32_t MgKeys;

@@ -9,14 +9,14 @@
 
 #include <stdlib.h>
 
-#define MAX_FOUND 3
+#define MAX_FOUND 5
 #define MAX_KINDS_TRIED 16
 #define LEAST_INSTANCES 8
 /* Nine in ten last at most this many times the median, and a long one this many times that. */
 #define MOST_SPREAD 2.0
 #define LEAST_TIMES_LONGER 2.5
 /* Its extra time, as a share of the range: to be listed, and to lead. */
-#define LEAST_SHARE 0.005
+#define LEAST_SHARE 0.003
 #define LEADING_SHARE 0.02
 
 typedef struct {

@@ -71,6 +71,12 @@ MgFindings *mg_findings_new(MgModel *model, const MgCauses *causes, MgProgress *
                             GError **error);
 void mg_findings_free(MgFindings *findings);
 
+/* Whether it was found in the model, so that its score is in bits. */
+static inline bool mg_finding_has_information(const MgFinding *finding)
+{
+    return finding->shift.kind != MG_NONE;
+}
+
 const char *mg_finding_sort_get_name(MgFindingSort sort);
 const char *mg_finding_get_kind_name(const MgFinding *finding, const MgModel *model);
 MgScope mg_finding_make_scope(const MgFinding *finding, const MgModel *model);

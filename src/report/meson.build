@@ -5,6 +5,7 @@ report_sources = files(
   'mg-describe-items.c',
   'mg-describe-phases.c',
   'mg-describe-requests.c',
+  'mg-describe-waits.c',
   'mg-describe.c',
   'mg-table-list.c',
   'mg-table.c',
@@ -21,4 +22,5 @@ report_sources = files(
   'tables/mg-record-tables.c',
   'tables/mg-request-tables.c',
   'tables/mg-stats-tables.c',
+  'tables/mg-why-tables.c',
 )

@@ -2,6 +2,7 @@
 
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
+#include "report/mg-describe-waits.h"
 #include "report/mg-describe.h"
 
 #include <math.h>
@@ -182,12 +183,7 @@ static char *dup_balance(const MgCauses *causes)
         (double)causes->levelling_gain / (double)MAX(causes->range.to - causes->range.from, 1);
     g_autofree char *gain = mg_describe_estimate(causes->levelling_gain);
     g_autofree char *percent = mg_text_format_percent(share);
-    g_autofree char *parallel = mg_text_format_percent(causes->efficiency.parallel);
-    g_autofree char *balance = mg_text_format_percent(causes->efficiency.load_balance);
-    g_autofree char *communication = mg_text_format_percent(causes->efficiency.communication);
-    g_autofree char *efficiency =
-        g_strdup_printf(_("Parallel efficiency is %s (load balance %s, communication %s)."),
-                        parallel, balance, communication);
+    g_autofree char *efficiency = mg_efficiency_dup_sentence(&causes->efficiency);
     if (share < 0.005)
         return g_steal_pointer(&efficiency);
     return g_strdup_printf(

@@ -2,7 +2,7 @@
 
 #include "study/mg-slider.h"
 #include "study/mg-zooming.h"
-#include "study/results/mg-finding-results.h"
+#include "study/results/mg-inquiry-results.h"
 #include "study/results/mg-record-results.h"
 
 /* A record that is revealed fills at least one in this many of the view's width. */
@@ -107,7 +107,7 @@ static void follow_model(void *data)
         selection->is_made = false;
         selection->anchor_resource = MG_NONE;
     }
-    selection->finding = 0;
+    selection->finding = selection->cause = 0;
     provide(session, selection);
 }
 
@@ -134,11 +134,24 @@ void mg_select_resource(MgSession *session, MgRunId run, MgResourceId resource)
     mg_select(session, run, &scope);
 }
 
+/* A cause stays in view while its resources stay selected. */
+static MgSelection *selection_new_with_item(const MgInputs *inputs, const MgScope *scope,
+                                            MgItem item)
+{
+    const MgSelection *earlier = mg_get_selection(inputs);
+    MgSelection *selection = selection_new(inputs, scope);
+    selection->item = item;
+    if (mg_scope_equal(&(MgScope){.resources = scope->resources},
+                       &(MgScope){.resources = mg_get_scope(inputs)->scope.resources}))
+        selection->cause = mg_get_shown_cause_of(earlier, inputs->run);
+    if (mg_item_equal(item, earlier->item) && earlier->leader == inputs->run)
+        selection->asked = earlier->asked;
+    return selection;
+}
+
 static void select_with_item(MgSession *session, MgRunId run, const MgScope *scope, MgItem item)
 {
-    MgSelection *selection = selection_new(SHOWN(session, run), scope);
-    selection->item = item;
-    provide(session, selection);
+    provide(session, selection_new_with_item(SHOWN(session, run), scope, item));
 }
 
 void mg_select_range(MgSession *session, MgRunId run, MgTime from, MgTime to)
@@ -186,6 +199,7 @@ void mg_select_item(MgSession *session, MgRunId run, MgItem item)
     MgSelection *selection = mg_selection_dup(mg_get_selection(SHOWN(session, run)));
     selection->leader = run;
     selection->item = item;
+    selection->asked = (MgItem){0};
     provide(session, selection);
 }
 
@@ -203,10 +217,17 @@ static void bring_into_view(MgScope *scope, const MgTrace *trace, MgTime start, 
     scope->to = scope->from + length;
 }
 
+/* The timeline of a cause has every resource already. */
+static void include_resource(const MgInputs *inputs, MgScope *scope, MgResourceId resource)
+{
+    if (mg_get_shown_cause_of(mg_get_selection(inputs), inputs->run) == 0)
+        mg_scope_add_resource(scope, resource);
+}
+
 static void show_item(MgSession *session, MgRunId run, MgItem item, MgScope *scope)
 {
     const MgInputs *inputs = SHOWN(session, run);
-    mg_scope_add_resource(scope, mg_item_get_facts(mg_get_trace(inputs), item).resource);
+    include_resource(inputs, scope, mg_item_get_facts(mg_get_trace(inputs), item).resource);
     if (mg_scope_equal(scope, &mg_get_scope(inputs)->scope))
         mg_select_item(session, run, item);
     else
@@ -249,8 +270,42 @@ void mg_select_link_end(MgSession *session, MgRunId run, MgRow link, MgLinkEnd e
     const MgItem state = mg_link_get_state(trace, link, end);
     g_auto(MgScope) scope = {0};
     mg_scope_assign(&scope, &mg_get_scope(SHOWN(session, run))->scope);
-    mg_scope_add_resource(&scope, mg_link_get_resource(&trace->links, link, end));
+    include_resource(SHOWN(session, run), &scope, mg_link_get_resource(&trace->links, link, end));
     bring_into_view(&scope, trace, time, time, scope.to - scope.from);
     show_item(session, run, state.type != MG_ITEM_NONE ? state : (MgItem){MG_ITEM_LINK, 0, link},
               &scope);
+}
+
+/* Once the chain is known. */
+static void step_back(MgSession *session, MgRunId run, void *goes_to_root)
+{
+    const MgInputs *inputs = SHOWN(session, run);
+    const MgWhy *why = mg_get_why(inputs);
+    if (why == NULL)
+        return;
+    const MgItem item = *mg_get_item(inputs);
+    const MgWhyStep *next = NULL;
+    for (size_t place = mg_why_find(why, item) + 1;
+         place < why->chain.length && (next == NULL || *(bool *)goes_to_root); place++)
+        next = why->chain.items[place].item.type != MG_ITEM_NONE ? &why->chain.items[place] : next;
+    if (next == NULL)
+        return;
+    const MgTrace *trace = why->graph->trace;
+    const MgInterval wait = why->chain.items[0].span;
+    const MgTime longest =
+        MIN(MAX(wait.to - wait.from, next->span.to - next->span.from), MG_TIME_MAX / REVEALED_PART);
+    g_auto(MgScope) scope = {0};
+    mg_scope_assign(&scope, &mg_get_scope(inputs)->scope);
+    include_resource(inputs, &scope, why->graph->actors[next->actor].resource);
+    bring_into_view(&scope, trace, next->span.from, next->span.to,
+                    CLAMP(scope.to - scope.from, longest + longest / 2, REVEALED_PART * longest));
+    MgSelection *selection = selection_new_with_item(inputs, &scope, next->item);
+    selection->asked = why->chain.items[0].item;
+    provide(session, selection);
+}
+
+void mg_select_reason(MgSession *session, MgRunId run, bool goes_to_root)
+{
+    g_return_if_fail(session != NULL);
+    mg_session_await(session, &mg_why_result, run, step_back, MG_BOX(bool, goes_to_root));
 }

@@ -32,3 +32,5 @@ void mg_select_and_reveal(MgSession *session, MgRunId run, MgItem item, bool zoo
 void mg_select_hit(MgSession *session, int direction);
 /* Goes to the state at one end of a link. */
 void mg_select_link_end(MgSession *session, MgRunId run, MgRow link, MgLinkEnd end);
+/* From the chosen wait, goes one step towards the work that began it, or all the way. */
+void mg_select_reason(MgSession *session, MgRunId run, bool goes_to_root);

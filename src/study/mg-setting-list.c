@@ -3,6 +3,7 @@
 #include "study/results/mg-alignment-results.h"
 #include "study/results/mg-cause-results.h"
 #include "study/results/mg-execution-results.h"
+#include "study/results/mg-inquiry-results.h"
 #include "study/results/mg-look-settings.h"
 #include "study/results/mg-phase-results.h"
 #include "study/results/mg-request-results.h"
@@ -54,5 +55,7 @@ const MgSetting *const mg_stored_settings[] = {
     &mg_fold_row_setting,
     &mg_unfold_row_setting,
     &mg_details_tab_setting,
+    &mg_critical_path_setting,
+    &mg_what_if_setting,
     NULL,
 };

@@ -1,5 +1,7 @@
 #include "app/overview/mg-inspector.h"
 
+#include "app/overview/mg-what-if-box.h"
+#include "app/overview/mg-why-box.h"
 #include "app/widgets/mg-parts.h"
 #include "app/widgets/mg-row-list.h"
 #include "base/mg-i18n.h"
@@ -133,6 +135,35 @@ static void add_link(MgInspector *self, const MgTrace *trace, MgRow link, MgLink
     gtk_box_append(self->links, button);
 }
 
+/* A link that touches a state's start or end may be its neighbour's. */
+static bool is_link_of(const MgTrace *trace, MgRow link, MgLinkEnd end, MgItem item)
+{
+    const MgItem state = mg_link_get_state(trace, link, end);
+    if (item.type != MG_ITEM_STATE || state.type == MG_ITEM_NONE || state.lane != item.lane)
+        return true;
+    const MgRecords *states = &trace->records[MG_RECORD_STATE];
+    return state.row == item.row ||
+           (state.row > item.row && states->depth[state.row] > states->depth[item.row] &&
+            states->start[state.row] < states->end[item.row]);
+}
+
+/* Of the arrivals the last, which may have ended a wait; of the departures the first. */
+static void add_links(MgInspector *self, const MgIndex *index, MgItem item, MgLinkEnd far)
+{
+    const MgItemFacts facts = mg_item_get_facts(index->trace, item);
+    const MgLinkRun run =
+        item.type == MG_ITEM_LINK
+            ? (MgLinkRun){&item.row, 1}
+            : mg_index_find_links(index, !far, facts.resource, facts.start, facts.end);
+    for (size_t i = 0, count = 0; i < run.count && count < MAX_LINKS; i++) {
+        const MgRow link = run.rows[far == MG_LINK_SOURCE ? run.count - 1 - i : i];
+        if (!is_link_of(index->trace, link, !far, item))
+            continue;
+        add_link(self, index->trace, link, far);
+        count++;
+    }
+}
+
 static void show_item(MgInspector *self, const MgIndex *index, MgItem item)
 {
     const MgTrace *trace = index->trace;
@@ -143,16 +174,8 @@ static void show_item(MgInspector *self, const MgIndex *index, MgItem item)
     mg_remove_children(GTK_WIDGET(self->facts));
     mg_remove_children(GTK_WIDGET(self->links));
     show_facts(self, trace, item);
-    for (MgLinkEnd far = 0; far < MG_N_LINK_ENDS; far++) {
-        const MgLinkRun run =
-            item.type == MG_ITEM_LINK
-                ? (MgLinkRun){&item.row, 1}
-                : mg_index_find_links(index, !far, facts.resource, facts.start, facts.end);
-        /* Of the arrivals the last, which may have ended a wait; of the departures the first. */
-        const size_t count = MIN(run.count, MAX_LINKS);
-        for (size_t i = 0; i < count; i++)
-            add_link(self, trace, run.rows[far == MG_LINK_SOURCE ? run.count - count + i : i], far);
-    }
+    for (MgLinkEnd far = 0; far < MG_N_LINK_ENDS; far++)
+        add_links(self, index, item, far);
 }
 
 static void follow_selection(MgInspector *self)
@@ -183,6 +206,8 @@ static void mg_inspector_class_init(MgInspectorClass *klass)
         {NULL},
     };
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    g_type_ensure(MG_TYPE_WHAT_IF_BOX);
+    g_type_ensure(MG_TYPE_WHY_BOX);
     mg_pane_class_set_up(klass, "inspector.ui", followers);
     gtk_widget_class_bind_template_child(widget_class, MgInspector, pages);
     gtk_widget_class_bind_template_child(widget_class, MgInspector, title);

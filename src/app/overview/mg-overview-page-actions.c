@@ -124,6 +124,12 @@ static void show_finding(GSimpleAction *action, GVariant *rank, void *page)
     mg_select_finding(mg_pane_get_session(page), 0, (size_t)g_variant_get_int32(rank));
 }
 
+static void ask_why(GSimpleAction *action, GVariant *value, void *page)
+{
+    mg_select_reason(mg_pane_get_session(page), LEADER(page)->run,
+                     strcmp(g_action_get_name(G_ACTION(action)), "root-cause") == 0);
+}
+
 static void follow_link(GSimpleAction *action, GVariant *value, void *page)
 {
     const MgInputs *leader = LEADER(page);
@@ -240,6 +246,8 @@ static const GActionEntry actions[] = {
     {"later", step_time},
     {"finding", show_finding, "i"},
     {"follow-link", follow_link, "(tb)"},
+    {"why", ask_why},
+    {"root-cause", ask_why},
     {"focus-overview", focus_picture},
     {"search", search, "s"},
     {"next-hit", step_search},

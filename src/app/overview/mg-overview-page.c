@@ -14,6 +14,7 @@
 #include "app/overview/mg-runs-bar.h"
 #include "app/overview/mg-stats-view.h"
 #include "app/overview/mg-status-bar.h"
+#include "app/overview/mg-waits-view.h"
 #include "app/widgets/mg-row-list.h"
 #include "compare/mg-filter.h"
 #include "study/results/mg-look-settings.h"
@@ -139,8 +140,10 @@ static void remove_run(MgOverviewPage *self)
 /* These have room for one run, so they show the one in which the selection was made. */
 static void follow_leader(MgOverviewPage *self)
 {
-    static const char *const tabs[][2] = {
-        {"statistics", N_("Statistics")}, {"events", N_("Events")}, {"treemap", N_("Treemap")}};
+    static const char *const tabs[][2] = {{"statistics", N_("Statistics")},
+                                          {"waits", N_("Waits")},
+                                          {"events", N_("Events")},
+                                          {"treemap", N_("Treemap")}};
     const MgRunId leader = mg_get_leader(mg_pane_at(self));
     g_autofree char *label = mg_run_dup_label(leader);
     for (size_t i = 0; i < G_N_ELEMENTS(tabs); i++) {
@@ -240,6 +243,7 @@ static void mg_overview_page_class_init(MgOverviewPageClass *klass)
     g_type_ensure(MG_TYPE_SEARCH_BAR);
     g_type_ensure(MG_TYPE_STATS_VIEW);
     g_type_ensure(MG_TYPE_STATUS_BAR);
+    g_type_ensure(MG_TYPE_WAITS_VIEW);
     mg_pane_class_set_up(klass, "overview-page.ui", followers);
     gtk_widget_class_bind_template_child(widget_class, MgOverviewPage, search_bar);
     gtk_widget_class_bind_template_child(widget_class, MgOverviewPage, runs_bar);

@@ -41,6 +41,24 @@ static bool check_scales(const MgStudy *study, const char *const *texts, GError 
 static const MgSetting ideal_network_setting = {"ideal-network", MG_SETTING_SWITCH,
                                                 .help = N_("Let messages take no time")};
 
+static const MgSetting factor_setting = {"factor", MG_SETTING_NUMBER, N_("FACTOR"),
+                                         N_("With --fix: multiply their work by this instead"),
+                                         .most = 1};
+static const MgSetting fix_from_setting = {
+    "fix-from", MG_SETTING_TIME, N_("TIME"),
+    N_("With --fix: change only the work from this time on")};
+static const MgSetting fix_to_setting = {"fix-to", MG_SETTING_TIME, N_("TIME"),
+                                         N_("With --fix: change only the work up to this time")};
+
+static bool check_options(MgInvocation *invocation, GError **error)
+{
+    const MgInputs *inputs = &invocation->inputs;
+    return mg_is_set(inputs, &fix_setting) ||
+           !(mg_is_set(inputs, &factor_setting) || mg_is_set(inputs, &fix_from_setting) ||
+             mg_is_set(inputs, &fix_to_setting)) ||
+           mg_fail(error, MG_ERROR_USAGE, _("Say whose work changes, as in --fix rank-3."));
+}
+
 static bool check_fixed(const MgGraph *graph, const char *const *patterns, GError **error)
 {
     for (; patterns != NULL && *patterns != NULL; patterns++) {
@@ -75,7 +93,9 @@ static bool predict(const MgInputs *inputs, const MgBursts *bursts, MgTime *pred
     const char *const *fixed = mg_get_texts(inputs, &fix_setting);
     if (!check_fixed(bursts->graph, fixed, error))
         return false;
-    g_auto(MgScope) scope = {0};
+    const bool has_factor = mg_is_set(inputs, &factor_setting);
+    g_auto(MgScope) scope = {mg_get_time(inputs, &fix_from_setting),
+                             mg_get_time(inputs, &fix_to_setting)};
     mg_scope_filter(&scope, trace, fixed, NULL);
     g_autoptr(GPtrArray) patterns = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GArray) scales = g_array_new(FALSE, FALSE, sizeof(MgKindScale));
@@ -87,13 +107,16 @@ static bool predict(const MgInputs *inputs, const MgBursts *bursts, MgTime *pred
             return false;
         g_array_append_val(scales, scale);
     }
-    *predicted = mg_what_if(bursts, mg_get_zoomed_time(inputs),
-                            &(MgSupposition){
-                                .fixed = mg_is_set(inputs, &fix_setting) ? &scope : NULL,
-                                .scales = (const MgKindScale *)(void *)scales->data,
-                                .n_scales = scales->len,
-                                .is_network_ideal = mg_get_switch(inputs, &ideal_network_setting),
-                            });
+    *predicted =
+        mg_what_if(bursts, mg_get_zoomed_time(inputs),
+                   &(MgSupposition){
+                       .fixed = mg_is_set(inputs, &fix_setting) && !has_factor ? &scope : NULL,
+                       .hastened = has_factor ? &scope : NULL,
+                       .haste = mg_get_number(inputs, &factor_setting),
+                       .scales = (const MgKindScale *)(void *)scales->data,
+                       .n_scales = scales->len,
+                       .is_network_ideal = mg_get_switch(inputs, &ideal_network_setting),
+                   });
     return true;
 }
 
@@ -122,6 +145,8 @@ const MgCommand mg_what_if_command = {
     "what-if",
     N_("Predict the duration after a change, by replaying the run"),
     .reads = {{&mg_bursts_result, &mg_zoom_result},
-              {&fix_setting, &scale_setting, &ideal_network_setting}},
+              {&fix_setting, &factor_setting, &fix_from_setting, &fix_to_setting, &scale_setting,
+               &ideal_network_setting}},
+    .check = check_options,
     .run = run_what_if,
 };

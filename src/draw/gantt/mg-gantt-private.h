@@ -18,7 +18,10 @@ void mg_gantt_draw_spans(const MgGanttPen *pen, const MgIndexedLane *lane, uint3
                          MgRect band, bool is_overlaid);
 void mg_gantt_draw_curve(const MgGanttPen *pen, const MgIndexedLane *lane, MgRect band);
 
-/* These two need the slots. */
+void mg_gantt_draw_effects(const MgGanttPen *pen, const MgGanttLine *line, MgRect band);
+
+/* These three need the slots. */
+void mg_gantt_draw_path(const MgGanttPen *pen);
 void mg_gantt_draw_names(const MgGanttPen *pen);
 void mg_gantt_draw_links(const MgGanttPen *pen);
 /* The room that the names of the lines in view would like. */

@@ -112,6 +112,7 @@ static void draw_line(const MgGanttPen *pen, const MgGanttSlot *slot)
         draw_folded(*pen, line, band);
     else
         mg_gantt_draw_spans(pen, line->lane, line->depth, band, false);
+    mg_gantt_draw_effects(pen, line, band);
 
     const MgIndex *index = pen->scene->index;
     for (size_t i = index->lane_starts[line->resource];
@@ -195,10 +196,11 @@ void mg_gantt_lay_out(MgGantt *gantt, MgDrawList *list, const MgGanttScene *scen
         pen.max_labels = n_labels + (scene->is_figure ? 8 : 1) * (size_t)MAX_STATE_LABELS *
                                         (i + 1) / gantt->slots.length;
         draw_line(&pen, &gantt->slots.items[i]);
-        if (scene->partition != NULL)
+        if (scene->partition != NULL && scene->path == NULL)
             draw_cuts(&pen, &gantt->slots.items[i]);
     }
     mg_gantt_draw_links(&pen);
+    mg_gantt_draw_path(&pen);
 }
 
 void mg_gantt_clear(MgGantt *gantt)

@@ -3,6 +3,8 @@
 #pragma once
 
 #include "aggregate/mg-partition.h"
+#include "causes/mg-effects.h"
+#include "causes/mg-run-path.h"
 #include "draw/gantt/mg-gantt-rows.h"
 #include "draw/mg-axis.h"
 #include "draw/mg-key.h"
@@ -18,7 +20,9 @@ typedef struct {
     MgTime to;
     const MgPartition *partition; /* whose cuts are drawn; these two may be NULL */
     const MgSearch *search;
-    MgItem item;       /* a link among them is always drawn */
+    MgItem item;           /* a link among them is always drawn */
+    const MgRunPath *path; /* these two may be NULL */
+    const MgEffects *effects;
     size_t first_line; /* of those that scroll */
     bool is_figure;    /* lines shrink until all fit, and nothing is drawn to click on */
 } MgGanttScene;
@@ -55,10 +59,10 @@ typedef struct {
 void mg_gantt_lay_out(MgGantt *gantt, MgDrawList *list, const MgGanttScene *scene, MgRect bounds);
 void mg_gantt_clear(MgGantt *gantt);
 
-/* Kinds that the model hides are faded. */
+/* Kinds that the model hides are faded, and all are behind the marks of a cause. */
 static inline MgColour mg_gantt_get_colour(const MgGanttScene *scene, MgKindId kind)
 {
-    return scene->model->kind_map.fates[kind].is_hidden
+    return scene->model->kind_map.fates[kind].is_hidden || scene->effects != NULL
                ? mg_colour_blend(scene->colours[kind], scene->theme->background, 0.7)
                : scene->colours[kind];
 }

@@ -4,11 +4,14 @@
 #include "base/mg-text.h"
 #include "draw/views/mg-overview-views.h"
 #include "report/mg-describe.h"
+#include "study/results/mg-inquiry-results.h"
 #include "study/results/mg-look-settings.h"
 #include "study/results/mg-record-results.h"
 #include "trace/mg-path.h"
 
 #include <stdlib.h>
+
+#define MAX_PINNED_CULPRITS 8
 
 static void row_choices_free(void *choices)
 {
@@ -66,11 +69,39 @@ const MgResultType mg_row_choices_result = {
     .is_quick = true,
 };
 
+/* The selection of a cause is its culprits. They go on top, and all others below. */
+static void list_rows_of_cause(MgGanttRows *rows, const MgInputs *inputs)
+{
+    const MgModel *model = mg_get_model(inputs);
+    const MgScope *scope = &mg_get_scope(inputs)->scope;
+    const MgRowChoices *own = mg_get_row_choices(inputs);
+    MgRowChoices choices = {own->order, own->folding == MG_FOLD_MANY ? MG_FOLD_ALL : own->folding,
+                            own->is_folded};
+    for (size_t i = 0; i < own->pins.length; i++) {
+        if (!mg_scope_has(scope, own->pins.items[i]))
+            mg_vector_push(&choices.pins, own->pins.items[i]);
+    }
+    for (uint32_t leaf = 0, count = 0; leaf < model->n_leaves && count < MAX_PINNED_CULPRITS;
+         leaf++) {
+        const MgResourceId resource = model->nodes[model->leaves[leaf]].resource;
+        if (resource != MG_NONE && mg_scope_has(scope, resource)) {
+            mg_vector_push(&choices.pins, resource);
+            count++;
+        }
+    }
+    mg_gantt_rows_list(rows, mg_get_index(inputs), model, &(MgScope){scope->from, scope->to},
+                       &choices);
+    g_free(choices.pins.items);
+}
+
 static void *compute_rows(const MgInputs *inputs, GError **error)
 {
     MgGanttRows *rows = g_new0(MgGanttRows, 1);
-    mg_gantt_rows_list(rows, mg_get_index(inputs), mg_get_model(inputs),
-                       &mg_get_scope(inputs)->scope, mg_get_row_choices(inputs));
+    if (mg_get_shown_cause(inputs) > 0)
+        list_rows_of_cause(rows, inputs);
+    else
+        mg_gantt_rows_list(rows, mg_get_index(inputs), mg_get_model(inputs),
+                           &mg_get_scope(inputs)->scope, mg_get_row_choices(inputs));
     return rows;
 }
 
@@ -82,7 +113,8 @@ static void rows_free(void *rows)
 
 const MgResultType mg_gantt_rows_result = {
     "Gantt rows",
-    .reads.results = {&mg_index_result, &mg_model_result, &mg_scope_result, &mg_row_choices_result},
+    .reads.results = {&mg_index_result, &mg_model_result, &mg_scope_result, &mg_row_choices_result,
+                      &mg_shown_cause_result},
     .compute = compute_rows,
     .free = rows_free,
     .is_quick = true,
@@ -100,7 +132,9 @@ MgGanttScene mg_get_gantt_scene(const MgInputs *inputs)
                           frame->to,
                           mg_get_aggregates(inputs)->partition,
                           mg_get_search(inputs),
-                          *mg_get_item(inputs)};
+                          *mg_get_item(inputs),
+                          mg_get_shown_path(inputs),
+                          mg_get_effects(inputs)};
 }
 
 static int compare_entries(const void *first, const void *second)
@@ -140,7 +174,10 @@ static char *describe_gantt(const MgGantt *gantt, const MgGanttScene *scene, dou
         g_string_append_printf(text, _("the first %s of %s lines · "), n_shown, n_lines);
     if (gantt->n_undrawn_links > 0)
         g_string_append_printf(text, _("%s arrows, too many to draw · "), n_links);
-    g_string_append_printf(text, _("lines cut the aggregates at p = %g"), p);
+    if (scene->path != NULL)
+        g_string_append(text, _("with the critical path"));
+    else
+        g_string_append_printf(text, _("lines cut the aggregates at p = %g"), p);
     return g_string_free(text, FALSE);
 }
 
@@ -169,7 +206,8 @@ static bool draw_gantt(MgFigure *figure, const MgInputs *inputs, GError **error)
 const MgViewType mg_gantt_view = {
     "gantt",
     .reads = {{&mg_gantt_rows_result, &mg_palette_result, &mg_aggregates_result,
-               &mg_scope_frame_result, &mg_search_result, &mg_item_result}},
+               &mg_scope_frame_result, &mg_search_result, &mg_item_result, &mg_shown_path_result,
+               &mg_effects_result}},
     .figure_reads = {{&mg_caption_result}},
     .runs = MG_OF_EACH_RUN,
     .draw_figure = draw_gantt,

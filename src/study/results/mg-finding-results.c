@@ -28,7 +28,11 @@ MgSelection *mg_selection_new_for_finding(const MgInputs *inputs, size_t rank)
     if (finding == NULL)
         return NULL;
     g_auto(MgScope) scope = mg_finding_make_scope(finding, findings->model);
+    const bool is_cause = finding->sort == MG_FINDING_CAUSE;
+    if (is_cause)
+        scope.to = MIN(finding->suspect->felt_until, findings->causes->range.to);
     MgSelection *selection = mg_selection_new(inputs, &scope);
+    selection->cause = is_cause ? rank : 0;
     selection->finding = rank;
     return selection;
 }

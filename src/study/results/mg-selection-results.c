@@ -30,7 +30,7 @@ static void *compute_selection(const MgInputs *inputs, GError **error)
         return mg_selection_new(MG_IN_RUN(inputs, 0), NULL);
     MgSelection *selection = mg_selection_dup(earlier);
     if (selection->leader != selection->place.run)
-        selection->item = (MgItem){0};
+        selection->item = selection->asked = (MgItem){0};
     selection->leader = selection->place.run;
     return selection;
 }

@@ -14,6 +14,9 @@ typedef struct {
     MgResourceId anchor_resource;
     MgTime anchor_time;
     size_t finding; /* the rank of the one that is selected, or 0 */
+    size_t
+        cause; /* the rank of the one that the timeline shows, or 0. It outlasts a change of time */
+    MgItem asked;   /* the wait from which the user has stepped back to `item`, or none */
     MgRunId leader; /* the run in which something was last selected */
     MgItem item;    /* a record of that run, or none */
 } MgSelection;
@@ -22,6 +25,11 @@ MG_DECLARE_RESULT(selection, MgSelection)
 MgSelection *mg_selection_dup(const MgSelection *selection);
 /* Of `scope` in the run of `inputs`, or with NULL of nothing. */
 MgSelection *mg_selection_new(const MgInputs *inputs, const MgScope *scope);
+
+static inline size_t mg_get_shown_cause_of(const MgSelection *selection, MgRunId run)
+{
+    return selection->place.run == run ? selection->cause : 0;
+}
 
 /* The selection in one run; where there is none, all that the overview shows. */
 MG_DECLARE_RESULT(scope, MgPortion)

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "report/mg-table.h"
+
+extern const MgTableType mg_why_table;
