@@ -16,6 +16,9 @@ PAJE_HEADER = "".join(
             ("CreateContainer", "Time Alias Type Container Name"),
             ("PushState", "Time Type Container Value"),
             ("PopState", "Time Type Container"),
+            ("DefineLinkType", "Alias Type StartContainerType EndContainerType Name"),
+            ("StartLink", "Time Type Container Value StartContainer Key"),
+            ("EndLink", "Time Type Container Value EndContainer Key"),
         ]
     )
 )
@@ -163,3 +166,53 @@ def write_odd_shapes(folder: pathlib.Path, times: int) -> None:
         "quotes": [('"' * 100 * count, 0, 1)],
     }.items():
         write_states(folder / f"{shape}-{times}", states)
+
+
+HALO_STEP_US = 10_000
+
+
+def make_halo_step(n_ranks: int, chance: random.Random) -> str:
+    """"@" stands for its start, in hundredths of a second, "$" for its end, "#" for its number."""
+    side = math.isqrt(n_ranks)
+    shifts = (1, -1, side, -side)
+    last = HALO_STEP_US - 30
+    sent = [chance.randrange(6600, 7000) for _ in range(n_ranks)]
+    sent[n_ranks // 3] = last
+    lines: list[tuple[int, str]] = []
+    endings: list[str] = []
+    for rank, time in enumerate(sent):
+        at, state = f"@{time:04}", f"S r{rank}"
+        text = f"4 {at} {state}\n"
+        for way in range(len(shifts)):
+            text += f"3 {at} {state} PMPI_Isend\n6 {at} L 0 PTP r{rank} {rank}_{way}_#\n"
+            text += f"4 {at} {state}\n"
+        lines += [(0, f"3 @0000 {state} computing\n")]
+        lines += [(time, f"{text}3 {at} {state} PMPI_Waitall\n")]
+        sources = [(rank - shift) % n_ranks for shift in shifts]
+        done = max(time, *(sent[source] + 10 for source in sources))
+        at = f"@{done:04}"
+        text = "".join(
+            f"7 {at} L 0 PTP r{rank} {source}_{way}_#\n" for way, source in enumerate(sources)
+        )
+        lines += [(done, f"{text}4 {at} {state}\n3 {at} {state} PMPI_Allreduce\n")]
+        endings += [f"4 $0000 {state}\n"]
+    return "".join([text for _, text in sorted(lines, key=lambda line: line[0])] + endings)
+
+
+def write_halo_run(path: pathlib.Path, n_ranks: int, n_messages: int) -> int:
+    """Steps of 10 ms, in which each of 4 ranks or more computes, exchanges messages with four
+    neighbours and joins an Allreduce. Rank n_ranks // 3 computes for 9.97 ms, and the others for
+    6.6 to 7. Returns the number of steps, which is the fewest that hold `n_messages`."""
+    chance = random.Random(5)
+    steps = [make_halo_step(n_ranks, chance).encode() for _ in range(8)]
+    n_steps = math.ceil(n_messages / (4 * n_ranks))
+    with path.open("wb") as out:
+        head = PAJE_HEADER + "0 H 0 HOST\n0 R H MPI\n1 S R MPI_STATE\n5 L 0 R R MPI_LINK\n"
+        head += "".join(f"2 0 h{i} H 0 host-{i}\n" for i in range(math.ceil(n_ranks / 8)))
+        head += "".join(f"2 0 r{i} R h{i // 8} rank-{i}\n" for i in range(n_ranks))
+        out.write(head.encode())
+        for step in range(n_steps):
+            now, after = (b"%d.%02d" % divmod(number, 100) for number in (step, step + 1))
+            text = chance.choice(steps).replace(b"@", now).replace(b"$", after)
+            out.write(text.replace(b"#", b"%d" % step))
+    return n_steps
