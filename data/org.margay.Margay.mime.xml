@@ -14,6 +14,20 @@
       <match type="string" offset="0:1024" value="%EventDef Paje"/>
     </magic>
   </mime-type>
+  <mime-type type="application/x-paraver-trace">
+    <comment>Paraver trace</comment>
+    <comment xml:lang="fr">trace Paraver</comment>
+    <glob pattern="*.prv"/>
+    <magic priority="60">
+      <match type="string" offset="0" value="#Paraver ("/>
+    </magic>
+  </mime-type>
+  <mime-type type="application/x-paraver-trace+gzip">
+    <comment>Paraver trace, compressed with gzip</comment>
+    <comment xml:lang="fr">trace Paraver, compressée par gzip</comment>
+    <sub-class-of type="application/gzip"/>
+    <glob pattern="*.prv.gz" weight="60"/>
+  </mime-type>
   <mime-type type="application/x-otf2">
     <comment>OTF2 trace</comment>
     <comment xml:lang="fr">trace OTF2</comment>

@@ -3,6 +3,7 @@
 readers = [
   'ctf',
   'otf2',
+  'paraver',
   'trace-event-json',
   'paje',
   'model-table',
@@ -28,6 +29,7 @@ subdir('ctf')
 subdir('linux')
 subdir('otf2')
 subdir('paje')
+subdir('paraver')
 subdir('profiles')
 subdir('table')
 subdir('text')

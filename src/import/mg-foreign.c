@@ -174,6 +174,13 @@ static bool is_babeltrace_text(MgHead head)
            mg_span_contains(get_start(head.text, 80), "] (+?.?????????");
 }
 
+static bool is_paraver_names(MgHead head)
+{
+    return mg_span_starts_with(head.text, "DEFAULT_OPTIONS") ||
+           (mg_span_starts_with(head.text, "LEVEL ") &&
+            mg_span_contains(get_start(head.text, 40), " SIZE "));
+}
+
 static bool is_go_trace(MgHead head)
 {
     return mg_span_starts_with(head.bytes, "go 1.") &&
@@ -201,6 +208,8 @@ static const ForeignFormat formats[] = {
      .names = {"prof_file_*"}},
     {N_("is Extrae’s own recording; merge it with “mpi2prv -f TRACE.mpits”."),
      .names = {"*.mpit", "*.mpits"}},
+    {N_("holds the names for a Paraver trace; put the .prv file of the same name beside it."),
+     .test = is_paraver_names},
     {N_("is an ETL log of Event Tracing for Windows; convert its samples there with "
         "xperf_to_collapsedstacks.py, from UIforETW."),
      .names = {"*.etl"}},

@@ -5,6 +5,7 @@
 #include "import/bytes/mg-source.h"
 #include "import/mg-converter.h"
 #include "import/mg-sharing.h"
+#include "import/paraver/mg-prv-files.h"
 #include "trace/mg-cache.h"
 #include "trace/mg-trace-file.h"
 
@@ -209,7 +210,16 @@ static char *dup_key(const char *const *paths, const MgImportOptions *options)
     for (size_t i = 0; paths[i] != NULL; i++)
         g_string_append_printf(text, " %" G_GINT64_FORMAT,
                                options->offsets != NULL ? options->offsets[i] : 0);
-    return options->uses_cache ? mg_cache_dup_key(paths, text->str) : NULL;
+    if (!options->uses_cache)
+        return NULL;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (; *paths != NULL; paths++) {
+        g_auto(GStrv) family = mg_prv_dup_family(*paths);
+        g_strv_builder_add(builder, *paths);
+        g_strv_builder_addv(builder, (const char **)family);
+    }
+    g_auto(GStrv) files = g_strv_builder_end(builder);
+    return mg_cache_dup_key((const char *const *)files, text->str);
 }
 
 static MgTrace *read_and_keep(const char *const *paths, const MgImportOptions *options,

@@ -6,6 +6,7 @@
 #include "import/bytes/mg-source.h"
 #include "import/mg-foreign.h"
 #include "import/mg-scratch.h"
+#include "import/paraver/mg-prv-files.h"
 #include "import/text/mg-text-input.h"
 
 static const MgRepairSort unread_file = {
@@ -66,6 +67,13 @@ static void member_clear(FolderMember *member)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FolderMember, member_clear)
 
+/* A Paraver trace's .pcf and .row are read with its .prv. */
+static bool is_read_with_another(const char *path)
+{
+    g_autofree char *records = mg_prv_is_companion(path) ? mg_prv_dup_sibling(path, ".prv") : NULL;
+    return records != NULL;
+}
+
 static FolderMember examine(const MgSurvey *survey, const char *path, const char *name,
                             bool is_alone)
 {
@@ -106,6 +114,8 @@ typedef struct {
 static void add_member(MgSurvey *survey, const char *path, const char *name, bool is_alone,
                        Leftovers *leftovers)
 {
+    if (is_read_with_another(path))
+        return;
     g_auto(FolderMember) member = examine(survey, path, name, is_alone);
     const MgPlace place = {name, 0};
     if (member.reader != NULL && (survey->forced == NULL || member.reader == survey->forced))
@@ -218,9 +228,8 @@ static bool add_ctf_file(MgSurvey *survey, const char *path, const char *name, G
     return add_folder(survey, folder, folder_name, error);
 }
 
-bool mg_survey_add(MgSurvey *survey, const char *path, GError **error)
+static bool add_path(MgSurvey *survey, const char *path, GError **error)
 {
-    g_return_val_if_fail(survey != NULL && path != NULL, false);
     g_autofree char *name = mg_source_dup_name(path);
     survey->fence = NULL;
     if (g_file_test(path, G_FILE_TEST_IS_DIR))
@@ -255,9 +264,26 @@ bool mg_survey_add(MgSurvey *survey, const char *path, GError **error)
     return true;
 }
 
+/* Any of a Paraver trace's files stands for it, and "run.*" names it once. */
+bool mg_survey_add(MgSurvey *survey, const char *path, GError **error)
+{
+    g_return_val_if_fail(survey != NULL && path != NULL, false);
+    const bool is_companion = is_read_with_another(path);
+    g_autofree char *records = is_companion ? mg_prv_dup_sibling(path, ".prv") : g_strdup(path);
+    MgSurveyItem *last = survey->items.length > 0 ? &mg_vector_last(&survey->items) : NULL;
+    if (last != NULL && strcmp(last->path, records) == 0 && (is_companion || last->is_implied)) {
+        last->is_implied &= is_companion;
+        return true;
+    }
+    if (!add_path(survey, records, error))
+        return false;
+    mg_vector_last(&survey->items).is_implied = is_companion;
+    return true;
+}
+
 bool mg_survey_takes_member(const char *path, bool is_alone)
 {
     g_autoptr(MgBuilder) builder = mg_builder_new(path);
     g_auto(FolderMember) member = examine(&(MgSurvey){builder}, path, path, is_alone);
-    return member.may_be_trace;
+    return member.may_be_trace || is_read_with_another(path);
 }

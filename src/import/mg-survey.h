@@ -12,6 +12,7 @@ typedef struct {
     MgInput *input; /* kept open if it cannot be opened twice */
     MgTime offset;
     const char *fence; /* see MgReach */
+    bool is_implied;   /* only a file that goes with it was named */
     bool is_read;
     bool is_left_to_others; /* of a team */
 } MgSurveyItem;

@@ -275,6 +275,48 @@ static void assert_partners(const MgTrace *trace, MgRow row, const char *expecte
     g_assert_cmpstr(g_strchomp(names->str), ==, expected);
 }
 
+static MgTrace *import_paraver(const char *records)
+{
+    g_autoptr(MgScratch) scratch = mg_scratch_new(NULL);
+    g_autofree char *path = g_build_filename(scratch->path, "run.prv", NULL);
+    g_autofree char *text = g_strconcat("#Paraver ():90_ns:0:1:2(1:0,1:0)\n", records, NULL);
+    g_assert_true(g_file_set_contents(path, text, -1, NULL));
+    return mg_import((const char *[]){path, NULL}, &(MgImportOptions){0}, NULL, NULL);
+}
+
+static void test_paraver_messages_know_their_calls(void)
+{
+    /* The first arrives as a wait ends, and the second before its receive begins. */
+    g_autoptr(MgTrace) trace =
+        import_paraver("1:0:1:1:1:0:90:1\n1:0:1:2:1:0:90:1\n"
+                       "2:0:1:1:1:10:50000001:3\n2:0:1:1:1:10:50000001:0\n"
+                       "2:0:1:1:1:10:50000001:1\n2:0:1:1:1:20:50000001:0\n"
+                       "2:0:1:1:1:25:50000001:3\n2:0:1:1:1:25:50000001:0\n"
+                       "2:0:1:2:1:5:50000001:5\n2:0:1:2:1:30:50000001:0\n"
+                       "2:0:1:2:1:30:50000001:2\n2:0:1:2:1:40:50000001:0\n"
+                       "3:0:1:1:1:10:20:0:1:2:1:30:30:8:0\n3:0:1:1:1:25:25:0:1:2:1:30:27:8:0\n");
+    g_assert_cmpstr(name_sender(trace, 0), ==, "MPI_Send");
+    g_assert_cmpstr(name_receiver(trace, 0), ==, "MPI_Wait");
+    g_assert_cmpstr(name_sender(trace, 1), ==, "MPI_Isend");
+    g_assert_cmpstr(name_receiver(trace, 1), ==, "MPI_Recv");
+}
+
+static void test_paraver_collectives_survive_a_cut(void)
+{
+    /* The cut fell inside the first task's barrier, and before the second's. */
+    g_autoptr(MgTrace) trace =
+        import_paraver("2:0:1:1:1:12:50000002:0\n"
+                       "2:0:1:2:1:10:50000002:8:50100004:1\n2:0:1:2:1:12:50000002:0\n"
+                       "2:0:1:1:1:20:50000002:8:50100004:1\n2:0:1:1:1:32:50000002:0\n"
+                       "2:0:1:2:1:30:50000002:8:50100004:1\n2:0:1:2:1:32:50000002:0\n"
+                       "2:0:1:1:1:40:50000002:7:50100004:1\n2:0:1:1:1:52:50000002:0\n"
+                       "2:0:1:2:1:50:50100004:1:50100003:1\n2:0:1:2:1:50:50000002:7\n"
+                       "2:0:1:2:1:51:50000002:0\n");
+    assert_partners(trace, 0, "MPI_Barrier MPI_Barrier");
+    assert_partners(trace, 1, "MPI_Bcast MPI_Bcast*");
+    assert_partners(trace, 2, "");
+}
+
 static void test_collective_calls_know_each_other(void)
 {
     /* Resources 1 and 2 are threads of member 1, which call in turn. */
@@ -381,6 +423,10 @@ int main(int argc, char **argv)
     g_test_add_func("/builder/paje-order-settles-one-instant", test_paje_order_settles_one_instant);
     g_test_add_func("/builder/collective-calls-know-each-other",
                     test_collective_calls_know_each_other);
+    g_test_add_func("/builder/paraver-messages-know-their-calls",
+                    test_paraver_messages_know_their_calls);
+    g_test_add_func("/builder/paraver-collectives-survive-a-cut",
+                    test_paraver_collectives_survive_a_cut);
 #if MG_HAVE_OTF2
     g_test_add_func("/builder/otf2-collectives", test_otf2_collectives);
     g_test_add_func("/builder/otf2-self-communicator-joins-nobody",

@@ -3,6 +3,7 @@
 #include "base/mg-output.h"
 #include "import/bytes/mg-folder.h"
 #include "import/mg-survey.h"
+#include "import/paraver/mg-prv-files.h"
 
 static bool holds(const char *folder, const char *output)
 {
@@ -34,6 +35,15 @@ static bool is_part_of_otf2(const char *anchor, const char *output)
     return mg_output_would_replace(output, definitions) || holds(stem, output);
 }
 
+static bool is_part_of_paraver(const char *path, const char *output)
+{
+    g_auto(GStrv) family = mg_prv_dup_family(path);
+    bool is_part = false;
+    for (char **file = family; *file != NULL; file++)
+        is_part |= mg_output_would_replace(output, *file);
+    return is_part;
+}
+
 /* Results may be kept beside the traces, and be written again. */
 static bool is_part_of_folder(const char *path, const char *output)
 {
@@ -58,6 +68,7 @@ static bool is_read_for(const char *path, const char *output)
         return is_part_of_folder(path, output);
     g_autofree char *parent = g_path_get_dirname(path);
     return mg_output_would_replace(output, path) || is_part_of_otf2(path, output) ||
+           is_part_of_paraver(path, output) ||
            (mg_folder_is_ctf(parent) && is_part_of_folder(parent, output));
 }
 
