@@ -26,6 +26,3 @@ void mg_inquiry_forget_savings(MgInquiry *inquiry);
 void mg_suspect_peers(MgInquiry *inquiry, const MgPeers *peers);
 void mg_suspect_path(MgInquiry *inquiry);
 void mg_suspect_locks(MgInquiry *inquiry);
-
-/* An actor's time in a kind of work, within `span`. */
-MgTime mg_actor_measure_kind(const MgGraph *graph, MgActorId actor, MgInterval span, MgKindId kind);

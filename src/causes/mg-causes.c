@@ -1,7 +1,6 @@
 #include "causes/mg-causes-private.h"
 
 #include "base/mg-i18n.h"
-#include "causes/mg-work-walk.h"
 
 #include <stdlib.h>
 
@@ -62,19 +61,6 @@ void mg_inquiry_convict(MgInquiry *inquiry, MgSuspect suspect)
     }
     g_free(suspect.actors.items);
     g_free(suspect.savings.items);
-}
-
-MgTime mg_actor_measure_kind(const MgGraph *graph, MgActorId actor, MgInterval span, MgKindId kind)
-{
-    const MgActor *own = &graph->actors[actor];
-    g_auto(MgWorkWalk) walk = mg_work_walk_begin(graph, own);
-    MgTime time = 0;
-    for (MgStopId stop = own->first_stop + 1; stop < own->end_stop; stop++) {
-        MgInterval work = mg_stop_get_work_span(&graph->stops[stop], span);
-        for (MgWorkStretch stretch; mg_work_walk_next(&walk, &work, &stretch);)
-            time += stretch.kind == kind ? stretch.end - stretch.start : 0;
-    }
-    return time;
 }
 
 static MgTime measure_levelling(MgInquiry *inquiry, const MgBursts *bursts)

@@ -1,9 +1,14 @@
 #include "causes/mg-efficiency.h"
 
 #include "causes/mg-replay.h"
+#include "causes/mg-work-walk.h"
+#include "derive/mg-mpi-calls.h"
 
 static MgTime measure_useful(const MgGraph *graph, const MgActor *actor, MgInterval range)
 {
+    const MgKindId kind = mg_trace_find_useful_kind(graph->trace);
+    if (kind != MG_NONE)
+        return mg_actor_measure_kind(graph, actor, range, kind);
     MgTime useful = 0;
     for (MgStopId stop = actor->first_stop + 1; stop < actor->end_stop; stop++)
         useful += mg_stop_get_work(&graph->stops[stop], range);

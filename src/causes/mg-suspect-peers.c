@@ -148,13 +148,13 @@ static MgSuspect describe(const MgInquiry *inquiry, const MgGang *gang, MgTime g
                                     MAX(suspect.span.to, gang->items[i]->span.to)};
     }
     for (size_t i = 0; i < gang->length; i++)
-        suspect.time +=
-            mg_actor_measure_kind(graph, suspect.actors.items[i], suspect.span, suspect.kind) /
-            (MgTime)gang->length;
+        suspect.time += mg_actor_measure_kind(graph, &graph->actors[suspect.actors.items[i]],
+                                              suspect.span, suspect.kind) /
+                        (MgTime)gang->length;
     MgTime times[MAX_PEERS_SAMPLED];
     for (size_t i = 0; i < n_innocents; i++)
         times[i] = mg_actor_measure_kind(
-            graph, peers->actors.items[innocents[i]],
+            graph, &graph->actors[peers->actors.items[innocents[i]]],
             find_like_span(graph, gang, innocents[i], inquiry->causes->range), suspect.kind);
     suspect.peers_time = mg_select_quantile(times, n_innocents, 50);
     if (!first->is_singular) {

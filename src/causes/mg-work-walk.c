@@ -42,3 +42,17 @@ bool mg_work_walk_next(MgWorkWalk *walk, MgInterval *rest, MgWorkStretch *stretc
     rest->from = stretch->end;
     return true;
 }
+
+MgTime mg_actor_measure_kind(const MgGraph *graph, const MgActor *actor, MgInterval span,
+                             MgKindId kind)
+{
+    g_return_val_if_fail(graph != NULL && actor != NULL, 0);
+    g_auto(MgWorkWalk) walk = mg_work_walk_begin(graph, actor);
+    MgTime time = 0;
+    for (MgStopId stop = actor->first_stop + 1; stop < actor->end_stop; stop++) {
+        MgInterval work = mg_stop_get_work_span(&graph->stops[stop], span);
+        for (MgWorkStretch stretch; mg_work_walk_next(&walk, &work, &stretch);)
+            time += stretch.kind == kind ? stretch.end - stretch.start : 0;
+    }
+    return time;
+}

@@ -28,4 +28,8 @@ static inline MgInterval mg_stop_get_work_span(const MgStop *stop, MgInterval ra
                         mg_interval_clamp(range, stop->start)};
 }
 
+/* An actor's time in a kind of work, within `span`. */
+MgTime mg_actor_measure_kind(const MgGraph *graph, const MgActor *actor, MgInterval span,
+                             MgKindId kind);
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MgWorkWalk, mg_work_walk_clear)

@@ -63,3 +63,12 @@ MgMpiRole *mg_mpi_dup_roles(const MgTrace *trace)
         roles[kind] = mg_mpi_classify(mg_strings_get(&trace->kinds, kind));
     return roles;
 }
+
+/* Extrae has states for the time that it takes itself, and for that before a rank begins. */
+MgKindId mg_trace_find_useful_kind(const MgTrace *trace)
+{
+    g_return_val_if_fail(trace != NULL, MG_NONE);
+    return strcmp(trace->format, "paraver") == 0
+               ? mg_strings_find(&trace->kinds, mg_span("Running"))
+               : MG_NONE;
+}

@@ -28,3 +28,5 @@ static inline bool mg_mpi_is_collective(MgMpiRole role)
 MgMpiRole mg_mpi_classify(const char *name);
 /* One for each of the trace's kinds. */
 MgMpiRole *mg_mpi_dup_roles(const MgTrace *trace);
+/* Where a tracer says which time is useful work, the kind that is; else MG_NONE. */
+MgKindId mg_trace_find_useful_kind(const MgTrace *trace);
