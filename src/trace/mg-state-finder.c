@@ -145,10 +145,10 @@ static inline uint32_t follow_hint(LaneSearch *lane, MgTime time, MgLinkEnd end,
     const uint32_t position = hint & ~MG_OPEN_STATE;
     if (position == 0 || position > lane->count)
         return 0;
-    const MgTime start = lane->starts[position - 1];
-    const MgTime stop = lane->ends[position - 1];
-    const bool fits = hint >= MG_OPEN_STATE ? start <= time && time <= stop
-                                            : time == (end == MG_LINK_SOURCE ? start : stop);
+    const MgTime *edges = end == MG_LINK_SOURCE ? lane->starts : lane->ends;
+    const bool fits = hint >= MG_OPEN_STATE
+                          ? lane->starts[position - 1] <= time && time <= lane->ends[position - 1]
+                          : edges[position - 1] == time;
     return fits ? position : 0;
 }
 

@@ -27,11 +27,21 @@ typedef struct {
     bool has_implicit_barrier;
 } MgOtf2Membership;
 
+/* The names in a message's event, which is too frequent to look them up. Pairs go by `is_send`. */
+typedef struct {
+    bool are_known;
+    MgKindId kinds[2];
+    MgStringId peers[2];
+    MgStringId tag;
+    MgStringId bytes;
+} MgOtf2MessageNames;
+
 /* A zeroed struct, with its first three members set, is ready for one location after another. */
 typedef struct {
     MgOtf2Definitions *definitions;
     MgOtf2Messages *messages;
     MgOtf2Metrics *metrics;
+    MgOtf2MessageNames names;
     MgOtf2ThreadSteps thread_steps; /* these two are of all locations so far */
     MgOtf2CollectiveSteps collective_steps;
 

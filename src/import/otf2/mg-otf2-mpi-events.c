@@ -20,6 +20,22 @@ typedef struct {
     const uint64_t *request; /* NULL for a blocking call */
 } MessageRecord;
 
+static const MgOtf2MessageNames *get_names(MgOtf2Location *location)
+{
+    MgBuilder *builder = location->definitions->builder;
+    MgOtf2MessageNames *names = &location->names;
+    if (!names->are_known) {
+        names->are_known = true;
+        names->kinds[true] = mg_builder_intern_kind(builder, mg_span("Send"));
+        names->kinds[false] = mg_builder_intern_kind(builder, mg_span("Receive"));
+        names->peers[true] = mg_builder_intern(builder, mg_span("receiver"));
+        names->peers[false] = mg_builder_intern(builder, mg_span("sender"));
+        names->tag = mg_builder_intern(builder, mg_span("tag"));
+        names->bytes = mg_builder_intern(builder, mg_span("bytes"));
+    }
+    return names;
+}
+
 /* A message is an event too, since some tracers never record its other end. */
 static OTF2_CallbackCode add_message(MgOtf2Location *location, OTF2_TimeStamp ticks,
                                      const OTF2_AttributeList *attributes, MessageRecord message)
@@ -27,13 +43,15 @@ static OTF2_CallbackCode add_message(MgOtf2Location *location, OTF2_TimeStamp ti
     MgBuilder *builder = location->definitions->builder;
     const bool is_send = message.is_send;
     const MgResourceId there = find_process(location, message.comm, message.rank);
-    mg_otf2_add_number(location, is_send ? "receiver" : "sender", message.rank);
-    mg_otf2_add_number(location, "tag", message.tag);
-    mg_otf2_add_number(location, "bytes", message.bytes);
+    const MgOtf2MessageNames *names = get_names(location);
+    mg_builder_add_integer(builder, names->peers[is_send], message.rank);
+    mg_builder_add_integer(builder, names->tag, message.tag);
+    mg_builder_add_field(builder, names->bytes,
+                         message.bytes > INT64_MAX ? MG_FIELD_UNSIGNED : MG_FIELD_INTEGER,
+                         (MgFieldValue){.bits = message.bytes});
     const MgOtf2End end = {mg_otf2_get_point(location, mg_otf2_understand(location, ticks)),
                            mg_otf2_take_fields(location, attributes), message.bytes};
-    mg_builder_add_event(builder, location->events, end.point.time,
-                         mg_builder_intern_kind(builder, mg_span(is_send ? "Send" : "Receive")),
+    mg_builder_add_event(builder, location->events, end.point.time, names->kinds[is_send],
                          end.fields);
     /* Any thread of a process may send for its rank. */
     const MgResourceId here = mg_builder_get_parent(builder, location->resource);

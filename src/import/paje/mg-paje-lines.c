@@ -5,6 +5,8 @@
 #include "base/mg-text.h"
 #include "import/mg-reader.h"
 
+#include <math.h>
+
 const MgRepairSort mg_repair_unread_fields = {
     "unread-fields",
     N_("A record that is no state, event or link has extra fields; they were left out.")};
@@ -208,4 +210,25 @@ const MgPajeBatch *mg_paje_lines_next(MgPajeLines *lines, GError **error)
     if (lines->batch == NULL)
         finish(lines, error);
     return lines->batch;
+}
+
+MgColour mg_paje_parse_colour(MgSpan text)
+{
+    g_autofree char *copy = g_strndup(text.data, text.length);
+    g_auto(GStrv) words =
+        g_strsplit_set(copy, strchr(g_strstrip(copy), ' ') != NULL ? " " : ",", -1);
+    double channels[3];
+    size_t count = 0;
+    for (char **word = words; *word != NULL && count < 3; word++) {
+        MgSpan number = mg_span(*word);
+        number.length -= g_str_has_suffix(*word, ",");
+        count += mg_text_parse_double(number, &channels[count]);
+    }
+    if (count < 3)
+        return MG_NONE;
+    const double scale = MAX(channels[0], MAX(channels[1], channels[2])) > 2 ? 1 : 255;
+    MgColour colour = 0;
+    for (size_t i = 0; i < 3; i++)
+        colour = colour << 8 | (MgColour)lround(CLAMP(channels[i] * scale, 0, 255));
+    return colour;
 }

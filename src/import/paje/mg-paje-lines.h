@@ -41,6 +41,9 @@ static inline MgSpan mg_paje_get(const MgPajeLine *line, MgPajeRole role)
     return position > 0 ? mg_paje_get_word(line, position) : (MgSpan){line->text, 0};
 }
 
+/* Three numbers from 0 to 1, or to 255, set apart by spaces or commas. MG_NONE if it is not. */
+MgColour mg_paje_parse_colour(MgSpan text);
+
 extern const MgRepairSort mg_repair_unread_fields;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgPajeLines, mg_paje_lines_free)

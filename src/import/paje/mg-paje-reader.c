@@ -8,7 +8,6 @@
 #include "import/paje/mg-paje-lines.h"
 #include "import/paje/mg-simgrid-links.h"
 
-#include <math.h>
 #include <sys/stat.h>
 
 #define MAX_INCLUDE_DEPTH 32
@@ -152,32 +151,10 @@ static inline MgKindId find_kind(PajeReader *reader, TypeId type, MgSpan referen
     return kind != MG_NONE ? kind : mg_builder_intern_kind(reader->builder, reference);
 }
 
-/* Three numbers from 0 to 1, or to 255, set apart by spaces or commas. */
-static MgColour parse_colour(MgSpan text)
-{
-    g_autofree char *copy = g_strndup(text.data, text.length);
-    g_auto(GStrv) words =
-        g_strsplit_set(copy, strchr(g_strstrip(copy), ' ') != NULL ? " " : ",", -1);
-    double channels[3];
-    size_t count = 0;
-    for (char **word = words; *word != NULL && count < 3; word++) {
-        MgSpan number = mg_span(*word);
-        number.length -= g_str_has_suffix(*word, ",");
-        count += mg_text_parse_double(number, &channels[count]);
-    }
-    if (count < 3)
-        return MG_NONE;
-    const double scale = MAX(channels[0], MAX(channels[1], channels[2])) > 2 ? 1 : 255;
-    MgColour colour = 0;
-    for (size_t i = 0; i < 3; i++)
-        colour = colour << 8 | (MgColour)lround(CLAMP(channels[i] * scale, 0, 255));
-    return colour;
-}
-
 static MgKindId define_kind(PajeReader *reader, const MgPajeLine *line)
 {
     const MgKindId kind = mg_builder_intern_kind(reader->builder, mg_paje_get(line, MG_PAJE_NAME));
-    const MgColour colour = parse_colour(mg_paje_get(line, MG_PAJE_COLOUR));
+    const MgColour colour = mg_paje_parse_colour(mg_paje_get(line, MG_PAJE_COLOUR));
     /* White is what SimGrid and StarPU write when they have no colour in mind. */
     if (colour != 0xFFFFFF)
         mg_builder_set_colour(reader->builder, kind, colour);
@@ -281,6 +258,8 @@ static inline void take_effect(MgBuilder *builder, const Effect *effect, MgTime 
 {
     if (effect->event == MG_PAJE_PUSH_STATE)
         mg_builder_push_state(builder, effect->lane, time, effect->kind, fields);
+    else if (effect->event == MG_PAJE_POP_STATE && fields == MG_NO_FIELDS)
+        mg_builder_pop_state(builder, effect->lane, time);
     else if (effect->event == MG_PAJE_POP_STATE)
         mg_builder_end_state(builder, effect->lane, time, MG_NONE, fields);
     else if (effect->event == MG_PAJE_SET_STATE)

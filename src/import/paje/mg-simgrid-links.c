@@ -42,6 +42,14 @@ bool mg_simgrid_is_sendrecv(const char *state)
     return length >= 8 && g_ascii_strcasecmp(state + length - 8, "sendrecv") == 0;
 }
 
+static inline bool has_minus(MgSpan key)
+{
+    bool is_found = false;
+    for (size_t i = 0; i < key.length; i++)
+        is_found |= key.data[i] == '-';
+    return is_found;
+}
+
 static bool parse_key(MgSpan key, MgSimgridHalf *half)
 {
     int32_t *const numbers[] = {&half->from, &half->to, &half->tag};
@@ -81,8 +89,7 @@ bool mg_simgrid_links_take(MgSimgridLinks *links, uint64_t scope, MgSpan key,
                            const MgLinkHalf *half, bool is_in_sendrecv)
 {
     const bool has_begun = links->halves.length > 0;
-    if (has_begun ? scope != links->scope
-                  : !is_in_sendrecv && memchr(key.data, '-', key.length) == NULL)
+    if (has_begun ? scope != links->scope : !is_in_sendrecv && (half->is_start || !has_minus(key)))
         return false;
     MgSimgridHalf taken = {*half, .is_in_sendrecv = is_in_sendrecv};
     if (!parse_key(key, &taken) || (!has_begun && !is_in_sendrecv && get_pattern(&taken) == 0))

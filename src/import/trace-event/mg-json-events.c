@@ -310,9 +310,8 @@ static void add_timed(MgJsonEvents *events, const JsonEvent *event)
         mg_json_events_add_sample(events, event->record);
     else if (!mg_json_profiles_add(&events->profiles, event->record, event->thread, event->time))
         add_instant(events, event);
-    mg_builder_repair(events->builder, &unknown_phase,
-                      phase != 'X' && strchr("BEbeSFstfCPiInTpNODRcvV()=", phase) == NULL,
-                      event->record->place);
+    if (phase != 'X' && strchr("BEbeSFstfCPiInTpNODRcvV()=", phase) == NULL)
+        mg_builder_repair(events->builder, &unknown_phase, 1, event->record->place);
 }
 
 static inline bool parse_event(MgJsonEvents *events, const MgJsonRecord *record, JsonEvent *event)
