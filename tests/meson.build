@@ -56,13 +56,16 @@ long_when_sanitized = ['window', 'exploring', 'comparing_window', 'requests_wind
                        'desktop_window', 'keeping_window', 'installing', 'manual']
 # These and the windows start first, so that no core is left idle while one of them ends.
 slowest = ['installing', 'recording', 'traces', 'manual', 'phases']
+readers = ['paje', 'paje_records', 'paraver', 'table', 'json', 'json_records', 'text_formats',
+           'linux_text', 'profiles', 'ctf', 'otf2', 'otf2_records', 'otf2_threads', 'otf2_waits',
+           'link_ends', 'input', 'members', 'timelines', 'traces']
+commands = ['commands', 'shaping', 'findings', 'workspace', 'comparing', 'requests', 'patterns',
+            'phases', 'recording', 'mpi', 'cache', 'scale', 'extremes', 'mishaps']
+windows = ['window', 'exploring', 'comparing_window', 'requests_window', 'phases_window',
+           'random_window', 'desktop_window', 'keeping_window']
 if python.found()
-  foreach name : ['paje', 'table', 'input', 'json', 'text_formats', 'ctf', 'otf2', 'timelines',
-                  'commands', 'shaping', 'findings', 'workspace', 'traces', 'project', 'window',
-                  'exploring', 'comparing', 'comparing_window', 'requests', 'patterns',
-                  'requests_window', 'cache', 'scale', 'extremes', 'mpi', 'phases', 'recording', 'phases_window', 'random_window',
-                  'desktop_window', 'keeping_window', 'members', 'mishaps', 'data', 'installing', 'manual']
-    has_window = name == 'exploring' or name.endswith('window')
+  foreach name : readers + commands + windows + ['simulator', 'project', 'data', 'installing', 'manual']
+    has_window = name in windows
     if (has_window or name in ['data', 'installing']) and not get_option('gui')
       continue
     endif

@@ -101,3 +101,9 @@ def test_translators_see_every_string():
     ends = ("desktop.in", "gschema.xml", "metainfo.xml.in")
     listed = (ROOT / "po" / "POTFILES").read_text().split()
     assert sorted(listed) == sorted(marked + [f"data/org.margay.Margay.{end}" for end in ends])
+
+
+def test_every_test_file_is_run():
+    listed = set(re.findall(r"'(\w+)'", (ROOT / "tests" / "meson.build").read_text()))
+    files = [*ROOT.glob("tests/scenarios/test_*.py"), *ROOT.glob("tests/unit/test-*.c")]
+    assert [path.name for path in files if re.sub("^test.", "", path.stem) not in listed] == []

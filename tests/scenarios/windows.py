@@ -27,7 +27,8 @@ def launch():
 
     yield launch
     for window in windows:
-        if window.process.returncode != 0:
+        # A test that has waited for the end has judged the status itself.
+        if window.process.returncode is None:
             window.close()
 
 
