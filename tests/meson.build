@@ -10,6 +10,7 @@ support = declare_dependency(
 )
 
 programs = [margay_cli, margay_mpi]
+programs += executable('list-dependencies', 'support/list-dependencies.c', dependencies: margay_core)
 if otf2.found()
   programs += executable('write-otf2', 'support/write-otf2.c', dependencies: margay_core)
 endif
