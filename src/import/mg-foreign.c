@@ -196,7 +196,7 @@ static const ForeignFormat formats[] = {
     {N_("is a Fuchsia trace; convert it with Perfetto’s “traceconv json TRACE out.json”."),
      .test = is_fuchsia},
     {N_("is a TAU trace; merge it with tau_treemerge.pl and convert it with tau2otf2 or "
-        "tau_trace2json."),
+        "“tau_trace2json -chrome”."),
      .names = {"tau*.trc"}, .test = is_tau_events},
     {N_("is a TAU profile, which has no timeline; record with TAU_TRACE=1 and "
         "TAU_TRACE_FORMAT=otf2."),

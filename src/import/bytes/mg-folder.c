@@ -21,9 +21,10 @@ const MgRepairSort mg_repair_special_member = {
 const MgRepairSort mg_repair_deep_member = {
     "deep-folder", N_("A folder lies too many levels down; it was left out. Open it by itself.")};
 static const MgRepairSort broken_link = {"broken-link",
-                                         N_("A link leads nowhere; it was left out.")};
+                                         N_("A symbolic link leads nowhere; it was left out.")};
 static const MgRepairSort folder_link = {
-    "folder-link", N_("A link to a folder could make files count twice; it was not followed.")};
+    "folder-link",
+    N_("A symbolic link to a folder could make files count twice; it was not followed.")};
 
 typedef struct {
     const char *root;
