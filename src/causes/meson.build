@@ -12,6 +12,7 @@ causes_sources = files(
   'mg-replay.c',
   'mg-rhythm.c',
   'mg-run-path.c',
+  'mg-suspect-crowd.c',
   'mg-suspect-path.c',
   'mg-suspect-peers.c',
   'mg-time-totals.c',

@@ -27,7 +27,8 @@ typedef struct {
 
 static bool ends_epoch(const MgLineUp *line_up, const MgStop *stop)
 {
-    return line_up->n_epochs > 1 && stop->kind != MG_NO_KIND && line_up->is_collective[stop->kind];
+    return line_up->n_epochs > 1 &&
+           (stop->starts_team || (stop->kind != MG_NO_KIND && line_up->is_collective[stop->kind]));
 }
 
 /* A send has dependencies only if it happened to block, so it does not count. */
@@ -199,6 +200,34 @@ static void line_up_peers(MgLineUp line_up)
     g_free(line_up.n_bursts);
 }
 
+static void peers_clear(MgPeers *peers)
+{
+    g_free(peers->actors.items);
+    mg_store_free(peers->bursts);
+    g_free(peers->typical);
+    g_free(peers->is_singular);
+}
+
+static void add_group(MgBursts *bursts, MgActorList actors, MgLineUp line_up)
+{
+    MgPeers all = {actors};
+    line_up.peers = &all;
+    line_up_peers(line_up);
+    MgActorList halves[2] = {0};
+    const double lighter_share = mg_peers_part_crowds(&all, halves);
+    if (lighter_share == 0) {
+        mg_vector_push(&bursts->groups, all);
+        return;
+    }
+    peers_clear(&all);
+    for (size_t i = 0; i < G_N_ELEMENTS(halves); i++) {
+        mg_vector_push(&bursts->groups,
+                       (MgPeers){halves[i], .lighter_share = i == 0 ? lighter_share : 0});
+        line_up.peers = &mg_vector_last(&bursts->groups);
+        line_up_peers(line_up);
+    }
+}
+
 MgBursts *mg_bursts_new(const MgGraph *graph)
 {
     g_return_val_if_fail(graph != NULL, NULL);
@@ -216,23 +245,16 @@ MgBursts *mg_bursts_new(const MgGraph *graph)
     MgBursts *bursts = g_new0(MgBursts, 1);
     bursts->graph = graph;
     const MgPeerGroups groups = mg_peer_groups_find(graph, is_collective);
-    for (size_t i = 0; i < groups.length; i++) {
-        mg_vector_push(&bursts->groups, (MgPeers){groups.items[i]});
-        line_up_peers((MgLineUp){graph, &mg_vector_last(&bursts->groups), roles, is_collective});
-    }
+    for (size_t i = 0; i < groups.length; i++)
+        add_group(bursts, groups.items[i], (MgLineUp){graph, NULL, roles, is_collective});
     g_free(groups.items);
     return bursts;
 }
 
 void mg_bursts_free(MgBursts *bursts)
 {
-    for (size_t i = 0; i < bursts->groups.length; i++) {
-        MgPeers *peers = &bursts->groups.items[i];
-        g_free(peers->actors.items);
-        mg_store_free(peers->bursts);
-        g_free(peers->typical);
-        g_free(peers->is_singular);
-    }
+    for (size_t i = 0; i < bursts->groups.length; i++)
+        peers_clear(&bursts->groups.items[i]);
     g_free(bursts->groups.items);
     g_free(bursts);
 }

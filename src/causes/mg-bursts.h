@@ -23,6 +23,10 @@ typedef struct {
     double spread;     /* how much the actors' totals differ, as a share */
     size_t period;     /* the places in one step of the program; 0 if it does not repeat */
     size_t n_steps;
+    /* Where about half of a program's actors always work longer than the rest, each half is a
+     * group. The heavier comes first, and has here the work of the lighter over its own; others
+     * have 0. */
+    double lighter_share;
 } MgPeers;
 
 typedef struct {

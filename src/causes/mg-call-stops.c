@@ -3,6 +3,7 @@
 
 #include "base/mg-patterns.h"
 #include "base/mg-store.h"
+#include "derive/mg-link-tracks.h"
 
 /* In `stops`, until it is filled: a state that something ends. */
 #define IS_AWAITED (MG_NONE - 1)
@@ -54,10 +55,17 @@ static void mark_awaited(const MgCallStops *calls)
     for (MgRow link = 0; link < links->n_rows; link++) {
         const MgRow state = links->state[MG_LINK_TARGET][link];
         if (state != MG_NO_STATE && links->source[link] != links->target[link] &&
+            links->track[link] != calls->tracks[MG_WAIT_LOCK] &&
             is_ended_by(calls, state, links->end[link]))
             calls->stops[state] = IS_AWAITED;
     }
     unmark_chance_ends(calls);
+    for (MgRow link = 0; link < links->n_rows && calls->tracks[MG_WAIT_CHILD] != MG_NONE; link++) {
+        const MgRow state = links->state[MG_LINK_TARGET][link];
+        if (links->track[link] == calls->tracks[MG_WAIT_CHILD] && state != MG_NO_STATE &&
+            is_ended_by(calls, state, links->end[link]))
+            calls->stops[state] = IS_AWAITED;
+    }
     const MgCollectives *collectives = &calls->trace->collectives;
     for (uint32_t i = 0; i < collectives->n_calls; i++) {
         if (collectives->calls[i].state != MG_NO_STATE)
@@ -108,6 +116,10 @@ void mg_call_stops_init(MgCallStops *calls, const MgTrace *trace, MgWeaver *weav
     g_return_if_fail(calls != NULL && trace != NULL && weaver != NULL);
     const uint32_t n_kinds = mg_strings_count(&trace->kinds);
     *calls = (MgCallStops){trace, weaver, mg_mpi_dup_roles(trace), g_new0(bool, n_kinds + 1)};
+    memset(calls->tracks, 0xFF, sizeof calls->tracks);
+    calls->tracks[MG_WAIT_LOCK] = mg_trace_find_string(trace, MG_LOCK_TRACK);
+    calls->tracks[MG_WAIT_CHILD] = mg_trace_find_string(trace, MG_JOIN_TRACK);
+    calls->tracks[MG_WAIT_COLLECTIVE] = mg_trace_find_string(trace, MG_COLLECTIVE_TRACK);
     g_autoptr(MgPatterns) patterns = mg_patterns_new(wait_kinds);
     bool has_calls = trace->links.n_rows > 0 || trace->collectives.count > 0;
     for (MgKindId kind = 0; kind < n_kinds; kind++) {
@@ -128,6 +140,15 @@ void mg_call_stops_init(MgCallStops *calls, const MgTrace *trace, MgWeaver *weav
             memset(calls->stops + lane->first_row, 0xFF,
                    (lane->end_row - lane->first_row) * sizeof(MgStopId));
     }
+}
+
+MgWaitPattern mg_call_stops_get_pattern(const MgCallStops *calls, MgStringId track)
+{
+    for (MgWaitPattern pattern = 0; pattern < MG_N_WAIT_PATTERNS; pattern++) {
+        if (calls->tracks[pattern] == track)
+            return pattern;
+    }
+    return MG_WAIT_LATE_SENDER;
 }
 
 void mg_call_stops_clear(MgCallStops *calls)

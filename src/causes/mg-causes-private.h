@@ -24,5 +24,7 @@ void mg_inquiry_convict(MgInquiry *inquiry, MgSuspect suspect);
 void mg_inquiry_forget_savings(MgInquiry *inquiry);
 
 void mg_suspect_peers(MgInquiry *inquiry, const MgPeers *peers);
+/* `heavy` has a `lighter_share`, and is followed by the lighter group. */
+void mg_suspect_crowd(MgInquiry *inquiry, const MgPeers *heavy);
 void mg_suspect_path(MgInquiry *inquiry);
 void mg_suspect_locks(MgInquiry *inquiry);

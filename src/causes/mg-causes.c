@@ -55,7 +55,8 @@ void mg_inquiry_convict(MgInquiry *inquiry, MgSuspect suspect)
         suspect.waiting = MIN(suspect.waiting + spared, MG_TIME_MAX);
         suspect.n_waiters++;
     }
-    if (suspect.n_waiters > 0) {
+    /* The last stage of a pipeline holds the run up, though nobody waits for it. */
+    if (suspect.n_waiters > 0 || suspect.blame == MG_BLAME_SLOW) {
         mg_vector_push(&inquiry->causes->list, suspect);
         return;
     }
@@ -84,6 +85,8 @@ static int compare_gains(const void *first, const void *second)
 {
     const MgSuspect *a = first;
     const MgSuspect *b = second;
+    if (a->is_crowd != b->is_crowd)
+        return a->is_crowd ? 1 : -1;
     if (a->gain != b->gain)
         return a->gain > b->gain ? -1 : 1;
     return compare_actors(a->actors.items, b->actors.items);
@@ -103,15 +106,18 @@ static void inquire(MgCauses *causes, const MgBursts *bursts, const MgScope *sco
     const MgGraph *graph = bursts->graph;
     MgInquiry inquiry = {causes, scope, mg_replay_begin(graph, causes->range), progress,
                          MAX(SPARE_STOPS / graph->n_stops, LEAST_SPARE_REPLAYS)};
-    for (size_t group = 0; group < bursts->groups.length; group++)
+    for (size_t group = 0; group < bursts->groups.length; group++) {
         mg_suspect_peers(&inquiry, &bursts->groups.items[group]);
+        if (bursts->groups.items[group].lighter_share > 0)
+            mg_suspect_crowd(&inquiry, &bursts->groups.items[group]);
+    }
     if (!causes->has_peers)
         mg_suspect_path(&inquiry);
     mg_suspect_locks(&inquiry);
     if (causes->list.length > 1)
         qsort(causes->list.items, causes->list.length, sizeof(MgSuspect), compare_gains);
     shorten_list(causes, MAX_CAUSES);
-    if (causes->list.length == 0 && causes->has_peers)
+    if ((causes->list.length == 0 || causes->list.items[0].is_crowd) && causes->has_peers)
         causes->levelling_gain = measure_levelling(&inquiry, bursts);
     mg_replay_clear(&inquiry.replay);
 }

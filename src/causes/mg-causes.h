@@ -23,6 +23,8 @@ typedef struct {
 typedef struct {
     MgBlame blame;
     const MgGraph *graph;
+    bool is_crowd; /* half of the program, so perhaps slower by design: no cause, but worth telling
+                    */
     MgActorList actors; /* at fault, in order */
     MgInterval span;
     MgKindId kind; /* of the work; perhaps MG_NO_KIND */
@@ -43,7 +45,7 @@ typedef struct {
 typedef struct {
     const MgGraph *graph;
     MgInterval range;
-    MG_VECTOR(MgSuspect) list; /* largest gain first */
+    MG_VECTOR(MgSuspect) list; /* largest gain first, and crowds last */
     MgEfficiency efficiency;
     bool has_peers;
     MgTime levelling_gain; /* were every burst typical. Only measured where there is no cause */

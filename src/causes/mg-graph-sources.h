@@ -11,6 +11,7 @@ typedef struct {
     MgMpiRole *roles;  /* by kind */
     bool *is_declared; /* by kind: the user calls it a wait */
     MgStopId *stops;   /* by row of a state: the stop that it is or lies in, or MG_NONE */
+    MgStringId tracks[MG_N_WAIT_PATTERNS]; /* of the links of each pattern, or MG_NONE */
 } MgCallStops;
 
 /* Makes a stop of each call of MPI, each of the user's waits, and each state that a link or a
@@ -18,6 +19,9 @@ typedef struct {
 void mg_call_stops_init(MgCallStops *calls, const MgTrace *trace, MgWeaver *weaver,
                         const char *const *wait_kinds);
 void mg_call_stops_clear(MgCallStops *calls);
+
+/* What waiting for a link of this track is. */
+MgWaitPattern mg_call_stops_get_pattern(const MgCallStops *calls, MgStringId track);
 
 /* Messages, locks, forks, joins and flows. */
 void mg_weave_links(const MgCallStops *calls);

@@ -11,6 +11,12 @@
 #define DEVIATION_PER_MEDIAN 1.48
 #define DEVIATION_PER_MEDIAN_DIFFERENCE 1.05
 #define LEAST_ACTORS_FOR_SPREAD 5
+/* Two crowds have at least these shares of the actors, and this ratio of work between them. */
+#define LEAST_HEAVY_SHARE 0.45
+#define LEAST_LIGHT_SHARE 0.25
+#define LEAST_CROWD 3
+#define LEAST_CROWD_RATIO 1.2
+#define MAX_PLACES_SAMPLED 255
 #define MOST_RARE_BURSTS 4
 #define MAX_PERIOD 512
 #define MAX_PLACES_COMPARED 2048
@@ -84,6 +90,57 @@ void mg_peers_measure_noise(MgPeers *peers)
     peers->noise = DEVIATION_PER_MEDIAN_DIFFERENCE *
                    (double)mg_select_quantile(differences.items, differences.length, 50) / MILLION;
     g_free(differences.items);
+}
+
+/* A member's median ratio to the typical work, in millionths. */
+static MgTime measure_pace(const MgPeers *peers, size_t member, const size_t *places, size_t count)
+{
+    MgTime ratios[MAX_PLACES_SAMPLED];
+    for (size_t i = 0; i < count; i++)
+        ratios[i] = to_millionths((double)mg_peers_get_bursts(peers, member)[places[i]].work /
+                                  (double)peers->typical[places[i]]);
+    return mg_select_quantile(ratios, count, 50);
+}
+
+double mg_peers_part_crowds(const MgPeers *peers, MgActorList halves[2])
+{
+    g_return_val_if_fail(peers != NULL && halves != NULL, 0);
+    const size_t count = peers->actors.length;
+    MG_VECTOR(size_t) places = {0};
+    for (size_t place = 0; place < peers->n_places; place++) {
+        if (peers->typical[place] > 0 && (double)peers->typical[place] >= peers->usual_work / 4)
+            mg_vector_push(&places, place);
+    }
+    const size_t n_sampled = MIN(places.length, MAX_PLACES_SAMPLED);
+    for (size_t i = 0; i < n_sampled; i++)
+        places.items[i] = places.items[i * places.length / n_sampled];
+    g_autofree MgTime *paces = g_new(MgTime, 2 * count);
+    for (size_t member = 0; member < count; member++)
+        paces[member] = paces[count + member] =
+            measure_pace(peers, member, places.items, n_sampled);
+    g_free(places.items);
+
+    const size_t least_light = MAX((size_t)ceil(LEAST_LIGHT_SHARE * (double)count), LEAST_CROWD);
+    const size_t least_heavy = MAX((size_t)ceil(LEAST_HEAVY_SHARE * (double)count), LEAST_CROWD);
+    if (least_light + least_heavy > count)
+        return 0;
+    /* A few odd actors may lie between the crowds, so each is judged by its middle. */
+    const double light = (double)mg_select_rank(paces + count, count, least_light / 2);
+    const double heavy = (double)mg_select_rank(paces + count, count, count - 1 - least_heavy / 2);
+    size_t counts[2] = {0};
+    size_t n_between = 0;
+    for (size_t member = 0; member < count && heavy >= LEAST_CROWD_RATIO * light && light > 0;
+         member++) {
+        const double place = ((double)paces[member] - light) / (heavy - light);
+        counts[place < 0.75]++;
+        n_between += place > 0.25 && place < 0.75;
+    }
+    if (counts[0] < least_heavy || counts[1] < least_light || n_between > MAX(count / 8, 1))
+        return 0;
+    for (size_t member = 0; member < count; member++)
+        mg_vector_push(&halves[(double)paces[member] - light < 0.75 * (heavy - light)],
+                       peers->actors.items[member]);
+    return light / heavy;
 }
 
 /* Taken in the middle of the run, away from its start and its end. */

@@ -74,8 +74,25 @@ static void hold_sender(const MgCallStops *calls, MgRow link)
                           MG_WAIT_LATE_RECEIVER);
 }
 
-/* A link that starts an outermost state ends the idleness before it. MG_NONE for any other. */
-static MgStopId add_idle_stop(const MgCallStops *calls, MgRow link, MgIntMap *stop_by_state)
+/* The state that takes a lock may go on to hold it, so only its first part is the stop. */
+static MgStopId add_lock_stop(const MgCallStops *calls, MgRow link)
+{
+    const MgLinks *links = &calls->trace->links;
+    const MgRecords *states = &calls->trace->records[MG_RECORD_STATE];
+    const MgRow state = links->state[MG_LINK_TARGET][link];
+    const bool is_call =
+        state != MG_NO_STATE &&
+        (state + 1 == states->n_rows || states->depth[state + 1] <= states->depth[state] ||
+         states->start[state + 1] >= links->end[link]);
+    return mg_weaver_add_stop(calls->weaver, links->target[link],
+                              is_call ? states->start[state] : links->end[link], links->end[link],
+                              is_call ? states->kind[state] : MG_NO_KIND);
+}
+
+/* A link that starts a state ends the idleness before it; MG_NONE for any other link. A thread is
+ * idle outside every state, and a team's worker also inside the one that its tracer wraps it in. */
+static MgStopId add_idle_stop(const MgCallStops *calls, MgRow link, bool is_fork,
+                              MgIntMap *stop_by_state)
 {
     const MgRecords *states = &calls->trace->records[MG_RECORD_STATE];
     const MgResourceId target = calls->trace->links.target[link];
@@ -98,11 +115,13 @@ static MgStopId add_idle_stop(const MgCallStops *calls, MgRow link, MgIntMap *st
     if (stop != MG_NONE)
         return stop;
     MgTime idle_since = states->start[outermost];
-    if (states->depth[outermost] == 0) {
+    const uint16_t depth = states->depth[outermost];
+    if (depth == 0 || is_fork) {
         MgRow before = outermost - 1;
-        while (before > lane->first_row && states->depth[before] > 0)
+        while (before > lane->first_row && states->depth[before] > depth)
             before--;
-        idle_since = MIN(idle_since, states->end[before]);
+        idle_since = MIN(idle_since, states->depth[before] == depth ? states->end[before]
+                                                                    : states->start[before]);
     }
     stop =
         mg_weaver_add_stop(calls->weaver, target, idle_since, states->start[outermost], MG_NO_KIND);
@@ -120,21 +139,49 @@ static void suppose_probe(const MgCallStops *calls, MgRow link, MgStopId release
     }
 }
 
+/* The threads that a parallel region is forked to share its work; other threads have their own. */
+static void start_team(const MgCallStops *calls, MgRow link, MgStopId stop, MgStopId release,
+                       MgIntMap *start_by_master)
+{
+    const MgTrace *trace = calls->trace;
+    const MgLinks *links = &trace->links;
+    const MgRow state = links->state[MG_LINK_TARGET][link];
+    const char *name = mg_strings_get(&trace->kinds, trace->records[MG_RECORD_STATE].kind[state]);
+    if (strstr(name, "parallel") == NULL && strstr(name, "Parallel") == NULL)
+        return;
+    mg_weaver_note_peer(calls->weaver, links->source[link]);
+    mg_weaver_note_peer(calls->weaver, links->target[link]);
+    if (state == mg_weaver_get_lane(calls->weaver, links->target[link])->first_row) {
+        const MgTime start = trace->records[MG_RECORD_STATE].start[state];
+        stop = mg_weaver_add_stop(calls->weaver, links->target[link], start, start, MG_NO_KIND);
+    }
+    mg_weaver_note_team_start(calls->weaver, stop);
+    /* The master has a link to each worker, and they all leave at one time. */
+    const uint64_t key = (uint64_t)links->start[link] * trace->n_resources + links->source[link];
+    if (mg_int_map_get(start_by_master, key) == MG_NONE)
+        mg_weaver_note_team_start(calls->weaver, release);
+    mg_int_map_set(start_by_master, key, release);
+}
+
 void mg_weave_links(const MgCallStops *calls)
 {
     g_return_if_fail(calls != NULL);
     const MgLinks *links = &calls->trace->links;
-    const MgStringId locks = mg_trace_find_string(calls->trace, MG_LOCK_TRACK);
-    const MgStringId joins = mg_trace_find_string(calls->trace, MG_JOIN_TRACK);
+    const MgStringId forks = mg_trace_find_string(calls->trace, MG_FORK_TRACK);
     g_auto(MgIntMap) idle_stops = {0};
+    g_auto(MgIntMap) team_starts = {0};
     for (MgRow link = 0; link < links->n_rows; link++) {
         const MgResourceId source = links->source[link];
         if (source == links->target[link] || mg_weaver_get_lane(calls->weaver, source) == NULL ||
             mg_weaver_get_lane(calls->weaver, links->target[link]) == NULL)
             continue;
         const MgStopId receive = get_stop(calls, links->state[MG_LINK_TARGET][link]);
-        const MgStopId stop =
-            receive != MG_NONE ? receive : add_idle_stop(calls, link, &idle_stops);
+        const MgWaitPattern pattern = mg_call_stops_get_pattern(calls, links->track[link]);
+        const bool is_fork = links->track[link] == forks;
+        const MgStopId stop = receive != MG_NONE && !is_fork ? receive
+                              : pattern == MG_WAIT_LOCK
+                                  ? add_lock_stop(calls, link)
+                                  : add_idle_stop(calls, link, is_fork, &idle_stops);
         if (stop == MG_NONE)
             continue;
         const MgStopId send = get_stop(calls, links->state[MG_LINK_SOURCE][link]);
@@ -142,11 +189,10 @@ void mg_weave_links(const MgCallStops *calls)
                                      ? send
                                      : mg_weaver_add_stop(calls->weaver, source, links->start[link],
                                                           links->start[link], MG_NO_KIND);
-        const MgWaitPattern pattern = links->track[link] == locks   ? MG_WAIT_LOCK
-                                      : links->track[link] == joins ? MG_WAIT_CHILD
-                                                                    : MG_WAIT_LATE_SENDER;
         mg_weaver_depend(calls->weaver, stop, release, pattern);
-        if (receive == MG_NONE || pattern != MG_WAIT_LATE_SENDER)
+        if (is_fork)
+            start_team(calls, link, stop, release, &team_starts);
+        if (receive == MG_NONE || is_fork || pattern != MG_WAIT_LATE_SENDER)
             continue;
         mg_weaver_note_peer(calls->weaver, source);
         suppose_probe(calls, link, release);

@@ -48,6 +48,7 @@ void mg_find_causes(const MgModel *model, const MgCauses *causes, MgCandidates *
     for (size_t i = 0; i < causes->list.length; i++) {
         const MgSuspect *suspect = &causes->list.items[i];
         MgFinding finding = make_finding(model, causes, suspect);
+        finding.sort = suspect->is_crowd ? MG_FINDING_OUTLIER : MG_FINDING_CAUSE;
         finding.score = (double)suspect->gain / (double)(causes->range.to - causes->range.from);
         finding.repeats = suspect->repeats > 1 ? suspect->repeats : 0;
         /* The model's filters may have left it out. */
@@ -103,7 +104,10 @@ static bool echoes_cause(const MgFinding *outlier, const MgModel *model,
     const MgLeafRun all = {0, model->n_leaves};
     for (const MgFinding *cause = leading->items; cause < leading->items + leading->length;
          cause++) {
-        if (mg_finding_count_leaves_in(cause, all) <= MAX(model->n_leaves / 4, 1) &&
+        if ((cause->sort == MG_FINDING_OUTLIER
+                 ? 2 * mg_finding_count_leaves_in(outlier, all) >
+                       mg_finding_count_leaves_in(cause, all)
+                 : mg_finding_count_leaves_in(cause, all) <= MAX(model->n_leaves / 4, 1)) &&
             (shares_leaves(cause, &outlier->leaves) || shares_leaves(cause, &outlier->peers)))
             return true;
     }

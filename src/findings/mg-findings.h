@@ -71,6 +71,12 @@ MgFindings *mg_findings_new(MgModel *model, const MgCauses *causes, MgProgress *
                             GError **error);
 void mg_findings_free(MgFindings *findings);
 
+/* Whether it is a cause, or an outlier that was tried like one. */
+static inline bool mg_finding_has_gain(const MgFinding *finding)
+{
+    return finding->suspect != NULL && finding->sort != MG_FINDING_TREND;
+}
+
 /* Whether it was found in the model, so that its score is in bits. */
 static inline bool mg_finding_has_information(const MgFinding *finding)
 {

@@ -126,6 +126,8 @@ static char *dup_occasions(const MgSuspect *suspect)
 {
     g_autofree char *repeats = mg_text_format_count(suspect->repeats);
     g_autofree char *steps = mg_text_format_count(suspect->n_steps);
+    if (suspect->is_crowd)
+        return g_strdup(_("They are half of the program, so that may be by design."));
     const bool is_serial = suspect->blame == MG_BLAME_SERIAL;
     if (suspect->n_steps > 0 && suspect->repeats == suspect->n_steps)
         return g_strdup_printf(is_serial ? _("It works alone in each of %s steps.")
@@ -149,12 +151,15 @@ char *mg_cause_dup_account(const MgFinding *finding, const MgModel *model)
     g_autofree char *n_waiters = mg_text_format_count(suspect->n_waiters);
     g_autofree char *occasions = dup_occasions(suspect);
     /* TRANSLATORS: what the cause does, a range of time and a count of resources. */
-    g_autofree char *account = g_strdup_printf(
-        suspect->blame == MG_BLAME_LOCKED
-            ? ngettext("In %s, %s, and %s waits.", "In %s, %s, and %s wait.", suspect->n_waiters)
-            : ngettext("In %s, %s, and %s other waits.", "In %s, %s, and %s others wait.",
-                       suspect->n_waiters),
-        when, deed, n_waiters);
+    g_autofree char *account =
+        suspect->n_waiters == 0
+            ? g_strdup_printf(_("In %s, %s."), when, deed)
+            : g_strdup_printf(suspect->blame == MG_BLAME_LOCKED
+                                  ? ngettext("In %s, %s, and %s waits.", "In %s, %s, and %s wait.",
+                                             suspect->n_waiters)
+                                  : ngettext("In %s, %s, and %s other waits.",
+                                             "In %s, %s, and %s others wait.", suspect->n_waiters),
+                              when, deed, n_waiters);
     return g_strjoin(" ", account, occasions, NULL);
 }
 
@@ -209,6 +214,9 @@ char *mg_findings_dup_verdict(const MgFindings *findings)
                                                                : NULL;
     if (!mg_graph_has_dependencies(causes->graph))
         return is_empty ? g_strjoin(" ", nothing, more, NULL) : g_steal_pointer(&more);
-    return g_strjoin(" ", is_empty ? nothing : _("Nothing stands out as a cause of waiting."), more,
-                     NULL);
+    const char *verdict = is_empty ? nothing
+                          : mg_finding_has_gain(findings->list.items)
+                              ? _("No single resource is at fault, but the work is split unevenly.")
+                              : _("Nothing stands out as a cause of waiting.");
+    return g_strjoin(" ", verdict, more, NULL);
 }

@@ -40,9 +40,9 @@ static char *dup_phase(const MgFinding *finding, const MgModel *model)
 char *mg_finding_dup_title(const MgFinding *finding, const MgModel *model)
 {
     g_return_val_if_fail(finding != NULL && model != NULL, NULL);
-    switch (finding->sort) {
-    case MG_FINDING_CAUSE:
+    if (mg_finding_has_gain(finding))
         return mg_cause_dup_title(finding, model);
+    switch (finding->sort) {
     case MG_FINDING_OUTLIER:
         return mg_describe_leaves(model, &finding->leaves);
     case MG_FINDING_TREND:
@@ -165,7 +165,7 @@ static char *dup_shift(const MgFinding *finding, const MgModel *model)
 char *mg_finding_dup_account(const MgFinding *finding, const MgModel *model)
 {
     g_return_val_if_fail(finding != NULL && model != NULL, NULL);
-    if (finding->sort == MG_FINDING_CAUSE)
+    if (mg_finding_has_gain(finding))
         return mg_cause_dup_account(finding, model);
     g_autofree char *text = finding->growth.n_steps > 0 ? mg_growth_dup_account(finding, model)
                             : finding->sort == MG_FINDING_LONG_INSTANCE
@@ -178,12 +178,12 @@ char *mg_finding_dup_summary(const MgFinding *finding, const MgModel *model)
 {
     g_return_val_if_fail(finding != NULL && model != NULL, NULL);
     g_autofree char *account = mg_finding_dup_account(finding, model);
-    if (finding->sort == MG_FINDING_OUTLIER)
-        return g_steal_pointer(&account);
-    if (finding->sort == MG_FINDING_CAUSE) {
+    if (mg_finding_has_gain(finding)) {
         g_autofree char *gain = mg_cause_dup_gain(finding, model);
         return g_strconcat(account, " ", gain, NULL);
     }
+    if (finding->sort == MG_FINDING_OUTLIER)
+        return g_steal_pointer(&account);
     g_autofree char *title = mg_finding_dup_title(finding, model);
     return g_strdup_printf(_("%s: %s"), title, account);
 }

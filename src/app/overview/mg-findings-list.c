@@ -28,7 +28,7 @@ static char *dup_tip(const MgFinding *finding, const MgModel *model)
 {
     static const char *const sorts[] = {N_("Episode"), N_("Phase change"), N_("Outlier"),
                                         N_("Trend"), N_("Long instance")};
-    if (finding->sort == MG_FINDING_CAUSE)
+    if (mg_finding_has_gain(finding))
         return mg_cause_dup_gain(finding, model);
     return mg_finding_has_information(finding)
                ? g_strdup_printf(_("%s. Its score, %.2g, is the information that would be lost by "
@@ -41,8 +41,8 @@ static char *dup_tip(const MgFinding *finding, const MgModel *model)
 static double measure_bar(const MgFinding *finding, const MgModel *model)
 {
     const MgTime duration = MAX(model->bounds[model->n_slices] - model->bounds[0], 1);
-    return MIN(finding->sort == MG_FINDING_CAUSE ? (double)finding->suspect->gain / (double)duration
-                                                 : sqrt(finding->score),
+    return MIN(mg_finding_has_gain(finding) ? (double)finding->suspect->gain / (double)duration
+                                            : sqrt(finding->score),
                1);
 }
 
@@ -60,7 +60,7 @@ static GtkWidget *row_new(const MgFinding *finding, const MgModel *model, size_t
                    g_object_new(GTK_TYPE_LABEL, "label", number, "valign", GTK_ALIGN_START,
                                 "css-classes", (const char *[]){"rank", NULL}, NULL));
     gtk_box_append(GTK_BOX(top), mg_paragraph_new(time, "heading"));
-    if (finding->sort == MG_FINDING_CAUSE || mg_finding_has_information(finding))
+    if (mg_finding_has_gain(finding) || mg_finding_has_information(finding))
         gtk_box_append(GTK_BOX(top),
                        g_object_new(GTK_TYPE_PROGRESS_BAR, "fraction", measure_bar(finding, model),
                                     "valign", GTK_ALIGN_CENTER, "accessible-role",

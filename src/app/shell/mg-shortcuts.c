@@ -24,6 +24,8 @@ static const struct {
     {N_("Step through time"), "comma period"},
     {N_("Mark the selection"), "m"},
     {N_("Pin a resource in the Gantt chart"), "p"},
+    {N_("Step back to why a call waited"), "y"},
+    {N_("Go to the root of a wait"), "<Shift>y"},
     {N_("Cancel, or select nothing"), "Escape"},
     {N_("Search"), "<Control>f", "win.find"},
     {N_("Next hit"), "<Control>g", "win.next-hit"},

@@ -82,7 +82,9 @@ static void draw_thread(const MgGanttPen *pen, const MgIntMap *slots, MgColour c
             MAX(is_down ? x : mg_time_scale_get_x(gantt->scale, leg->start), gantt->plot.x);
         x = MIN(mg_time_scale_get_x(gantt->scale, leg->end), end);
         if (slot != MG_NONE && left < end) {
-            const double y = round(gantt->slots.items[slot].top + gantt->line_height / 2) + 1;
+            /* Under the names of the states, where there is room for those. */
+            const double y = round(gantt->slots.items[slot].top +
+                                   MAX(gantt->line_height / 2, gantt->line_height - MG_PATH_WIDTH));
             if (!is_down)
                 mg_draw_line(pen->list, colour, width);
             mg_draw_point(pen->list, left, y);

@@ -56,7 +56,7 @@ static bool fill_finding(MgTable *table, size_t row)
     const MgFindings *findings = table->value;
     const MgModel *model = findings->model;
     const MgFinding *finding = &findings->list.items[row];
-    const bool is_cause = finding->sort == MG_FINDING_CAUSE;
+    const bool is_cause = mg_finding_has_gain(finding);
     return MG_SET_CELLS(table, MG_INTEGER(row + 1),
                         MG_TEXT(mg_finding_sort_get_name(finding->sort)), MG_REAL(finding->score),
                         MG_TIME(finding->span.from), MG_TIME(finding->span.to),

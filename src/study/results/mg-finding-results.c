@@ -28,7 +28,7 @@ MgSelection *mg_selection_new_for_finding(const MgInputs *inputs, size_t rank)
     if (finding == NULL)
         return NULL;
     g_auto(MgScope) scope = mg_finding_make_scope(finding, findings->model);
-    const bool is_cause = finding->sort == MG_FINDING_CAUSE;
+    const bool is_cause = mg_finding_has_gain(finding);
     if (is_cause)
         scope.to = MIN(finding->suspect->felt_until, findings->causes->range.to);
     MgSelection *selection = mg_selection_new(inputs, &scope);
