@@ -75,11 +75,11 @@ void mg_window_close_after_exports(MgWindow *self)
     }
     if (self->closing_dialog != NULL || self->drops_exports)
         return;
-    AdwMessageDialog *dialog =
-        ADW_MESSAGE_DIALOG(adw_message_dialog_new(GTK_WINDOW(self), _("An Export Is Under Way"),
-                                                  _("The window will close when it is written.")));
-    adw_message_dialog_add_responses(dialog, "stay", _("_Keep Open"), "discard", _("_Discard"),
-                                     NULL);
+    AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(
+        adw_message_dialog_new(GTK_WINDOW(self), _("An Export Is Under Way"),
+                               _("The window will close once the file is written.")));
+    adw_message_dialog_add_responses(dialog, "stay", _("_Keep Open"), "discard",
+                                     _("_Discard Export"), NULL);
     adw_message_dialog_set_response_appearance(dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
     adw_message_dialog_set_close_response(dialog, "stay");
     g_signal_connect_object(dialog, "response", G_CALLBACK(take_closing_answer), self,
