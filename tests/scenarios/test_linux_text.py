@@ -98,6 +98,24 @@ def test_a_stack_tells_who_woke(tmp_path, function, found):
     assert wake_ups(write(tmp_path, perf)) == [found]
 
 
+def test_a_stack_parted_from_its_event(tmp_path):
+    lines = (2, 0, 50, "first: a=1"), (1, 1, 51, "second: a=1"), (2, 0, 52, "<stack trace>")
+    trace = ftrace(tmp_path, *lines, " => f")
+    found = {row["name"]: fields(row) for row in records("event", trace)}
+    assert found == {"first": {"a": 1}, "second": {"a": 1}, "<stack trace>": {"stack": ["f"]}}
+
+
+def test_numbers_printed_twice(tmp_path):
+    """As ftrace's option "fields" prints them."""
+    body = "prev_comm=t17 prev_pid=0x11 (17) prev_state=0x1 (1) next_comm=t2 next_pid=0x2 (2)"
+    leaves = "sys_exit: id=0x15 (21) ret=0xfffffffffffffffe (-2)"
+    trace = ftrace(tmp_path, (17, 0, 0, f"sched_switch: {body}"), (2, 0, 9, leaves), AWAKE)
+    found = {row["name"]: fields(row) for row in records("event", trace)}
+    assert found["sys_exit"] == {"id": 21, "ret": -2}
+    assert states(trace, "t17") == [("Blocked", 0, 90)]
+    assert "incomplete-event" not in repairs(trace)
+
+
 def test_woken_while_leaving_the_cpu(tmp_path):
     early = [(0, 0, 0, switch(0, "R", 1)), (0, 1, 1, switch(0, "R", 2)), (1, 0, 10, waking(2))]
     leaves, back = (2, 1, 12, switch(2, "S", 3)), (3, 1, 50, switch(3, "R", 2))

@@ -47,6 +47,9 @@ typedef struct {
 /* The kernel prints system calls as "sys_read(fd: 3)" and "sys_read -> 0x10". */
 static MgKindId cut_event_name(MgBuilder *builder, MgSpan *rest)
 {
+    /* A stack that is parted from its event. */
+    if (mg_span_starts_with(*rest, "<") && mg_span_ends_with(*rest, ">"))
+        return mg_builder_intern_kind(builder, mg_span_cut(rest, '\n'));
     size_t length = 0;
     while (length < rest->length && rest->data[length] != ':' && rest->data[length] != '(' &&
            rest->data[length] != ' ')

@@ -40,6 +40,20 @@ static size_t measure_key(MgSpan text)
     return length < text.length && text.data[length] == '=' ? length : 0;
 }
 
+/* ftrace's option "fields" prints each number twice: "0x385b (14427)". */
+static MgSpan pick_decimal(MgSpan value)
+{
+    MgSpan rest = value;
+    int64_t number = 0;
+    if (!mg_span_starts_with(value, "0x") || !mg_span_ends_with(value, ")"))
+        return value;
+    mg_span_cut(&rest, ' ');
+    if (!mg_span_take(&rest, "("))
+        return value;
+    rest.length--;
+    return mg_text_parse_integer(rest, &number) ? rest : value;
+}
+
 /* "comm=Web Content pid=12": a value runs up to the next key. */
 static void add_pairs(MgBuilder *builder, MgSpan text)
 {
@@ -62,7 +76,7 @@ static void add_pairs(MgBuilder *builder, MgSpan text)
         if (mg_span_ends_with(key, "comm"))
             mg_builder_add_text(builder, mg_builder_intern(builder, key), value);
         else
-            mg_builder_add_spelled(builder, mg_builder_intern(builder, key), value);
+            mg_builder_add_spelled(builder, mg_builder_intern(builder, key), pick_decimal(value));
     }
 }
 
