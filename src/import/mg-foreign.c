@@ -244,7 +244,8 @@ static const ForeignFormat formats[] = {
         "uftrace, and convert that with “uftrace dump --chrome”."),
      {"gmon\x01"}},
     {N_("is a profile of Python’s cProfile; convert it with “flameprof --format=log”."),
-     .names = {"*.pstats"}},
+     {"\xFB)\x03", "\xFB\xA9\x03"}, /* marshalled: a dictionary whose keys are triples */
+     {"*.pstats"}},
     {N_("is a speedscope profile; have the profiler write folded stacks or Trace Event JSON, as "
         "“py-spy record --format raw” does."),
      .test = is_speedscope},
@@ -264,6 +265,8 @@ static const ForeignFormat formats[] = {
      .test = is_flame_graph},
     {N_("is the text of “perf report”; open perf.data itself, or the text of “perf script”."),
      .test = is_perf_report},
+    {N_("is the summary of “strace -c”, which has no calls; record with “strace -f -ttt -T”."),
+     {"% time     seconds  usecs/call"}},
     {N_("is babeltrace’s text; open the folder of the CTF trace that it was printed from."),
      .test = is_babeltrace_text},
 };

@@ -247,6 +247,8 @@ PPROF = b"\x0a\x04\x08\x01\x10\x02" + b"\x12\x04\x08\x01\x10\x05" * 5 + b"\x32\x
         ("trace", b"tZst\x01\x02", "Tracy"),
         ("trace", b"gmon\x01\0\0\0", "gprof"),
         ("prof_file_me_0", bytes(range(99)), "starpu_fxt_tool"),
+        ("run.prof", b"\xfb)\x03\xfa\x01~\xe9\0\0\0\0", "cProfile"),
+        ("trace", "% time     seconds  usecs/call     calls    errors syscall\n", "strace -f"),
         ("trace", "# ninja log v5\n1\t2\t3\ta.o\t4\n", "ninjatracing"),
         ("trace", "version: 1\nevents: Ir\nfn=main\n" + "+1 5\n" * 300, "Callgrind"),
         ("trace", '{"$schema": "https://www.speedscope.app/file-format-schema.json"}', "py-spy"),
