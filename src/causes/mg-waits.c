@@ -165,9 +165,8 @@ static void charge(MgCosting *costing, MgStopId id, MgTime amount)
     }
     for (MgStopId earlier = releaser_since; earlier < releaser; earlier++) {
         const MgTime passable = get_passable(graph, earlier, since);
-        if (passable > 0)
-            costing->passed[earlier] = MIN(
-                costing->passed[earlier] + take_part(&amount, &total, passable), MG_TIME_MAX / 2);
+        const MgTime part = passable > 0 ? take_part(&amount, &total, passable) : 0;
+        costing->passed[earlier] = MIN(costing->passed[earlier] + part, MG_TIME_MAX / 2);
     }
     MgTimeTotal cost = {graph->stops[releaser].actor, MG_NO_KIND};
     for (size_t i = 0; i < n_slots; i++) {

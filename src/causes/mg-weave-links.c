@@ -151,7 +151,7 @@ static void start_team(const MgCallStops *calls, MgRow link, MgStopId stop, MgSt
         return;
     mg_weaver_note_peer(calls->weaver, links->source[link]);
     mg_weaver_note_peer(calls->weaver, links->target[link]);
-    if (state == mg_weaver_get_lane(calls->weaver, links->target[link])->first_row) {
+    if (stop == mg_weaver_get_birth(calls->weaver, links->target[link])) {
         const MgTime start = trace->records[MG_RECORD_STATE].start[state];
         stop = mg_weaver_add_stop(calls->weaver, links->target[link], start, start, MG_NO_KIND);
     }
