@@ -28,7 +28,7 @@ typedef struct {
 static bool ends_epoch(const MgLineUp *line_up, const MgStop *stop)
 {
     return line_up->n_epochs > 1 &&
-           (stop->starts_team || (stop->kind != MG_NO_KIND && line_up->is_collective[stop->kind]));
+           (stop->bounds_team || (stop->kind != MG_NO_KIND && line_up->is_collective[stop->kind]));
 }
 
 /* A send has dependencies only if it happened to block, so it does not count. */

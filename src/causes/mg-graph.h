@@ -33,7 +33,7 @@ typedef struct {
     MgActorId actor; /* MG_NONE for a meeting */
     uint32_t kind : MG_KIND_BITS;
     uint32_t pattern : 7;     /* an MgWaitPattern: that of its latest release */
-    uint32_t starts_team : 1; /* a parallel region begins here, on its master or a worker */
+    uint32_t bounds_team : 1; /* a parallel region begins or ends here, on its master or a worker */
     MgStopId releaser; /* the latest of those that it depends on, never a meeting; or MG_NONE */
     uint32_t first_dependency; /* they end where the next stop's begin */
 } MgStop;

@@ -139,6 +139,15 @@ static void suppose_probe(const MgCallStops *calls, MgRow link, MgStopId release
     }
 }
 
+static bool is_parallel_region(const MgTrace *trace, MgRow state)
+{
+    const char *name =
+        state != MG_NO_STATE
+            ? mg_strings_get(&trace->kinds, trace->records[MG_RECORD_STATE].kind[state])
+            : "";
+    return strstr(name, "parallel") != NULL || strstr(name, "Parallel") != NULL;
+}
+
 /* The threads that a parallel region is forked to share its work; other threads have their own. */
 static void start_team(const MgCallStops *calls, MgRow link, MgStopId stop, MgStopId release,
                        MgIntMap *start_by_master)
@@ -146,8 +155,7 @@ static void start_team(const MgCallStops *calls, MgRow link, MgStopId stop, MgSt
     const MgTrace *trace = calls->trace;
     const MgLinks *links = &trace->links;
     const MgRow state = links->state[MG_LINK_TARGET][link];
-    const char *name = mg_strings_get(&trace->kinds, trace->records[MG_RECORD_STATE].kind[state]);
-    if (strstr(name, "parallel") == NULL && strstr(name, "Parallel") == NULL)
+    if (!is_parallel_region(trace, state))
         return;
     mg_weaver_note_peer(calls->weaver, links->source[link]);
     mg_weaver_note_peer(calls->weaver, links->target[link]);
@@ -155,11 +163,11 @@ static void start_team(const MgCallStops *calls, MgRow link, MgStopId stop, MgSt
         const MgTime start = trace->records[MG_RECORD_STATE].start[state];
         stop = mg_weaver_add_stop(calls->weaver, links->target[link], start, start, MG_NO_KIND);
     }
-    mg_weaver_note_team_start(calls->weaver, stop);
+    mg_weaver_note_team_bound(calls->weaver, stop);
     /* The master has a link to each worker, and they all leave at one time. */
     const uint64_t key = (uint64_t)links->start[link] * trace->n_resources + links->source[link];
     if (mg_int_map_get(start_by_master, key) == MG_NONE)
-        mg_weaver_note_team_start(calls->weaver, release);
+        mg_weaver_note_team_bound(calls->weaver, release);
     mg_int_map_set(start_by_master, key, release);
 }
 
@@ -192,6 +200,11 @@ void mg_weave_links(const MgCallStops *calls)
         mg_weaver_depend(calls->weaver, stop, release, pattern);
         if (is_fork)
             start_team(calls, link, stop, release, &team_starts);
+        if (pattern == MG_WAIT_CHILD &&
+            is_parallel_region(calls->trace, links->state[MG_LINK_SOURCE][link])) {
+            mg_weaver_note_team_bound(calls->weaver, stop);
+            mg_weaver_note_team_bound(calls->weaver, release);
+        }
         if (receive == MG_NONE || is_fork || pattern != MG_WAIT_LATE_SENDER)
             continue;
         mg_weaver_note_peer(calls->weaver, source);

@@ -122,9 +122,9 @@ void mg_weaver_suppose(MgWeaver *weaver, MgStopId stop, MgStopId releaser, MgWai
         mg_store_push(&weaver->ties, (MgTie){stop, releaser, pattern, true});
 }
 
-void mg_weaver_note_team_start(MgWeaver *weaver, MgStopId stop)
+void mg_weaver_note_team_bound(MgWeaver *weaver, MgStopId stop)
 {
-    weaver->stops.items[stop].starts_team = true;
+    weaver->stops.items[stop].bounds_team = true;
 }
 
 void mg_weaver_wait_outside(MgWeaver *weaver, MgStopId stop)

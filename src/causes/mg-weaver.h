@@ -32,7 +32,7 @@ void mg_weaver_depend(MgWeaver *weaver, MgStopId stop, MgStopId releaser, MgWait
 /* The same, if the times bear it out: `releaser` begins after every sure release of `stop`, and
  * `stop` ends sooner after it than it had waited by then. */
 void mg_weaver_suppose(MgWeaver *weaver, MgStopId stop, MgStopId releaser, MgWaitPattern pattern);
-void mg_weaver_note_team_start(MgWeaver *weaver, MgStopId stop);
+void mg_weaver_note_team_bound(MgWeaver *weaver, MgStopId stop);
 /* Unless it gets a dependency, all of `stop` is a wait for something outside the trace. */
 void mg_weaver_wait_outside(MgWeaver *weaver, MgStopId stop);
 

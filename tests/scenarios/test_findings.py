@@ -122,3 +122,13 @@ def test_three_clusters_are_told_apart():
         ["/gamma"],
         ["/beta"],
     ]
+
+
+def test_a_steady_growth_is_one_trend(tmp_path):
+    findings = find(tmp_path, 0, lambda rank, at: 0.2 + 0.006 * at)
+    assert [gist(each) for each in findings] == [("trend", 0, 99, ["/"])]
+
+
+def test_an_episode_that_recurs_is_one_finding(tmp_path):
+    findings = find(tmp_path, 0, lambda rank, at: 0.95 if rank == 5 and 6 <= at % 16 < 9 else 0.4)
+    assert [(each["resources"], each["repeats"]) for each in findings] == [(["/h1/r5"], 6)]
