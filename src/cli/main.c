@@ -16,6 +16,7 @@
     X(latency) \
     X(requests) \
     X(patterns) \
+    X(processes) \
     X(phases) \
     X(train) \
     X(adapt) \

@@ -13,6 +13,7 @@ cli_sources = files(
   'commands/mg-cmd-model.c',
   'commands/mg-cmd-patterns.c',
   'commands/mg-cmd-phases.c',
+  'commands/mg-cmd-processes.c',
   'commands/mg-cmd-probe.c',
   'commands/mg-cmd-record.c',
   'commands/mg-cmd-render.c',

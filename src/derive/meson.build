@@ -13,3 +13,4 @@ derive_sources = files(
   'mg-wake-causes.c',
   'mg-waker.c',
 )
+subdir('channels')

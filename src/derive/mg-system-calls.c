@@ -118,8 +118,8 @@ static void read_states(CallReader *reader, MgCaller *caller, const MgLane *lane
         if (meaning->is_stall && states->start[row] >= stalled_until) {
             stalled_until = states->end[row];
             caller->knows_stalls |= has_calls;
-            mg_vector_push(&calls->stalls,
-                           (MgStall){states->start[row], stalled_until, meaning->stall, MG_NONE});
+            mg_vector_push(&calls->stalls, (MgStall){states->start[row], stalled_until,
+                                                     meaning->stall, MG_NONE, MG_NONE});
         }
         if (meaning->is_stall || !has_calls)
             continue;
@@ -231,14 +231,18 @@ static void name_wakers(MgSystemCalls *calls)
     for (MgRow row = 0; row < links->n_rows; row++) {
         const MgCallerId waker = calls->by_resource[links->source[row]];
         const MgCallerId woken = calls->by_resource[links->target[row]];
-        if (links->track[row] != track || waker == MG_NONE || woken == MG_NONE ||
-            calls->callers.items[waker].tid < 0)
+        if (links->track[row] != track || woken == MG_NONE)
             continue;
         const MgCaller *caller = &calls->callers.items[woken];
-        const size_t stall = mg_caller_find_stall(calls, caller, links->start[row] - 1);
-        if (stall < caller->end_stall && calls->stalls.items[stall].sort == MG_STALL_BLOCKED &&
-            calls->stalls.items[stall].end <= links->end[row])
-            calls->stalls.items[stall].waker = waker;
+        const size_t found = mg_caller_find_stall(calls, caller, links->start[row] - 1);
+        MgStall *stall = &calls->stalls.items[found];
+        if (found == caller->end_stall || stall->end > links->end[row] ||
+            (stall->sort != MG_STALL_BLOCKED && found > caller->first_stall))
+            continue;
+        stall->wake_up = row;
+        if (stall->sort == MG_STALL_BLOCKED && waker != MG_NONE &&
+            calls->callers.items[waker].tid >= 0)
+            stall->waker = waker;
     }
 }
 

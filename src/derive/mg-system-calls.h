@@ -36,6 +36,7 @@ typedef struct {
     MgTime end;
     MgStallSort sort;
     MgCallerId waker; /* of a blocked thread, if a thread woke it; else MG_NONE */
+    MgRow wake_up;    /* the link that ends a blocked stall, or begins a first one; or MG_NONE */
 } MgStall;
 
 /* A thread, or whatever else has records. Its calls and its stalls are each in order and apart. */

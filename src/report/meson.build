@@ -15,6 +15,7 @@ report_sources = files(
   'tables/mg-model-tables.c',
   'tables/mg-pattern-tables.c',
   'tables/mg-phase-tables.c',
+  'tables/mg-process-tables.c',
   'tables/mg-prediction-tables.c',
   'tables/mg-record-tables.c',
   'tables/mg-request-tables.c',

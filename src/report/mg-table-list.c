@@ -6,6 +6,7 @@
 #include "report/tables/mg-model-tables.h"
 #include "report/tables/mg-pattern-tables.h"
 #include "report/tables/mg-phase-tables.h"
+#include "report/tables/mg-process-tables.h"
 #include "report/tables/mg-record-tables.h"
 #include "report/tables/mg-request-tables.h"
 #include "report/tables/mg-stats-tables.h"
@@ -17,6 +18,7 @@ static const MgTableType *const tables[] = {
     &mg_executions_table,       &mg_paths_table,
     &mg_kind_changes_table,     &mg_requests_table,
     &mg_pattern_clusters_table, &mg_phase_windows_table,
+    &mg_processes_table,
 };
 
 const MgTableType *mg_table_find(const char *name)

@@ -3,8 +3,8 @@
  * first host's clock. */
 #pragma once
 
+#include "derive/channels/mg-rules.h"
 #include "requests/mg-clocks.h"
-#include "requests/mg-rules.h"
 
 /* Clusters count from 1. This one holds the partial requests. */
 #define MG_PARTIAL_CLUSTER 0

@@ -1,7 +1,7 @@
 /* The stages that build MgRequests, in their order. Private to the folder. */
 #pragma once
 
-#include "requests/mg-channels.h"
+#include "derive/channels/mg-channels.h"
 #include "requests/mg-request-data.h"
 
 /* Fills in the requests, slices and arrows, in the order in which they came about. A slice that

@@ -126,7 +126,8 @@ static void send_message(MgStitcher *stitcher, const MgStep *step)
     else if (end->sort == MG_END_SOCKET || (end->sort == MG_END_PIPE && is_heard))
         token = ask(stitcher, step);
     if (is_heard)
-        mg_mailbox_post(&stitcher->mailbox, end->peer, token,
+        mg_mailbox_post(&stitcher->mailbox, end->peer,
+                        (MgSending){token.slice, token.start, token.end},
                         mg_stitcher_read_token(stitcher, token), step->result);
 }
 
@@ -190,19 +191,20 @@ static void receive_message(MgStitcher *stitcher, const MgStep *step)
     const bool is_asked = end->role == MG_ROLE_SERVER && end->sort == MG_END_SOCKET;
     /* Bytes that were read while events were lost would put every later message out of step. */
     mg_mailbox_drop(&stitcher->mailbox, step->target, stitcher->last_loss);
-    MgMessage message = {MG_NO_TOKEN, MG_NONE};
+    MgMessage message = {{MG_NONE}, MG_NONE};
     mg_mailbox_take(
         &stitcher->mailbox, step->target, end->sort == MG_END_COUNTER ? INT64_MAX : step->result,
         is_asked ? MG_NONE : mg_slicing_get_request(&stitcher->slicing, step->caller), &message);
     const MgRequestId request =
-        message.request != MG_NONE ? message.request : find_unsent_request(stitcher, step);
+        message.topic != MG_NONE ? message.topic : find_unsent_request(stitcher, step);
     if (request == MG_NONE) {
         mg_slicing_pause(&stitcher->slicing, step);
         return;
     }
     const bool is_there = mg_slicing_get_request(&stitcher->slicing, step->caller) == request;
+    const MgToken token = {message.sending.sender, message.sending.start, message.sending.end};
     const bool opens = mg_stitcher_join(stitcher, step, request,
-                                        message.is_begun && is_there ? MG_NO_TOKEN : message.token);
+                                        message.is_begun && is_there ? MG_NO_TOKEN : token);
     stitcher->stories.items[request].has_spoken |= end->role == MG_ROLE_SERVER;
     if (is_asked) {
         take_duty(stitcher, step);

@@ -121,7 +121,7 @@ static bool awaits_answer(const MgStitcher *stitcher, MgRequestId request)
     const bool is_one_way =
         root->sort != MG_END_SOCKET || (story->has_spoken && root->role == MG_ROLE_CLIENT &&
                                         !root->receives && root->peer == MG_NONE);
-    return (unread != NULL && unread->request <= request) ||
+    return (unread != NULL && unread->topic <= request) ||
            (!is_one_way && dialogue->request == request && !dialogue->is_closed);
 }
 

@@ -2,7 +2,8 @@
  * to woken threads. Private to the folder. */
 #pragma once
 
-#include "requests/mg-mailbox.h"
+#include "derive/channels/mg-mailbox.h"
+#include "requests/mg-slicing.h"
 
 /* What is going on at one endpoint. */
 typedef struct {

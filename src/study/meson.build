@@ -26,6 +26,7 @@ study_sources = files(
   'results/mg-look-settings.c',
   'results/mg-pattern-results.c',
   'results/mg-phase-results.c',
+  'results/mg-process-results.c',
   'results/mg-record-results.c',
   'results/mg-request-results.c',
   'results/mg-selection-results.c',

@@ -1,9 +1,8 @@
-/* The moments at which the rules pick something out, from all threads, in order of time. Private
- * to the folder. */
+/* The moments at which the rules pick something out, from all threads, in order of time. */
 #pragma once
 
+#include "derive/channels/mg-rules.h"
 #include "derive/mg-system-calls.h"
-#include "requests/mg-rules.h"
 
 #define MG_NO_DESCRIPTOR (-1)
 #define MG_MAX_DESCRIPTOR (1 << 20)

@@ -1,4 +1,4 @@
-#include "requests/mg-rules.h"
+#include "derive/channels/mg-rules.h"
 
 #include "base/mg-i18n.h"
 #include "base/mg-json-file.h"

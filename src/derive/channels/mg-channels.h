@@ -1,8 +1,8 @@
 /* Who talks to whom. Descriptors are followed through dup, fork, close and reuse to the endpoints
- * behind them, and endpoints are paired. Private to the folder. */
+ * behind them, and endpoints are paired. */
 #pragma once
 
-#include "requests/mg-ends.h"
+#include "derive/channels/mg-ends.h"
 
 /* Gives each step its target. */
 void mg_channels_init(MgChannels *channels, MgSteps *steps, const MgEvidence *evidence);

@@ -1,4 +1,4 @@
-#include "requests/mg-mailbox.h"
+#include "derive/channels/mg-mailbox.h"
 
 void mg_mailbox_init(MgMailbox *mailbox, size_t n_ends)
 {
@@ -13,7 +13,7 @@ void mg_mailbox_clear(MgMailbox *mailbox)
     g_free(mailbox->queues);
 }
 
-void mg_mailbox_post(MgMailbox *mailbox, MgEndId end, MgToken token, MgRequestId request,
+void mg_mailbox_post(MgMailbox *mailbox, MgEndId end, MgSending sending, uint32_t topic,
                      int64_t size)
 {
     if (mailbox->unused == MG_NONE) {
@@ -23,7 +23,7 @@ void mg_mailbox_post(MgMailbox *mailbox, MgEndId end, MgToken token, MgRequestId
     const uint32_t id = mailbox->unused;
     MgQueue *queue = &mailbox->queues[end];
     mailbox->unused = mailbox->messages.items[id].next;
-    mailbox->messages.items[id] = (MgMessage){token, request, size, false, MG_NONE};
+    mailbox->messages.items[id] = (MgMessage){sending, topic, size, false, MG_NONE};
     *(queue->first == MG_NONE ? &queue->first : &mailbox->messages.items[queue->last].next) = id;
     queue->last = id;
 }
@@ -36,15 +36,15 @@ static void drop_first(MgMailbox *mailbox, MgQueue *queue)
     mailbox->unused = id;
 }
 
-bool mg_mailbox_take(MgMailbox *mailbox, MgEndId end, int64_t size, MgRequestId preferred,
+bool mg_mailbox_take(MgMailbox *mailbox, MgEndId end, int64_t size, uint32_t preferred,
                      MgMessage *taken)
 {
     MgQueue *queue = &mailbox->queues[end];
     bool is_found = false;
     while (size > 0 && queue->first != MG_NONE) {
         MgMessage *message = &mailbox->messages.items[queue->first];
-        if (!is_found || message->request == taken->request || taken->request == MG_NONE ||
-            (message->request == preferred && preferred != MG_NONE))
+        if (!is_found || message->topic == taken->topic || taken->topic == MG_NONE ||
+            (message->topic == preferred && preferred != MG_NONE))
             *taken = *message;
         is_found = true;
         const int64_t part = MIN(size, message->n_left);
@@ -60,6 +60,6 @@ bool mg_mailbox_take(MgMailbox *mailbox, MgEndId end, int64_t size, MgRequestId 
 void mg_mailbox_drop(MgMailbox *mailbox, MgEndId end, MgTime time)
 {
     MgQueue *queue = &mailbox->queues[end];
-    while (queue->first != MG_NONE && mailbox->messages.items[queue->first].token.start < time)
+    while (queue->first != MG_NONE && mailbox->messages.items[queue->first].sending.start < time)
         drop_first(mailbox, queue);
 }

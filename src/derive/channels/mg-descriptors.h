@@ -1,7 +1,7 @@
-/* Each process's open descriptors, as endpoints. Private to the folder. */
+/* Each process's open descriptors, as endpoints. */
 #pragma once
 
-#include "requests/mg-ends.h"
+#include "derive/channels/mg-ends.h"
 
 /* What stands for every plain file. */
 #define MG_FILE_END ((MgEndId)0)

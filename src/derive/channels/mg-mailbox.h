@@ -1,12 +1,17 @@
-/* The messages that were sent to each endpoint and not yet received, counted in bytes. Private to
- * the folder. */
+/* The messages that were sent to each endpoint and not yet received, counted in bytes. */
 #pragma once
 
-#include "requests/mg-slicing.h"
+#include "derive/channels/mg-ends.h"
 
 typedef struct {
-    MgToken token;
-    MgRequestId request; /* or MG_NONE */
+    uint32_t sender; /* by the user's own numbering */
+    MgTime start;
+    MgTime end;
+} MgSending;
+
+typedef struct {
+    MgSending sending;
+    uint32_t topic; /* such as its request; or MG_NONE */
     int64_t n_left;
     bool is_begun;
     uint32_t next;
@@ -26,11 +31,11 @@ typedef struct {
 void mg_mailbox_init(MgMailbox *mailbox, size_t n_ends);
 void mg_mailbox_clear(MgMailbox *mailbox);
 
-void mg_mailbox_post(MgMailbox *mailbox, MgEndId end, MgToken token, MgRequestId request,
+void mg_mailbox_post(MgMailbox *mailbox, MgEndId end, MgSending sending, uint32_t topic,
                      int64_t size);
-/* Takes `size` bytes. Of the messages that they are from, `taken` is the last of the request
- * `preferred`, or else of the first one's request, as it was before. False if there is none. */
-bool mg_mailbox_take(MgMailbox *mailbox, MgEndId end, int64_t size, MgRequestId preferred,
+/* Takes `size` bytes. Of the messages that they are from, `taken` is the last of the topic
+ * `preferred`, or else of the first one's topic, as it was before. False if there is none. */
+bool mg_mailbox_take(MgMailbox *mailbox, MgEndId end, int64_t size, uint32_t preferred,
                      MgMessage *taken);
 /* Drops the messages that were sent before `time`. */
 void mg_mailbox_drop(MgMailbox *mailbox, MgEndId end, MgTime time);

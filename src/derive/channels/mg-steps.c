@@ -1,4 +1,4 @@
-#include "requests/mg-steps.h"
+#include "derive/channels/mg-steps.h"
 
 #include "base/mg-patterns.h"
 #include "trace/mg-item.h"

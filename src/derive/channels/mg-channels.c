@@ -2,9 +2,9 @@
  * accept takes the oldest connect that could be its own, by whom that woke and by where such
  * connects went before. Ends that are older than the trace are paired by their packets, or by a
  * send that wakes the thread which then receives. */
-#include "requests/mg-channels.h"
+#include "derive/channels/mg-channels.h"
 
-#include "requests/mg-descriptors.h"
+#include "derive/channels/mg-descriptors.h"
 
 /* A connect that no accept has taken by then went outside the trace. */
 #define BACKLOG_TIME (INT64_C(10) * 1000000000)
@@ -229,10 +229,7 @@ static void add_transfer(Tracker *tracker, MgStep *step)
 
 static void add_child(Tracker *tracker, MgStep *step)
 {
-    /* In a container, the result is not the id that the tracer knows. */
-    const int64_t forked = mg_evidence_find_effects(tracker->evidence, step).child;
-    step->target =
-        mg_evidence_find_thread(tracker->evidence, step, forked > 0 ? forked : step->result);
+    step->target = mg_evidence_find_child(tracker->evidence, step);
     if (step->target != MG_NONE)
         mg_descriptors_inherit(tracker->descriptors, step->caller, step->target);
 }

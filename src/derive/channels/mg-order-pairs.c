@@ -2,7 +2,7 @@
  * sending port feeds a receiving one if they have as many calls, bar a last read that finds the end
  * of the stream, and each receive ends after its send began. Of those that fit, the closest in time
  * are paired first. */
-#include "requests/mg-channels.h"
+#include "derive/channels/mg-channels.h"
 
 #include <stdlib.h>
 

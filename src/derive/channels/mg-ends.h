@@ -1,7 +1,7 @@
-/* The endpoints of sockets, pipes and counters, and which two are joined. Private to the folder. */
+/* The endpoints of sockets, pipes and counters, and which two are joined. */
 #pragma once
 
-#include "requests/mg-evidence.h"
+#include "derive/channels/mg-evidence.h"
 
 typedef uint32_t MgEndId;
 

@@ -1,4 +1,4 @@
-#include "requests/mg-descriptors.h"
+#include "derive/channels/mg-descriptors.h"
 
 #include "trace/mg-item.h"
 

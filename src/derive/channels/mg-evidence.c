@@ -1,4 +1,4 @@
-#include "requests/mg-evidence.h"
+#include "derive/channels/mg-evidence.h"
 
 #include "derive/mg-vocabulary.h"
 #include "trace/mg-item.h"
@@ -162,6 +162,13 @@ MgEffects mg_evidence_find_effects(const MgEvidence *evidence, const MgStep *ste
                                        get_number(evidence, fields, TARGET_PORT));
     }
     return effects;
+}
+
+MgCallerId mg_evidence_find_child(const MgEvidence *evidence, const MgStep *step)
+{
+    /* In a container, the result is not the id that the tracer knows. */
+    const int64_t forked = mg_evidence_find_effects(evidence, step).child;
+    return mg_evidence_find_thread(evidence, step, forked > 0 ? forked : step->result);
 }
 
 static int64_t read_port(MgSpan address)

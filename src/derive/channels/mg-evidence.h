@@ -1,8 +1,8 @@
 /* What a call, and the kernel's events inside it, tell of who is at the other end. LTTng has it in
- * fields, and strace in text. Private to the folder. */
+ * fields, and strace in text. */
 #pragma once
 
-#include "requests/mg-steps.h"
+#include "derive/channels/mg-steps.h"
 
 #define MG_MAX_WOKEN 8
 
@@ -55,6 +55,8 @@ bool mg_evidence_read_pair(const MgEvidence *evidence, const MgStep *step, int64
 uint64_t mg_evidence_read_futex(const MgEvidence *evidence, const MgStep *step);
 /* The thread on the step's host that has `tid` then, or next will; or MG_NONE. */
 MgCallerId mg_evidence_find_thread(const MgEvidence *evidence, const MgStep *step, int64_t tid);
+/* The thread that a fork or a clone made, or MG_NONE. */
+MgCallerId mg_evidence_find_child(const MgEvidence *evidence, const MgStep *step);
 
 /* From how /proc or strace names a descriptor: "pipe:[123]". */
 MgEndNames mg_label_parse(const char *text);
