@@ -16,7 +16,7 @@ MgWakeCause mg_wake_cause_of_soft_interrupt(int64_t vector)
     if (vector == TIMER || vector == HRTIMER)
         return (MgWakeCause){MG_WOKEN_BY_TIMER};
     if (vector == NET_TX || vector == NET_RX)
-        return (MgWakeCause){MG_WOKEN_BY_DEVICE, "network"};
+        return (MgWakeCause){MG_WOKEN_BY_DEVICE, MG_NETWORK_DEVICE};
     return vector == BLOCK ? (MgWakeCause){MG_WOKEN_BY_DEVICE, "disk"}
                            : (MgWakeCause){MG_WOKEN_BY_INTERRUPT};
 }
@@ -36,8 +36,8 @@ MgWakeCause mg_wake_cause_of_function(const char *function)
         {"call_timer_fn", {MG_WOKEN_BY_TIMER}},
         {"run_timer_softirq", {MG_WOKEN_BY_TIMER}},
         {"process_timeout", {MG_WOKEN_BY_TIMER}},
-        {"net_rx_action", {MG_WOKEN_BY_DEVICE, "network"}},
-        {"net_tx_action", {MG_WOKEN_BY_DEVICE, "network"}},
+        {"net_rx_action", {MG_WOKEN_BY_DEVICE, MG_NETWORK_DEVICE}},
+        {"net_tx_action", {MG_WOKEN_BY_DEVICE, MG_NETWORK_DEVICE}},
         {"blk_done_softirq", {MG_WOKEN_BY_DEVICE, "disk"}},
         {"blk_complete_reqs", {MG_WOKEN_BY_DEVICE, "disk"}},
         {"handle_irq_event", {MG_WOKEN_BY_DEVICE}},

@@ -7,6 +7,7 @@
 #define MG_WAKE_UP_KIND "Wake-up"
 #define MG_CAUSE_FIELD "cause"
 #define MG_DEVICE_FIELD "device"
+#define MG_NETWORK_DEVICE "network"
 
 typedef enum {
     MG_WOKEN_BY_UNKNOWN,

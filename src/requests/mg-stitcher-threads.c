@@ -93,12 +93,6 @@ static MgToken take_pending(MgStitcher *stitcher, uint64_t key, const MgStep *st
     return MG_NO_TOKEN;
 }
 
-static uint64_t key_futex(const MgStitcher *stitcher, const MgStep *step)
-{
-    const MgCaller *caller = &stitcher->requests->calls->callers.items[step->caller];
-    return mg_evidence_read_futex(stitcher->evidence, step) ^ (uint64_t)caller->process << 48;
-}
-
 /* The scheduler's events name the thread. Without them, the futex's address has to. */
 static void wake(MgStitcher *stitcher, const MgStep *step)
 {
@@ -110,7 +104,7 @@ static void wake(MgStitcher *stitcher, const MgStep *step)
     for (uint32_t i = 0; i < effects.n_woken; i++)
         stitcher->histories[effects.woken[i]].token = token;
     if (effects.n_woken == 0)
-        add_pending(stitcher, key_futex(stitcher, step), token, step->caller);
+        add_pending(stitcher, mg_evidence_read_futex(stitcher->evidence, step), token, step->caller);
 }
 
 /* A thread that owes another request an answer was only waiting for a lock. */
@@ -119,7 +113,7 @@ static void awake(MgStitcher *stitcher, const MgStep *step)
     MgWorker *worker = &stitcher->slicing.workers[step->caller];
     MgToken token = stitcher->histories[step->caller].token;
     if (token.slice == MG_NONE || token.end < step->start)
-        token = take_pending(stitcher, key_futex(stitcher, step), step, step->start,
+        token = take_pending(stitcher, mg_evidence_read_futex(stitcher->evidence, step), step, step->start,
                              MG_BETWEEN_SAME_PROCESS);
     stitcher->histories[step->caller].token = MG_NO_TOKEN;
     if (token.slice == MG_NONE || step->result < 0)

@@ -9,11 +9,13 @@ MgCallFacts *mg_call_facts_new(MgTrace *trace)
     *facts = (MgCallFacts){mg_system_calls_new(trace), mg_rules_new(NULL, NULL)};
     mg_steps_init(&facts->steps, facts->calls, facts->rules, 0);
     facts->evidence = mg_evidence_new(&facts->steps);
+    mg_channels_init(&facts->channels, &facts->steps, facts->evidence);
     return facts;
 }
 
 void mg_call_facts_free(MgCallFacts *facts)
 {
+    mg_channels_clear(&facts->channels);
     mg_evidence_free(facts->evidence);
     mg_steps_clear(&facts->steps);
     mg_rules_free(facts->rules);

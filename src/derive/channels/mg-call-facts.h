@@ -1,13 +1,14 @@
 /* A trace's system calls, with what the built-in rules make of them. */
 #pragma once
 
-#include "derive/channels/mg-evidence.h"
+#include "derive/channels/mg-channels.h"
 
 typedef struct {
     MgSystemCalls *calls;
     MgRules *rules;
     MgSteps steps;
     MgEvidence *evidence;
+    MgChannels channels;
 } MgCallFacts;
 
 MgCallFacts *mg_call_facts_new(MgTrace *trace);

@@ -153,6 +153,7 @@ MgEffects mg_evidence_find_effects(const MgEvidence *evidence, const MgStep *ste
             const MgCallerId woken = mg_evidence_find_thread(
                 evidence, step, tid != 0 ? tid : get_number(evidence, fields, PID));
             effects.woken[effects.n_woken] = woken;
+            effects.woken_at[effects.n_woken] = events->start[row] + caller->offset;
             effects.n_woken += woken != MG_NONE && (effects.n_woken == 0 ||
                                                     effects.woken[effects.n_woken - 1] != woken);
         }
@@ -286,6 +287,7 @@ bool mg_evidence_read_pair(const MgEvidence *evidence, const MgStep *step, int64
 
 uint64_t mg_evidence_read_futex(const MgEvidence *evidence, const MgStep *step)
 {
-    return is_strace(evidence) ? strtoull(get_text(evidence, step->fields, ARGUMENTS), NULL, 16)
+    const uint64_t address = is_strace(evidence) ? strtoull(get_text(evidence, step->fields, ARGUMENTS), NULL, 16)
                                : (uint64_t)get_number(evidence, step->fields, FUTEX);
+    return address ^ (uint64_t)evidence->calls->callers.items[step->caller].process << 48;
 }

@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     uint32_t n_woken;
     MgCallerId woken[MG_MAX_WOKEN];
+    MgTime woken_at[MG_MAX_WOKEN];
     int64_t child;   /* a thread id, or -1 */
     MgEndNames sent; /* by the first TCP packet */
 } MgEffects;
@@ -51,7 +52,7 @@ MgEndNames mg_evidence_read_connected(const MgEvidence *evidence, const MgStep *
 MgDestination mg_evidence_read_destination(const MgEvidence *evidence, const MgStep *step);
 /* The two descriptors of a pipe or a socket pair. */
 bool mg_evidence_read_pair(const MgEvidence *evidence, const MgStep *step, int64_t pair[2]);
-/* The address that a futex call works on, or 0. */
+/* What tells the futex that a call works on from all others: its address and its process. */
 uint64_t mg_evidence_read_futex(const MgEvidence *evidence, const MgStep *step);
 /* The thread on the step's host that has `tid` then, or next will; or MG_NONE. */
 MgCallerId mg_evidence_find_thread(const MgEvidence *evidence, const MgStep *step, int64_t tid);
