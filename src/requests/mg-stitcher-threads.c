@@ -104,7 +104,8 @@ static void wake(MgStitcher *stitcher, const MgStep *step)
     for (uint32_t i = 0; i < effects.n_woken; i++)
         stitcher->histories[effects.woken[i]].token = token;
     if (effects.n_woken == 0)
-        add_pending(stitcher, mg_evidence_read_futex(stitcher->evidence, step), token, step->caller);
+        add_pending(stitcher, mg_evidence_read_futex(stitcher->evidence, step), token,
+                    step->caller);
 }
 
 /* A thread that owes another request an answer was only waiting for a lock. */
@@ -113,8 +114,8 @@ static void awake(MgStitcher *stitcher, const MgStep *step)
     MgWorker *worker = &stitcher->slicing.workers[step->caller];
     MgToken token = stitcher->histories[step->caller].token;
     if (token.slice == MG_NONE || token.end < step->start)
-        token = take_pending(stitcher, mg_evidence_read_futex(stitcher->evidence, step), step, step->start,
-                             MG_BETWEEN_SAME_PROCESS);
+        token = take_pending(stitcher, mg_evidence_read_futex(stitcher->evidence, step), step,
+                             step->start, MG_BETWEEN_SAME_PROCESS);
     stitcher->histories[step->caller].token = MG_NO_TOKEN;
     if (token.slice == MG_NONE || step->result < 0)
         return;

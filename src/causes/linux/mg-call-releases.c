@@ -1,6 +1,7 @@
 #include "causes/linux/mg-call-releases.h"
 
-/* A program makes at most this many calls between its poll and the read that the poll called for. */
+/* A program makes at most this many calls between its poll and the read that the poll called for.
+ */
 #define CALLS_AFTER_POLL 16
 
 bool mg_call_was_interrupted(const MgCallFacts *facts, MgCallId call)
@@ -40,7 +41,8 @@ void mg_call_releases_add(MgCallReleases *releases, MgCallRelease release)
     }
 }
 
-MgTime mg_call_releases_find_waiting(const MgCallReleases *releases, MgCallerId caller, MgCallId call)
+MgTime mg_call_releases_find_waiting(const MgCallReleases *releases, MgCallerId caller,
+                                     MgCallId call)
 {
     const MgSystemCalls *calls = releases->facts->calls;
     const MgCallId first = calls->callers.items[caller].first_call;
@@ -69,7 +71,8 @@ static MgStopId add_call(MgWeaver *weaver, const MgCallFacts *facts, const MgCal
     const MgSystemCall *call = &calls->list.items[release->call];
     return mg_weaver_add_stop(
         weaver, calls->callers.items[release->caller].resource, call->start, call->end,
-        mg_strings_find(&calls->trace->kinds, mg_span(mg_call_facts_get_name(facts, release->call))));
+        mg_strings_find(&calls->trace->kinds,
+                        mg_span(mg_call_facts_get_name(facts, release->call))));
 }
 
 /* A moment goes before the stop that starts with it, which it would otherwise cut short. strace may

@@ -29,7 +29,8 @@ typedef struct {
 void mg_call_releases_add(MgCallReleases *releases, MgCallRelease release);
 /* The start of the thread's last poll or pause before `call`, if that came shortly before; else the
  * start of `call`. */
-MgTime mg_call_releases_find_waiting(const MgCallReleases *releases, MgCallerId caller, MgCallId call);
+MgTime mg_call_releases_find_waiting(const MgCallReleases *releases, MgCallerId caller,
+                                     MgCallId call);
 /* Whether a signal, or the thread's death, ended the call. */
 bool mg_call_was_interrupted(const MgCallFacts *facts, MgCallId call);
 /* The moment at which a process's parent can reap it. */

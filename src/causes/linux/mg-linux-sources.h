@@ -4,7 +4,8 @@
 #include "causes/linux/mg-call-releases.h"
 
 /* strace: forks, exits and signals, and all of the three below. */
-void mg_weave_processes(const MgCallFacts *facts, const MgProcesses *processes, MgWeaver *weaver);
+void mg_weave_processes(const MgCallFacts *facts, const MgProcesses *processes,
+                        const char *const *wait_kinds, MgWeaver *weaver);
 /* Pipes, sockets and counters. */
 void mg_release_by_channels(MgCallReleases *releases);
 void mg_release_by_futexes(MgCallReleases *releases);

@@ -52,8 +52,9 @@ static void list_leavings(ChannelWatch *watch)
         const MgCaller *first = &facts->calls->callers.items[process->first_thread];
         for (MgCallId call = first->first_call; call < first->end_call; call++) {
             if (g_str_has_prefix(mg_call_facts_get_name(facts, call), "execve"))
-                mg_vector_push(&watch->leavings,
-                               (Leaving){{process->first_thread, facts->calls->list.items[call].start}, true});
+                mg_vector_push(
+                    &watch->leavings,
+                    (Leaving){{process->first_thread, facts->calls->list.items[call].start}, true});
         }
     }
     if (watch->leavings.length > 1)
@@ -61,7 +62,8 @@ static void list_leavings(ChannelWatch *watch)
 }
 
 /* A stream ends when its last writer lets go, and the reader hears of it at once. So that is the
- * last close of the other end, exit, or execve of the reader's own child while the reader waited. */
+ * last close of the other end, exit, or execve of the reader's own child while the reader waited.
+ */
 static void end_stream(ChannelWatch *watch, const MgStep *step, MgMoment closed)
 {
     const MgProcesses *processes = watch->releases->processes;
@@ -77,8 +79,10 @@ static void end_stream(ChannelWatch *watch, const MgStep *step, MgMoment closed)
     MgMoment by = closed;
     for (size_t i = end; i-- > 0 && end - i <= MAX_LEAVERS_TRIED;) {
         const Leaving *leaving = &watch->leavings.items[i];
-        const MgProcess *leaver = &processes->list.items[processes->threads[leaving->moment.caller].process];
-        if (leaving->moment.time < since || (closed.caller != MG_NONE && leaving->moment.time < closed.time))
+        const MgProcess *leaver =
+            &processes->list.items[processes->threads[leaving->moment.caller].process];
+        if (leaving->moment.time < since ||
+            (closed.caller != MG_NONE && leaving->moment.time < closed.time))
             break;
         if (!leaving->is_exec || leaver->parent == processes->threads[step->caller].process) {
             by = leaving->moment;
@@ -132,8 +136,8 @@ static void take_step(ChannelWatch *watch, const MgStep *step)
         history->closed = now;
     } else if (step->action == MG_DOES_ACCEPT && peer != MG_NONE) {
         mg_call_releases_add(watch->releases,
-                             (MgCallRelease){step->caller, step->call, watch->histories[peer].opened,
-                                             MG_WAIT_LATE_SENDER});
+                             (MgCallRelease){step->caller, step->call,
+                                             watch->histories[peer].opened, MG_WAIT_LATE_SENDER});
     } else if (step->action == MG_DOES_SEND && step->result > 0 && peer != MG_NONE) {
         mg_mailbox_post(&watch->mailbox, peer, (MgSending){step->caller, step->start, step->end},
                         MG_NONE, step->result);

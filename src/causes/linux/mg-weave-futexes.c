@@ -1,5 +1,5 @@
-/* A wait on a futex is released by the last wake on its address. A wait for a thread to end has that
- * thread's id as its value, and the kernel wakes it. */
+/* A wait on a futex is released by the last wake on its address. A wait for a thread to end has
+ * that thread's id as its value, and the kernel wakes it. */
 #include "causes/linux/mg-linux-sources.h"
 
 #include <stdlib.h>
@@ -43,13 +43,14 @@ static MgMoment find_joined(const MgCallReleases *releases, const MgStep *wait)
     const MgCallFacts *facts = releases->facts;
     const MgThreadLife *threads = releases->processes->threads;
     const char *value = mg_strace_find_argument(mg_call_facts_get_arguments(facts, wait->call), 2);
-    const MgCallerId id = value != NULL ? mg_call_facts_find_thread(facts, wait->caller,
-                                                                    threads[wait->caller].start,
-                                                                    strtoll(value, NULL, 10))
-                                        : MG_NONE;
+    const MgCallerId id =
+        value != NULL ? mg_call_facts_find_thread(facts, wait->caller, threads[wait->caller].start,
+                                                  strtoll(value, NULL, 10))
+                      : MG_NONE;
     if (id == MG_NONE || threads[id].process != threads[wait->caller].process)
         return (MgMoment){MG_NONE};
-    const MgTime exit = facts->calls->list.items[facts->calls->callers.items[id].end_call - 1].start;
+    const MgTime exit =
+        facts->calls->list.items[facts->calls->callers.items[id].end_call - 1].start;
     return (MgMoment){exit <= wait->end ? id : MG_NONE, exit};
 }
 
@@ -70,12 +71,13 @@ void mg_release_by_futexes(MgCallReleases *releases)
         if (step->action != MG_DOES_REST || step->call == MG_NONE || step->result != 0 ||
             strcmp(mg_call_facts_get_name(facts, step->call), "futex") != 0)
             continue;
-        const MgMoment wake = find_wake(&wakes, mg_evidence_read_futex(facts->evidence, step), step);
-        mg_call_releases_add(
-            releases, wake.caller != MG_NONE
-                          ? (MgCallRelease){step->caller, step->call, wake, MG_WAIT_WAKE_UP}
-                          : (MgCallRelease){step->caller, step->call, find_joined(releases, step),
-                                            MG_WAIT_CHILD});
+        const MgMoment wake =
+            find_wake(&wakes, mg_evidence_read_futex(facts->evidence, step), step);
+        mg_call_releases_add(releases,
+                             wake.caller != MG_NONE
+                                 ? (MgCallRelease){step->caller, step->call, wake, MG_WAIT_WAKE_UP}
+                                 : (MgCallRelease){step->caller, step->call,
+                                                   find_joined(releases, step), MG_WAIT_CHILD});
     }
     g_free(wakes.items);
 }

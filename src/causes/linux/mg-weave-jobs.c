@@ -1,8 +1,8 @@
 /* A thread starts at its fork.
  *
- * A build tool, though, reaps its jobs in whatever order they end. Were its jobs to start in its own
- * sequence, each would seem to need all those that happened to end before it. So a job follows the
- * jobs whose end set it off, and those whose files it reads. */
+ * A build tool, though, reaps its jobs in whatever order they end. Were its jobs to start in its
+ * own sequence, each would seem to need all those that happened to end before it. So a job follows
+ * the jobs whose end set it off, and those whose files it reads. */
 #include "causes/linux/mg-linux-sources.h"
 
 /* A tool that takes over this share of the run to start a job is part of what the job waits for. */
@@ -14,8 +14,8 @@ typedef struct {
     const MgReaping *reapings;
     size_t n_reapings;
 
-    MgIntMap writers;  /* by the digest of a file's name: the job that wrote it last */
-    MgIntMap pairs;    /* of jobs that are tied already */
+    MgIntMap writers; /* by the digest of a file's name: the job that wrote it last */
+    MgIntMap pairs;   /* of jobs that are tied already */
 } JobFinder;
 
 static bool is_build_tool(const MgCallReleases *releases, MgProcessId id)
@@ -24,7 +24,8 @@ static bool is_build_tool(const MgCallReleases *releases, MgProcessId id)
                                         "cargo", "xargs", "parallel", "go",    NULL};
     const MgSystemCalls *calls = releases->facts->calls;
     const MgCallerId thread = releases->processes->list.items[id].first_thread;
-    return g_strv_contains(tools, mg_system_calls_get_name(calls, calls->callers.items[thread].program));
+    return g_strv_contains(tools,
+                           mg_system_calls_get_name(calls, calls->callers.items[thread].program));
 }
 
 static void follow(JobFinder *finder, MgProcessId job, MgProcessId earlier)
@@ -53,7 +54,8 @@ static size_t count_reapings_before(const JobFinder *finder, MgCallId call)
     return low;
 }
 
-/* The jobs that the tool reaped since it last had to wait. False if they do not explain the start. */
+/* The jobs that the tool reaped since it last had to wait. False if they do not explain the start.
+ */
 static bool follow_last_reaped(JobFinder *finder, const MgThreadLife *life)
 {
     const MgSystemCalls *calls = finder->releases->facts->calls;
@@ -64,7 +66,8 @@ static bool follow_last_reaped(JobFinder *finder, const MgThreadLife *life)
         return false;
     const MgTime last_end = list[finder->reapings[end - 1].child].end;
     if (last_end > list[life->process].start ||
-        (double)(list[life->process].start - last_end) > LONGEST_DISPATCH * (double)calls->trace->duration)
+        (double)(list[life->process].start - last_end) >
+            LONGEST_DISPATCH * (double)calls->trace->duration)
         return false;
     for (size_t i = end; i-- > 0 && end - i <= MAX_REAPED_TOGETHER;) {
         const MgReaping *reaping = &finder->reapings[i];
@@ -86,7 +89,8 @@ static void note_file(JobFinder *finder, const MgStep *step, MgProcessId job)
     if (path.length == 0 || mg_span_starts_with(path, "/dev/"))
         return;
     const char *slash = mg_span_find_last(path, "/");
-    const uint64_t name = mg_hash_bytes(slash != NULL ? mg_span_between(slash + 1, mg_span_end(path)) : path);
+    const uint64_t name =
+        mg_hash_bytes(slash != NULL ? mg_span_between(slash + 1, mg_span_end(path)) : path);
     const MgProcessId writer = mg_int_map_get(&finder->writers, name);
     if (writer != MG_NONE && mg_span_contains(rest, "O_RD") && !mg_span_contains(rest, "O_TRUNC"))
         follow(finder, job, writer);
@@ -103,7 +107,9 @@ void mg_release_births(MgCallReleases *releases, const MgReaping *reapings, size
     JobFinder finder = {releases, reapings, n_reapings};
     for (MgProcessId id = 0; id < processes->list.length; id++) {
         const MgProcessId parent = processes->list.items[id].parent;
-        jobs[id] = parent == MG_NONE ? MG_NONE : is_build_tool(releases, parent) ? id : jobs[parent];
+        jobs[id] = parent == MG_NONE                 ? MG_NONE
+                   : is_build_tool(releases, parent) ? id
+                                                     : jobs[parent];
     }
     for (MgCallerId id = 0; id < facts->calls->callers.length; id++) {
         const MgThreadLife *life = &processes->threads[id];

@@ -2,6 +2,8 @@
  * ended the process. */
 #include "causes/linux/mg-linux-sources.h"
 
+#include "base/mg-patterns.h"
+
 #include <stdlib.h>
 
 typedef MG_VECTOR(MgReaping) MgReapings;
@@ -41,7 +43,8 @@ static void reap(MgCallReleases *releases, MgCallerId id, MgCallId call, MgReapi
         return;
     }
     mg_call_releases_add(
-        releases, (MgCallRelease){id, call, mg_call_releases_get_death(releases, child), MG_WAIT_CHILD});
+        releases,
+        (MgCallRelease){id, call, mg_call_releases_get_death(releases, child), MG_WAIT_CHILD});
     mg_vector_push(reapings, (MgReaping){call, child});
 }
 
@@ -82,15 +85,19 @@ static void end_with_process(MgCallReleases *releases, MgCallerId id)
         interrupt(releases, id, (MgMoment){last, calls->list.items[exit].start});
 }
 
-void mg_weave_processes(const MgCallFacts *facts, const MgProcesses *processes, MgWeaver *weaver)
+void mg_weave_processes(const MgCallFacts *facts, const MgProcesses *processes,
+                        const char *const *wait_kinds, MgWeaver *weaver)
 {
     g_return_if_fail(facts != NULL && processes != NULL && weaver != NULL);
     MgCallReleases releases = {facts, processes};
     MgReapings reapings = {0};
+    g_autoptr(MgPatterns) declared = mg_patterns_new(wait_kinds);
     for (MgCallerId id = 0; id < facts->calls->callers.length; id++) {
         const MgCaller *caller = &facts->calls->callers.items[id];
         for (MgCallId call = caller->first_call; call < caller->end_call; call++) {
             const char *name = mg_call_facts_get_name(facts, call);
+            if (mg_patterns_match(declared, name))
+                mg_call_releases_add(&releases, (MgCallRelease){id, call, {MG_NONE}});
             if (g_str_has_prefix(name, "wait"))
                 reap(&releases, id, call, &reapings);
             else if (g_str_has_suffix(name, "kill"))

@@ -8,11 +8,10 @@
 
 static bool is_by_network(const MgTrace *trace, const MgStall *stall)
 {
-    const char *device =
-        stall->wake_up != MG_NONE && trace->links.fields != NULL
-            ? mg_fields_find_text(trace, trace->links.fields[stall->wake_up],
-                                  mg_trace_find_string(trace, MG_DEVICE_FIELD))
-            : NULL;
+    const char *device = stall->wake_up != MG_NONE && trace->links.fields != NULL
+                             ? mg_fields_find_text(trace, trace->links.fields[stall->wake_up],
+                                                   mg_trace_find_string(trace, MG_DEVICE_FIELD))
+                             : NULL;
     return g_strcmp0(device, MG_NETWORK_DEVICE) == 0;
 }
 
@@ -29,7 +28,8 @@ static void find_senders(const MgCallFacts *facts, MgCallerId *wakers)
         for (uint32_t n = 0; n < effects.n_woken; n++) {
             const MgCaller *woken = &calls->callers.items[effects.woken[n]];
             const size_t found = mg_caller_find_stall(calls, woken, effects.woken_at[n] - 1);
-            if (found < woken->end_stall && is_by_network(calls->trace, &calls->stalls.items[found]))
+            if (found < woken->end_stall &&
+                is_by_network(calls->trace, &calls->stalls.items[found]))
                 wakers[found] = step->caller;
         }
     }
@@ -55,7 +55,8 @@ static MgKindId name_stall(const MgCallFacts *facts, const MgCaller *caller, con
 {
     const MgSystemCalls *calls = facts->calls;
     const MgCallId call = mg_caller_find_call(calls, caller, stall->start);
-    const bool is_in_call = call < caller->end_call && calls->list.items[call].start <= stall->start;
+    const bool is_in_call =
+        call < caller->end_call && calls->list.items[call].start <= stall->start;
     const char *name = stall->sort == MG_STALL_RUNNABLE ? MG_KIND_RUNNABLE
                        : is_in_call                     ? mg_call_facts_get_name(facts, call)
                                                         : MG_KIND_BLOCKED;
@@ -72,7 +73,8 @@ static void add_stalls(const MgCallFacts *facts, const MgCaller *caller, const M
         if (stall->sort == MG_STALL_INTERRUPTED)
             continue;
         /* Nothing waits for a thread that sleeps until the recording ends. */
-        if (is_blocked && i + 1 == caller->end_stall && stall->end == facts->calls->trace->duration) {
+        if (is_blocked && i + 1 == caller->end_stall &&
+            stall->end == facts->calls->trace->duration) {
             mg_weaver_end_life(weaver, caller->resource, stall->start);
             continue;
         }
@@ -81,7 +83,8 @@ static void add_stalls(const MgCallFacts *facts, const MgCaller *caller, const M
         if (!is_blocked || wakings[i] == MG_NONE)
             mg_weaver_wait_outside(weaver, stop);
         if (wakings[i] != MG_NONE)
-            mg_weaver_depend(weaver, is_blocked ? stop : mg_weaver_get_birth(weaver, caller->resource),
+            mg_weaver_depend(weaver,
+                             is_blocked ? stop : mg_weaver_get_birth(weaver, caller->resource),
                              wakings[i], MG_WAIT_WAKE_UP);
     }
 }
@@ -98,8 +101,8 @@ void mg_weave_wake_ups(const MgCallFacts *facts, MgWeaver *weaver)
         if (wakers[i] == MG_NONE)
             continue;
         const MgTime time = calls->trace->links.start[calls->stalls.items[i].wake_up];
-        wakings[i] = mg_weaver_add_stop(weaver, calls->callers.items[wakers[i]].resource, time, time,
-                                        MG_NO_KIND);
+        wakings[i] = mg_weaver_add_stop(weaver, calls->callers.items[wakers[i]].resource, time,
+                                        time, MG_NO_KIND);
     }
     for (MgCallerId id = 0; id < calls->callers.length; id++) {
         if (calls->callers.items[id].tid >= 0)

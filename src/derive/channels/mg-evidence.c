@@ -287,7 +287,8 @@ bool mg_evidence_read_pair(const MgEvidence *evidence, const MgStep *step, int64
 
 uint64_t mg_evidence_read_futex(const MgEvidence *evidence, const MgStep *step)
 {
-    const uint64_t address = is_strace(evidence) ? strtoull(get_text(evidence, step->fields, ARGUMENTS), NULL, 16)
-                               : (uint64_t)get_number(evidence, step->fields, FUTEX);
+    const uint64_t address = is_strace(evidence)
+                                 ? strtoull(get_text(evidence, step->fields, ARGUMENTS), NULL, 16)
+                                 : (uint64_t)get_number(evidence, step->fields, FUTEX);
     return address ^ (uint64_t)evidence->calls->callers.items[step->caller].process << 48;
 }

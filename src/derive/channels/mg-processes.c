@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+#define BRIEF_CHARACTERS 60
+
 /* `at` follows a backslash in one of strace's strings. */
 static const char *append_escaped(GString *out, const char *at)
 {
@@ -267,4 +269,33 @@ const char *mg_processes_get_command(const MgProcesses *processes, MgResourceId 
 {
     const MgProcessId id = processes != NULL ? processes->by_resource[resource] : MG_NONE;
     return id != MG_NONE ? processes->list.items[id].command : NULL;
+}
+
+/* A file that is named in passing has a whole path or follows an option; the user's own has not. */
+static int rank_argument(const char *argument, const char *before)
+{
+    if (*argument == '-' || *argument == '\0')
+        return 0;
+    return 1 + 2 * (strchr(argument, '.') != NULL) + 2 * !g_str_has_prefix(argument, "/usr/") +
+           (*argument != '/' && strcmp(before, "-o") != 0 && !g_str_has_prefix(before, "-M"));
+}
+
+char *mg_command_dup_brief(const char *command)
+{
+    g_return_val_if_fail(command != NULL, NULL);
+    g_auto(GStrv) words = g_strsplit(command, " ", -1);
+    const char *slash = words[0] != NULL ? strrchr(words[0], '/') : NULL;
+    const char *whole = slash != NULL ? command + (slash + 1 - words[0]) : command;
+    if (strlen(whole) <= BRIEF_CHARACTERS || words[1] == NULL || g_strcmp0(words[1], "-c") == 0)
+        return mg_text_dup_shortened(whole, BRIEF_CHARACTERS);
+    size_t best = 1;
+    for (size_t i = 2; words[i] != NULL; i++) {
+        if (rank_argument(words[i], words[i - 1]) > rank_argument(words[best], words[best - 1]))
+            best = i;
+    }
+    const char *folder =
+        strlen(words[best]) > BRIEF_CHARACTERS / 2 ? strrchr(words[best], '/') : NULL;
+    g_autofree char *brief = g_strconcat(slash != NULL ? slash + 1 : words[0], " … ",
+                                         folder != NULL ? folder + 1 : words[best], NULL);
+    return mg_text_dup_shortened(brief, BRIEF_CHARACTERS);
 }
