@@ -46,6 +46,7 @@ typedef struct {
     MgStopId first_stop;
     MgStopId end_stop;
     bool has_peers; /* it is one of the ranks or threads that share a program's work */
+    bool lingers;   /* it is asleep when the recording ends, which did not wait for it */
 } MgActor;
 
 typedef struct {

@@ -57,9 +57,10 @@ MgTime mg_replay_run(const MgReplay *replay)
         if (id >= graph->first_meeting) {
             arrivals[id] = find_release(replay, stop, range.from);
         } else if (id + 1 < graph->first_meeting && stop[1].actor == stop->actor) {
-            const MgTime left =
-                find_release(replay, stop, arrivals[id]) + get_transfer(replay, stop);
             const MgTime work = mg_stop_get_work(stop + 1, range) - replay->savings[id + 1];
+            const MgTime left = find_release(replay, stop, arrivals[id]) +
+                                get_transfer(replay, stop) +
+                                (stop->pattern == MG_WAIT_OUTSIDE ? MIN(work, 0) : 0);
             arrivals[id + 1] = MIN(
                 CLAMP(left, arrivals[id], MG_TIME_MAX) + CLAMP(work, 0, MG_TIME_MAX), MG_TIME_MAX);
         }
@@ -68,7 +69,7 @@ MgTime mg_replay_run(const MgReplay *replay)
     MgTime last_end = range.from;
     MgTime predicted_end = range.from;
     for (const MgActor *actor = graph->actors; actor < graph->actors + graph->n_actors; actor++) {
-        if (graph->stops[actor->first_stop].start >= range.to)
+        if (graph->stops[actor->first_stop].start >= range.to || actor->lingers)
             continue;
         last_end = MAX(last_end, mg_interval_clamp(range, graph->stops[actor->end_stop - 1].end));
         predicted_end = MAX(predicted_end, arrivals[actor->end_stop - 1]);

@@ -7,7 +7,8 @@
 typedef struct {
     const MgGraph *graph;
     MgInterval range;
-    MgTime *savings; /* by stop: how much shorter the work before it is. Starts as 0 */
+    MgTime *savings; /* by stop: how much shorter the work before it is, and then a wait for the
+                        outside before that. Starts as 0 */
     const double *transfer_factors; /* by kind of call, or NULL */
     bool is_network_ideal;          /* transfers take no time */
     MgTime *arrivals;               /* by stop: when it began in the last run */

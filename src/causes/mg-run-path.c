@@ -1,6 +1,9 @@
 #include "causes/mg-run-path.h"
 
+#include "causes/mg-time-totals.h"
 #include "causes/mg-work-walk.h"
+
+#define SHORT_LEGS_IN_PATH 100
 
 /* The path's time on one actor. */
 typedef struct {
@@ -89,6 +92,35 @@ static void add_visit(MgRunPath *path, const MgPathVisit *visit, MgWorkWalk *wal
         if (stop->end >= visit->span.to)
             break;
     }
+}
+
+/* A process makes thousands of short calls. Each run of short legs becomes one, named after the
+ * kind that takes longest in it. */
+static void join_short_legs(MgRunPath *path, MgTime shortest)
+{
+    const MgPathLeg *legs = path->legs.items;
+    const size_t count = path->legs.length;
+    path->legs.length = 0;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        g_auto(MgTimeTotals) kinds = {0};
+        while (end < count && legs[end].actor == legs[first].actor &&
+               legs[end].end - legs[end].start < shortest) {
+            mg_time_totals_add(&kinds, (MgTimeTotal){.kind = legs[end].kind,
+                                                     .time = legs[end].end - legs[end].start});
+            end++;
+        }
+        mg_time_totals_sort(&kinds);
+        const MgKindId kind = end > first ? kinds.list.items[0].kind : legs[end++].kind;
+        add_leg(path, (MgPathLeg){legs[first].start, legs[end - 1].end, legs[first].actor, kind});
+    }
+}
+
+void mg_run_path_simplify(MgRunPath *path)
+{
+    g_return_if_fail(path != NULL);
+    if (path->graph->processes != NULL && path->legs.length > 0)
+        join_short_legs(path, (mg_vector_last(&path->legs).end - path->legs.items[0].start) /
+                                  SHORT_LEGS_IN_PATH);
 }
 
 MgRunPath *mg_run_path_new(const MgGraph *graph, MgInterval range)

@@ -17,6 +17,8 @@ typedef struct {
 
 /* Walks back from the last end in `range`, and at each wait goes over to its releaser. */
 MgRunPath *mg_run_path_new(const MgGraph *graph, MgInterval range);
+/* For showing: where the actors are processes, joins the legs that take under 1 % of the path. */
+void mg_run_path_simplify(MgRunPath *path);
 void mg_run_path_free(MgRunPath *path);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgRunPath, mg_run_path_free)

@@ -5,10 +5,12 @@
 #include "causes/mg-run-path.h"
 #include "causes/mg-time-totals.h"
 #include "causes/mg-work-walk.h"
+#include "derive/mg-call-classes.h"
 
 /* As a share of the range. */
 #define LEAST_GAIN 0.05
 #define MAX_SUSPECTS 12
+#define LEAST_PAUSES 10
 
 /* Its kind is that of its longest time on the path, and its span that of its legs. */
 static MgSuspect describe_actor(const MgRunPath *path, MgActorId actor)
@@ -31,6 +33,37 @@ static MgSuspect describe_actor(const MgRunPath *path, MgActorId actor)
     return suspect;
 }
 
+/* A client that pauses between its requests, or a server that has none, does as it should. */
+static bool is_pacing(const MgGraph *graph, const MgActor *actor, MgKindId kind)
+{
+    const MgTrace *trace = graph->trace;
+    const char *name = mg_trace_get_work_name(trace, kind);
+    if (actor->lane == MG_NONE ||
+        (mg_call_classify(name) != MG_CLASS_SYNCHRONISATION && !g_str_has_prefix(name, "accept")))
+        return false;
+    const MgRecords *states = &trace->records[MG_RECORD_STATE];
+    g_autofree size_t *counts = g_new0(size_t, mg_strings_count(&trace->kinds));
+    bool uses_network = false;
+    for (MgRow row = states->lanes[actor->lane].first_row; row < states->lanes[actor->lane].end_row;
+         row++) {
+        if (counts[states->kind[row]]++ == 0)
+            uses_network |= mg_call_classify(mg_strings_get(&trace->kinds, states->kind[row])) ==
+                            MG_CLASS_NETWORK;
+    }
+    return uses_network && counts[kind] >= LEAST_PAUSES;
+}
+
+/* Takes away its work, and its waits for a timer, a device or a CPU. */
+static void spare_actor(MgReplay *replay, const MgActor *actor)
+{
+    for (MgStopId id = actor->first_stop + 1; id < actor->end_stop; id++) {
+        const MgStop *stop = &replay->graph->stops[id];
+        replay->savings[id] = mg_stop_get_work(stop, replay->range);
+        if (stop[-1].pattern == MG_WAIT_OUTSIDE)
+            replay->savings[id] += mg_stop_get_waiting(replay->graph, stop - 1, replay->range);
+    }
+}
+
 void mg_suspect_path(MgInquiry *inquiry)
 {
     const MgGraph *graph = inquiry->causes->graph;
@@ -48,14 +81,15 @@ void mg_suspect_path(MgInquiry *inquiry)
         const MgActor *actor = &graph->actors[totals.list.items[i].actor];
         if (!mg_scope_has(inquiry->scope, actor->resource))
             continue;
-        for (MgStopId stop = actor->first_stop + 1; stop < actor->end_stop; stop++)
-            inquiry->replay.savings[stop] = mg_stop_get_work(&graph->stops[stop], range);
-        const MgTime gain = mg_inquiry_try(inquiry);
-        if (gain >= least) {
-            MgSuspect suspect = describe_actor(path, totals.list.items[i].actor);
-            suspect.gain = gain;
-            mg_inquiry_convict(inquiry, suspect);
+        MgSuspect suspect = describe_actor(path, totals.list.items[i].actor);
+        if (!is_pacing(graph, actor, suspect.kind)) {
+            spare_actor(&inquiry->replay, actor);
+            suspect.gain = mg_inquiry_try(inquiry);
         }
+        if (suspect.gain >= least)
+            mg_inquiry_convict(inquiry, suspect);
+        else
+            g_free(suspect.actors.items);
         mg_inquiry_forget_savings(inquiry);
     }
 }

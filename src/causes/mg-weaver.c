@@ -145,7 +145,8 @@ static void list_actors(const MgWeaver *weaver, MgGraph *graph)
         if (!candidate->is_actor)
             continue;
         mg_vector_push(&actors, (MgActor){resource, weaver->main_lanes[resource], next,
-                                          next + candidate->n_stops + 2, candidate->has_peers});
+                                          next + candidate->n_stops + 2, candidate->has_peers,
+                                          candidate->last_moment > 0});
         next += candidate->n_stops + 2;
     }
     graph->n_actors = actors.length;

@@ -22,7 +22,7 @@ MgStopId mg_weaver_add_stop(MgWeaver *weaver, MgResourceId resource, MgTime star
                             MgKindId kind);
 /* The stop at which the resource's life begins. Let it depend on whoever started it. */
 MgStopId mg_weaver_get_birth(MgWeaver *weaver, MgResourceId resource);
-/* Leaves the rest of its lane out of its life. */
+/* From `time` it sleeps until the recording ends, which is no part of its life. */
 void mg_weaver_end_life(MgWeaver *weaver, MgResourceId resource, MgTime time);
 /* Let it depend on its members' entries, and their exits on it. */
 MgStopId mg_weaver_add_meeting(MgWeaver *weaver);

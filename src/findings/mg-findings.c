@@ -122,6 +122,27 @@ static void lead_with(MgFindings *findings, MgCandidates *leading)
     findings->list = *leading;
 }
 
+static bool has_short_lives(const MgProcesses *processes)
+{
+    size_t n_short = 0;
+    for (size_t i = 0; i < processes->list.length; i++) {
+        const MgProcess *process = &processes->list.items[i];
+        n_short += process->end - process->start < processes->trace->duration / 10 * 9;
+    }
+    return 2 * n_short >= processes->list.length;
+}
+
+/* In a build or a script, processes come and go and each is unlike the others. So the model's
+ * findings add nothing to a cause. A service, which accepts connections, is neither. */
+static bool is_build(const MgProcesses *processes)
+{
+    if (processes == NULL)
+        return false;
+    const MgStrings *kinds = &processes->trace->kinds;
+    return processes->list.length > 1 && mg_strings_find(kinds, mg_span("accept")) == MG_NONE &&
+           mg_strings_find(kinds, mg_span("accept4")) == MG_NONE && has_short_lives(processes);
+}
+
 MgFindings *mg_findings_new(MgModel *model, const MgCauses *causes, MgProgress *progress,
                             GError **error)
 {
@@ -137,17 +158,18 @@ MgFindings *mg_findings_new(MgModel *model, const MgCauses *causes, MgProgress *
     const bool has_peers = findings->causes != NULL && causes->has_peers;
     if (findings->causes != NULL)
         mg_find_causes(model, causes, &leading);
+    const bool is_told = leading.length > 0 && is_build(causes->graph->processes);
     size_t n_kept = 0;
     for (size_t i = 0; i < findings->list.length; i++) {
         MgFinding *finding = &findings->list.items[i];
-        if (mg_finding_settle_figures(finding, model) &&
+        if (!is_told && mg_finding_settle_figures(finding, model) &&
             (!has_peers || mg_finding_adds_to_causes(finding, model, causes, &leading)))
             findings->list.items[n_kept++] = *finding;
         else
             mg_finding_clear(finding);
     }
     findings->list.length = n_kept;
-    if (findings->causes != NULL && !has_peers)
+    if (findings->causes != NULL && !has_peers && !is_told)
         mg_find_long_instances(model, &leading, &findings->list);
     if (findings->list.length > 1)
         qsort(findings->list.items, findings->list.length, sizeof(MgFinding), compare_findings);

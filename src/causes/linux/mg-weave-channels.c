@@ -71,7 +71,7 @@ static void end_stream(ChannelWatch *watch, const MgStep *step, MgMoment closed)
     size_t end = 0;
     for (size_t high = watch->leavings.length; end < high;) {
         const size_t middle = end + (high - end) / 2;
-        if (watch->leavings.items[middle].moment.time <= step->end)
+        if (watch->leavings.items[middle].moment.time <= step->time)
             end = middle + 1;
         else
             high = middle;

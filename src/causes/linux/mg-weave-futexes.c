@@ -21,10 +21,18 @@ static int compare_wakes(const void *first, const void *second)
     return (a->moment.time > b->moment.time) - (a->moment.time < b->moment.time);
 }
 
-/* The caller is MG_NONE if no wake falls within the wait. */
-static MgMoment find_wake(const FutexWakes *wakes, uint64_t futex, const MgStep *wait)
+static MgTime get_latest_end(const MgSystemCalls *calls, const MgStep *wait)
 {
-    const FutexWake bound = {futex, {MG_NONE, wait->end}};
+    const bool is_last = wait->call + 1 == calls->callers.items[wait->caller].end_call;
+    return MIN(wait->end + MG_STRACE_SLACK,
+               is_last ? MG_TIME_MAX : calls->list.items[wait->call + 1].start);
+}
+
+/* The caller is MG_NONE if no wake falls within the wait. */
+static MgMoment find_wake(const FutexWakes *wakes, const MgCallFacts *facts, const MgStep *wait)
+{
+    const uint64_t futex = mg_evidence_read_futex(facts->evidence, wait);
+    const FutexWake bound = {futex, {MG_NONE, get_latest_end(facts->calls, wait)}};
     size_t low = 0;
     for (size_t high = wakes->length; low < high;) {
         const size_t middle = low + (high - low) / 2;
@@ -51,7 +59,7 @@ static MgMoment find_joined(const MgCallReleases *releases, const MgStep *wait)
         return (MgMoment){MG_NONE};
     const MgTime exit =
         facts->calls->list.items[facts->calls->callers.items[id].end_call - 1].start;
-    return (MgMoment){exit <= wait->end ? id : MG_NONE, exit};
+    return (MgMoment){exit <= get_latest_end(facts->calls, wait) ? id : MG_NONE, exit};
 }
 
 void mg_release_by_futexes(MgCallReleases *releases)
@@ -71,8 +79,7 @@ void mg_release_by_futexes(MgCallReleases *releases)
         if (step->action != MG_DOES_REST || step->call == MG_NONE || step->result != 0 ||
             strcmp(mg_call_facts_get_name(facts, step->call), "futex") != 0)
             continue;
-        const MgMoment wake =
-            find_wake(&wakes, mg_evidence_read_futex(facts->evidence, step), step);
+        const MgMoment wake = find_wake(&wakes, facts, step);
         mg_call_releases_add(releases,
                              wake.caller != MG_NONE
                                  ? (MgCallRelease){step->caller, step->call, wake, MG_WAIT_WAKE_UP}

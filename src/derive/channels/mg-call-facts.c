@@ -7,7 +7,8 @@ MgCallFacts *mg_call_facts_new(MgTrace *trace)
     g_return_val_if_fail(trace != NULL, NULL);
     MgCallFacts *facts = g_new(MgCallFacts, 1);
     *facts = (MgCallFacts){mg_system_calls_new(trace), mg_rules_new(NULL, NULL)};
-    mg_steps_init(&facts->steps, facts->calls, facts->rules, 0);
+    mg_steps_init(&facts->steps, facts->calls, facts->rules,
+                  facts->calls->source == MG_CALLS_FROM_STRACE ? MG_STRACE_SLACK : 0);
     facts->evidence = mg_evidence_new(&facts->steps);
     mg_channels_init(&facts->channels, &facts->steps, facts->evidence);
     return facts;

@@ -3,6 +3,10 @@
 
 #include "derive/channels/mg-channels.h"
 
+/* strace starts to time a call only after it has printed the call's start. So a call may have ended
+ * this many nanoseconds later than it seems to, though not after its thread's next began. */
+#define MG_STRACE_SLACK 10000000
+
 typedef struct {
     MgSystemCalls *calls;
     MgRules *rules;

@@ -70,7 +70,9 @@ const MgResultType mg_waits_result = {
 
 static void *compute_run_path(const MgInputs *inputs, GError **error)
 {
-    return mg_run_path_new(mg_get_graph(inputs), mg_get_zoomed_time(inputs));
+    MgRunPath *path = mg_run_path_new(mg_get_graph(inputs), mg_get_zoomed_time(inputs));
+    mg_run_path_simplify(path);
+    return path;
 }
 
 const MgResultType mg_run_path_result = {
