@@ -22,6 +22,7 @@ typedef struct {
 
 typedef struct {
     MgBlame blame;
+    const MgGraph *graph;
     MgActorList actors;  /* at fault, in order */
     const char *command; /* of the process at fault, or NULL */
     MgInterval span;

@@ -46,9 +46,10 @@ static bool is_pacing(const MgGraph *graph, const MgActor *actor, MgKindId kind)
     bool uses_network = false;
     for (MgRow row = states->lanes[actor->lane].first_row; row < states->lanes[actor->lane].end_row;
          row++) {
-        if (counts[states->kind[row]]++ == 0)
-            uses_network |= mg_call_classify(mg_strings_get(&trace->kinds, states->kind[row])) ==
-                            MG_CLASS_NETWORK;
+        if (counts[states->kind[row]]++ > 0)
+            continue;
+        const char *call = mg_strings_get(&trace->kinds, states->kind[row]);
+        uses_network |= strcmp(call, "connect") == 0 || g_str_has_prefix(call, "accept");
     }
     return uses_network && counts[kind] >= LEAST_PAUSES;
 }
