@@ -4,6 +4,7 @@ derive_sources = files(
   'mg-calls.c',
   'mg-clock-bounds.c',
   'mg-clock-repair.c',
+  'mg-commands.c',
   'mg-estimates.c',
   'mg-kernel-states.c',
   'mg-kernel.c',

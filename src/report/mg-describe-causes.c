@@ -2,6 +2,7 @@
 
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
+#include "derive/mg-commands.h"
 #include "report/mg-describe.h"
 
 #include <math.h>

@@ -3,6 +3,7 @@
 /* A program makes at most this many calls between its poll and the read that the poll called for.
  */
 #define CALLS_AFTER_POLL 16
+#define SILENCE_PER_DELAY 10
 
 bool mg_call_was_interrupted(const MgCallFacts *facts, MgCallId call)
 {
@@ -65,14 +66,29 @@ static MgStopId add_moment(MgWeaver *weaver, const MgSystemCalls *calls, MgMomen
                               moment.time, MG_NO_KIND);
 }
 
+/* With `-e trace=process`, a parent's poll or read does not show. It was in one if it makes no call
+ * until its child has ended, and then reaps it at once. */
+static MgTime find_start(const MgCallFacts *facts, const MgCallRelease *release)
+{
+    const MgSystemCall *call = &facts->calls->list.items[release->call];
+    if (facts->steps.has_descriptors || release->by.caller == MG_NONE ||
+        release->by.time > call->start ||
+        !g_str_has_prefix(mg_call_facts_get_name(facts, release->call), "wait") ||
+        release->call == facts->calls->callers.items[release->caller].first_call)
+        return call->start;
+    const MgTime silence = call->start - call[-1].end;
+    return call->start - release->by.time < silence / SILENCE_PER_DELAY ? call[-1].end
+                                                                        : call->start;
+}
+
 static MgStopId add_call(MgWeaver *weaver, const MgCallFacts *facts, const MgCallRelease *release)
 {
     const MgSystemCalls *calls = facts->calls;
     const MgSystemCall *call = &calls->list.items[release->call];
-    return mg_weaver_add_stop(
-        weaver, calls->callers.items[release->caller].resource, call->start, call->end,
-        mg_strings_find(&calls->trace->kinds,
-                        mg_span(mg_call_facts_get_name(facts, release->call))));
+    return mg_weaver_add_stop(weaver, calls->callers.items[release->caller].resource,
+                              find_start(facts, release), call->end,
+                              mg_strings_find(&calls->trace->kinds, mg_span(mg_call_facts_get_name(
+                                                                        facts, release->call))));
 }
 
 /* A moment goes before the stop that starts with it, which it would otherwise cut short. strace may

@@ -8,6 +8,8 @@
 
 /* Under strace, a write that takes longer than this many nanoseconds found its pipe full. */
 #define LONGEST_FREE_WRITE 1000000
+/* A read is taken at its end, by when its writer may have been held up again. */
+#define N_SLOW_WRITES 4
 #define MAX_LEAVERS_TRIED 16
 
 /* An exit or an execve, which closes descriptors with no call that shows it. */
@@ -17,10 +19,9 @@ typedef struct {
 } Leaving;
 
 typedef struct {
-    MgMoment opened; /* by a connect */
-    MgMoment closed; /* last */
-    const MgStep *last_write;
-    const MgStep *write_before;
+    MgMoment opened;                          /* by a connect */
+    MgMoment closed;                          /* last */
+    const MgStep *slow_writes[N_SLOW_WRITES]; /* the last, latest first; or NULL */
 } EndHistory;
 
 typedef struct {
@@ -64,14 +65,16 @@ static void list_leavings(ChannelWatch *watch)
 /* A stream ends when its last writer lets go, and the reader hears of it at once. So that is the
  * last close of the other end, exit, or execve of the reader's own child while the reader waited.
  */
-static void end_stream(ChannelWatch *watch, const MgStep *step, MgMoment closed)
+static void end_stream(ChannelWatch *watch, const MgStep *step, MgMoment closed,
+                       MgWaitPattern pattern)
 {
     const MgProcesses *processes = watch->releases->processes;
     const MgTime since = mg_call_releases_find_waiting(watch->releases, step->caller, step->call);
+    const MgTime until = mg_call_facts_get_latest_end(watch->releases->facts, step);
     size_t end = 0;
     for (size_t high = watch->leavings.length; end < high;) {
         const size_t middle = end + (high - end) / 2;
-        if (watch->leavings.items[middle].moment.time <= step->time)
+        if (watch->leavings.items[middle].moment.time <= until)
             end = middle + 1;
         else
             high = middle;
@@ -84,6 +87,8 @@ static void end_stream(ChannelWatch *watch, const MgStep *step, MgMoment closed)
         if (leaving->moment.time < since ||
             (closed.caller != MG_NONE && leaving->moment.time < closed.time))
             break;
+        if (leaving->moment.caller == step->caller)
+            continue;
         if (!leaving->is_exec || leaver->parent == processes->threads[step->caller].process) {
             by = leaving->moment;
             break;
@@ -91,13 +96,13 @@ static void end_stream(ChannelWatch *watch, const MgStep *step, MgMoment closed)
     }
     if (by.caller != MG_NONE)
         mg_call_releases_add(watch->releases,
-                             (MgCallRelease){step->caller, step->call, by, MG_WAIT_LATE_SENDER});
+                             (MgCallRelease){step->caller, step->call, by, pattern});
 }
 
 static void make_room(ChannelWatch *watch, const MgStep *read, const MgStep *write)
 {
-    if (write != NULL && write->end - write->start > LONGEST_FREE_WRITE &&
-        read->start - write->start > LONGEST_FREE_WRITE && read->start < write->end)
+    if (write != NULL && read->start - write->start > LONGEST_FREE_WRITE &&
+        read->start < mg_call_facts_get_latest_end(watch->releases->facts, write))
         mg_call_releases_add(watch->releases, (MgCallRelease){write->caller,
                                                               write->call,
                                                               {read->caller, read->start},
@@ -109,7 +114,7 @@ static void receive(ChannelWatch *watch, const MgStep *step)
     const MgEnd *end = &watch->ends[step->target];
     const EndHistory *peer = end->peer != MG_NONE ? &watch->histories[end->peer] : NULL;
     if (step->result == 0 && peer != NULL) {
-        end_stream(watch, step, peer->closed);
+        end_stream(watch, step, peer->closed, MG_WAIT_LATE_SENDER);
         return;
     }
     MgMessage message = {{MG_NONE}};
@@ -119,10 +124,23 @@ static void receive(ChannelWatch *watch, const MgStep *step)
     if (sent.caller != MG_NONE)
         mg_call_releases_add(watch->releases,
                              (MgCallRelease){step->caller, step->call, sent, MG_WAIT_LATE_SENDER});
-    if (peer != NULL) {
-        make_room(watch, step, peer->last_write);
-        make_room(watch, step, peer->write_before);
-    }
+    for (size_t i = 0; i < N_SLOW_WRITES && peer != NULL; i++)
+        make_room(watch, step, peer->slow_writes[i]);
+}
+
+static void write_to(ChannelWatch *watch, const MgStep *step, MgEndId peer)
+{
+    const MgStep **slow = watch->histories[step->target].slow_writes;
+    if (step->result > 0)
+        mg_mailbox_post(&watch->mailbox, peer, (MgSending){step->caller, step->start, step->end},
+                        MG_NONE, step->result);
+    if (step->end - step->start <= LONGEST_FREE_WRITE)
+        return;
+    if (strstr(mg_call_facts_get_result(watch->releases->facts, step->call), "EPIPE") != NULL)
+        end_stream(watch, step, (MgMoment){MG_NONE}, MG_WAIT_LATE_RECEIVER);
+    for (size_t i = N_SLOW_WRITES - 1; i > 0; i--)
+        slow[i] = slow[i - 1];
+    slow[0] = step;
 }
 
 static void take_step(ChannelWatch *watch, const MgStep *step)
@@ -138,11 +156,8 @@ static void take_step(ChannelWatch *watch, const MgStep *step)
         mg_call_releases_add(watch->releases,
                              (MgCallRelease){step->caller, step->call,
                                              watch->histories[peer].opened, MG_WAIT_LATE_SENDER});
-    } else if (step->action == MG_DOES_SEND && step->result > 0 && peer != MG_NONE) {
-        mg_mailbox_post(&watch->mailbox, peer, (MgSending){step->caller, step->start, step->end},
-                        MG_NONE, step->result);
-        history->write_before = history->last_write;
-        history->last_write = step;
+    } else if (step->action == MG_DOES_SEND && peer != MG_NONE) {
+        write_to(watch, step, peer);
     } else if (step->action == MG_DOES_RECEIVE && step->result >= 0) {
         receive(watch, step);
     }

@@ -21,18 +21,11 @@ static int compare_wakes(const void *first, const void *second)
     return (a->moment.time > b->moment.time) - (a->moment.time < b->moment.time);
 }
 
-static MgTime get_latest_end(const MgSystemCalls *calls, const MgStep *wait)
-{
-    const bool is_last = wait->call + 1 == calls->callers.items[wait->caller].end_call;
-    return MIN(wait->end + MG_STRACE_SLACK,
-               is_last ? MG_TIME_MAX : calls->list.items[wait->call + 1].start);
-}
-
 /* The caller is MG_NONE if no wake falls within the wait. */
 static MgMoment find_wake(const FutexWakes *wakes, const MgCallFacts *facts, const MgStep *wait)
 {
     const uint64_t futex = mg_evidence_read_futex(facts->evidence, wait);
-    const FutexWake bound = {futex, {MG_NONE, get_latest_end(facts->calls, wait)}};
+    const FutexWake bound = {futex, {MG_NONE, mg_call_facts_get_latest_end(facts, wait)}};
     size_t low = 0;
     for (size_t high = wakes->length; low < high;) {
         const size_t middle = low + (high - low) / 2;
@@ -59,7 +52,7 @@ static MgMoment find_joined(const MgCallReleases *releases, const MgStep *wait)
         return (MgMoment){MG_NONE};
     const MgTime exit =
         facts->calls->list.items[facts->calls->callers.items[id].end_call - 1].start;
-    return (MgMoment){exit <= get_latest_end(facts->calls, wait) ? id : MG_NONE, exit};
+    return (MgMoment){exit <= mg_call_facts_get_latest_end(facts, wait) ? id : MG_NONE, exit};
 }
 
 void mg_release_by_futexes(MgCallReleases *releases)

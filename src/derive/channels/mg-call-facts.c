@@ -2,13 +2,17 @@
 
 #include "trace/mg-item.h"
 
+/* strace starts to time a call only after it has printed the call's start. So a call may have ended
+ * this many nanoseconds later than it seems to, though not after its thread's next began. */
+#define STRACE_SLACK 10000000
+
 MgCallFacts *mg_call_facts_new(MgTrace *trace)
 {
     g_return_val_if_fail(trace != NULL, NULL);
     MgCallFacts *facts = g_new(MgCallFacts, 1);
     *facts = (MgCallFacts){mg_system_calls_new(trace), mg_rules_new(NULL, NULL)};
     mg_steps_init(&facts->steps, facts->calls, facts->rules,
-                  facts->calls->source == MG_CALLS_FROM_STRACE ? MG_STRACE_SLACK : 0);
+                  facts->calls->source == MG_CALLS_FROM_STRACE ? STRACE_SLACK : 0);
     facts->evidence = mg_evidence_new(&facts->steps);
     mg_channels_init(&facts->channels, &facts->steps, facts->evidence);
     return facts;
@@ -60,4 +64,12 @@ MgCallerId mg_call_facts_find_thread(const MgCallFacts *facts, MgCallerId near, 
                                      int64_t tid)
 {
     return mg_evidence_find_thread(facts->evidence, &(MgStep){.start = time, .caller = near}, tid);
+}
+
+MgTime mg_call_facts_get_latest_end(const MgCallFacts *facts, const MgStep *step)
+{
+    const MgSystemCalls *calls = facts->calls;
+    const bool is_last = step->call + 1 == calls->callers.items[step->caller].end_call;
+    return MIN(step->end + STRACE_SLACK,
+               is_last ? MG_TIME_MAX : calls->list.items[step->call + 1].start);
 }

@@ -3,10 +3,6 @@
 
 #include "derive/channels/mg-channels.h"
 
-/* strace starts to time a call only after it has printed the call's start. So a call may have ended
- * this many nanoseconds later than it seems to, though not after its thread's next began. */
-#define MG_STRACE_SLACK 10000000
-
 typedef struct {
     MgSystemCalls *calls;
     MgRules *rules;
@@ -24,6 +20,8 @@ const char *mg_call_facts_get_arguments(const MgCallFacts *facts, MgCallId call)
 const char *mg_call_facts_get_result(const MgCallFacts *facts, MgCallId call);
 /* False unless strace printed a plain number as the result. */
 bool mg_call_facts_find_number(const MgCallFacts *facts, MgCallId call, int64_t *result);
+/* By when a step's call had surely ended, as strace's durations are a little short. */
+MgTime mg_call_facts_get_latest_end(const MgCallFacts *facts, const MgStep *step);
 /* The thread of `near`'s host that has `tid` at `time`, or next will; or MG_NONE. */
 MgCallerId mg_call_facts_find_thread(const MgCallFacts *facts, MgCallerId near, MgTime time,
                                      int64_t tid);

@@ -1,66 +1,9 @@
 #include "derive/channels/mg-processes.h"
 
-#include "base/mg-text.h"
+#include "derive/mg-commands.h"
 #include "trace/mg-item.h"
 
 #include <stdlib.h>
-
-#define BRIEF_CHARACTERS 60
-
-/* `at` follows a backslash in one of strace's strings. */
-static const char *append_escaped(GString *out, const char *at)
-{
-    const char *letters = "tnvfr";
-    const bool is_hex = *at == 'x';
-    const int base = is_hex ? 16 : 8;
-    const char *digits = at + is_hex;
-    int value = 0;
-    int length = 0;
-    for (; length < (is_hex ? 2 : 3) && g_ascii_isxdigit(digits[length]) &&
-           g_ascii_xdigit_value(digits[length]) < base;
-         length++)
-        value = value * base + g_ascii_xdigit_value(digits[length]);
-    if (length > 0)
-        g_string_append_c(out, (char)value);
-    else
-        g_string_append_c(out, strchr(letters, *at) != NULL ? ' ' : *at);
-    return length > 0 ? digits + length : at + 1;
-}
-
-/* `at` is an opening quote. Returns what follows the closing one. */
-static const char *append_string(GString *out, const char *at)
-{
-    for (at++; *at != '\0' && *at != '"';) {
-        if (*at == '\\' && at[1] != '\0')
-            at = append_escaped(out, at + 1);
-        else
-            g_string_append_c(out, *at++);
-    }
-    return at + (*at == '"');
-}
-
-/* From `"/bin/cc", ["cc", "a long one"..., ...], 0x7ffe`. strace's dots stay where it cut. */
-static char *dup_command(const char *arguments)
-{
-    const char *at = strchr(arguments, '"');
-    if (at == NULL)
-        return NULL;
-    g_autoptr(GString) command = g_string_new(NULL);
-    at = append_string(command, at);
-    if (g_str_has_prefix(at, ", [\"")) {
-        g_string_truncate(command, 0);
-        for (at += strlen(", ["); *at != '\0' && *at != ']';) {
-            if (*at == '"') {
-                at = append_string(command, at);
-                continue;
-            }
-            if (*at != ',')
-                g_string_append_c(command, *at);
-            at++;
-        }
-    }
-    return mg_text_dup_utf8((MgSpan){command->str, command->len});
-}
 
 static void add_thread(MgProcesses *processes, const MgCallFacts *facts, MgCallerId id)
 {
@@ -75,16 +18,9 @@ static void add_thread(MgProcesses *processes, const MgCallFacts *facts, MgCalle
     processes->threads[id] = (MgThreadLife){*own, MG_NONE, MG_NONE, calls[caller->first_call].start,
                                             calls[caller->end_call - 1].end};
     MgProcess *process = &processes->list.items[*own];
-    for (MgCallId call = caller->first_call; call < caller->end_call; call++) {
-        int64_t result = -1;
-        if (call > caller->first_call)
-            process->computing =
-                MIN(process->computing + calls[call].start - calls[call - 1].end, MG_TIME_MAX);
-        if (g_str_has_prefix(mg_call_facts_get_name(facts, call), "execve") &&
-            mg_call_facts_find_number(facts, call, &result) && result == 0) {
-            g_free(process->command);
-            process->command = dup_command(mg_call_facts_get_arguments(facts, call));
-        }
+    for (MgCallId call = caller->first_call + 1; call < caller->end_call; call++) {
+        process->computing =
+            MIN(process->computing + calls[call].start - calls[call - 1].end, MG_TIME_MAX);
     }
 }
 
@@ -204,17 +140,55 @@ static void arrange_as_tree(MgProcesses *processes)
     }
 }
 
-/* Only strace shows that a process ran no program of its own. */
+/* By call: its thread's last execve up to there that succeeded, or MG_NONE. */
+static MgCallId *dup_execs(const MgCallFacts *facts)
+{
+    const MgSystemCalls *calls = facts->calls;
+    MgCallId *execs = g_new0(MgCallId, calls->list.length + 1);
+    for (const MgCaller *caller = calls->callers.items;
+         caller < calls->callers.items + calls->callers.length; caller++) {
+        MgCallId last = MG_NONE;
+        for (MgCallId call = caller->first_call; call < caller->end_call; call++) {
+            int64_t result = -1;
+            if (g_str_has_prefix(mg_call_facts_get_name(facts, call), "execve") &&
+                mg_call_facts_find_number(facts, call, &result) && result == 0)
+                last = call;
+            execs[call] = last;
+        }
+    }
+    return execs;
+}
+
+/* A process that runs no program of its own goes on with the one that its parent ran then. */
+static void name_commands(MgProcesses *processes, const MgCallFacts *facts)
+{
+    const MgSystemCalls *calls = facts->calls;
+    g_autofree MgCallId *execs = dup_execs(facts);
+    g_autofree MgCallId *inherited = g_new0(MgCallId, processes->list.length);
+    for (size_t i = 0; i < processes->list.length; i++) {
+        MgProcess *process = &processes->list.items[i];
+        inherited[i] = MG_NONE;
+        if (process->parent != MG_NONE) {
+            const MgCaller *parent =
+                &calls->callers.items[processes->list.items[process->parent].first_thread];
+            const MgCallId then =
+                MIN(mg_caller_find_call(calls, parent, process->start - 1), parent->end_call - 1);
+            inherited[i] = execs[then] != MG_NONE ? execs[then] : inherited[process->parent];
+        }
+        const MgCaller *own = &calls->callers.items[process->first_thread];
+        const MgCallId exec =
+            execs[own->end_call - 1] != MG_NONE ? execs[own->end_call - 1] : inherited[i];
+        if (exec != MG_NONE)
+            process->command = mg_command_dup_from_execve(mg_call_facts_get_arguments(facts, exec));
+        if (process->command == NULL)
+            process->command = g_strdup(mg_system_calls_get_name(calls, own->program));
+    }
+}
+
 static void complete(MgProcesses *processes, const MgSystemCalls *calls)
 {
     for (size_t i = 0; i < processes->list.length; i++) {
         MgProcess *process = &processes->list.items[i];
-        const MgStringId program = calls->callers.items[process->first_thread].program;
-        if (process->command == NULL)
-            process->command =
-                g_strdup(process->parent != MG_NONE && calls->source == MG_CALLS_FROM_STRACE
-                             ? processes->list.items[process->parent].command
-                             : mg_system_calls_get_name(calls, program));
         if (process->last_thread == MG_NONE)
             process->last_thread = process->first_thread;
     }
@@ -250,6 +224,7 @@ MgProcesses *mg_processes_new(const MgCallFacts *facts)
     }
     sort_by_start(processes);
     arrange_as_tree(processes);
+    name_commands(processes, facts);
     complete(processes, calls);
     return processes;
 }
@@ -269,33 +244,4 @@ const char *mg_processes_get_command(const MgProcesses *processes, MgResourceId 
 {
     const MgProcessId id = processes != NULL ? processes->by_resource[resource] : MG_NONE;
     return id != MG_NONE ? processes->list.items[id].command : NULL;
-}
-
-/* A file that is named in passing has a whole path or follows an option; the user's own has not. */
-static int rank_argument(const char *argument, const char *before)
-{
-    if (*argument == '-' || *argument == '\0')
-        return 0;
-    return 1 + 2 * (strchr(argument, '.') != NULL) + 2 * !g_str_has_prefix(argument, "/usr/") +
-           (*argument != '/' && strcmp(before, "-o") != 0 && !g_str_has_prefix(before, "-M"));
-}
-
-char *mg_command_dup_brief(const char *command)
-{
-    g_return_val_if_fail(command != NULL, NULL);
-    g_auto(GStrv) words = g_strsplit(command, " ", -1);
-    const char *slash = words[0] != NULL ? strrchr(words[0], '/') : NULL;
-    const char *whole = slash != NULL ? command + (slash + 1 - words[0]) : command;
-    if (strlen(whole) <= BRIEF_CHARACTERS || words[1] == NULL || g_strcmp0(words[1], "-c") == 0)
-        return mg_text_dup_shortened(whole, BRIEF_CHARACTERS);
-    size_t best = 1;
-    for (size_t i = 2; words[i] != NULL; i++) {
-        if (rank_argument(words[i], words[i - 1]) > rank_argument(words[best], words[best - 1]))
-            best = i;
-    }
-    const char *folder =
-        strlen(words[best]) > BRIEF_CHARACTERS / 2 ? strrchr(words[best], '/') : NULL;
-    g_autofree char *brief = g_strconcat(slash != NULL ? slash + 1 : words[0], " … ",
-                                         folder != NULL ? folder + 1 : words[best], NULL);
-    return mg_text_dup_shortened(brief, BRIEF_CHARACTERS);
 }

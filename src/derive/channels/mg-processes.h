@@ -39,7 +39,5 @@ void mg_processes_free(MgProcesses *processes);
 
 /* NULL if `processes` is, or if the resource is none of theirs. */
 const char *mg_processes_get_command(const MgProcesses *processes, MgResourceId resource);
-/* The program, and of many arguments the one that says most: "cc1plus … lexer.cpp". Printable. */
-char *mg_command_dup_brief(const char *command);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgProcesses, mg_processes_free)

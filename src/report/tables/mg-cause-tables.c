@@ -1,5 +1,7 @@
 #include "report/tables/mg-cause-tables.h"
 
+#include "derive/mg-commands.h"
+
 #define COMMAND_COLUMN 4
 
 static MgValue take_path(MgTable *table, const MgGraph *graph, MgActorId actor)
