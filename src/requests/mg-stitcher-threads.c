@@ -100,7 +100,7 @@ static void wake(MgStitcher *stitcher, const MgStep *step)
         mg_stitcher_is_done(stitcher, step->caller))
         return;
     const MgToken token = {stitcher->slicing.workers[step->caller].slice, step->start, step->end};
-    const MgEffects effects = mg_evidence_find_effects(stitcher->evidence, step);
+    const MgCallEffects effects = mg_evidence_find_effects(stitcher->evidence, step);
     for (uint32_t i = 0; i < effects.n_woken; i++)
         stitcher->histories[effects.woken[i]].token = token;
     if (effects.n_woken == 0)

@@ -1,5 +1,7 @@
 """Who waits for whom among processes under strace, and among threads in a kernel trace."""
 
+import re
+
 import pytest
 
 from margay import DATA, SEEDS, refusal, report, run, write
@@ -197,6 +199,8 @@ def test_futexes_and_joins(tmp_path):
 def test_a_trace_of_process_calls_alone(tmp_path):
     trace = strace(tmp_path, *job(1, 2, 0, 500, "slow"), reaps(1, 501, 501, 2), exits(1, 502))
     assert [each["command"] for each in causes(trace)] == ["slow"]
+    untimed = write(tmp_path, re.sub(" <.*>", "", trace.read_text()), "untimed")
+    assert [each["command"] for each in causes(untimed)] == ["slow"]
 
 
 def test_a_call_that_the_user_calls_a_wait(tmp_path):

@@ -25,6 +25,15 @@ static bool is_ended_watch(const MgCallFacts *facts, MgCallId call)
            !g_str_has_prefix(mg_call_facts_get_result(facts, call), "0 ");
 }
 
+/* With `-e trace=process` and no -T, a call seems to last through the unseen wait that follows it.
+ */
+static bool hides_watch(const MgCallFacts *facts, MgCallId id, MgTime release)
+{
+    const MgSystemCall *call = &facts->calls->list.items[id];
+    return !facts->steps.has_descriptors && facts->calls->classes[call->name] == MG_CLASS_PROCESS &&
+           call->end - release < (call->end - call->start) / SILENCE_PER_DELAY;
+}
+
 void mg_call_releases_add(MgCallReleases *releases, MgCallRelease release)
 {
     const MgSystemCalls *calls = releases->facts->calls;
@@ -36,7 +45,8 @@ void mg_call_releases_add(MgCallReleases *releases, MgCallRelease release)
         return;
     const MgCallId watch =
         mg_caller_find_call(calls, &calls->callers.items[release.caller], release.by.time);
-    if (watch < release.call && is_ended_watch(releases->facts, watch)) {
+    if (watch < release.call && (is_ended_watch(releases->facts, watch) ||
+                                 hides_watch(releases->facts, watch, release.by.time))) {
         release.call = watch;
         mg_vector_push(&releases->list, release);
     }
@@ -54,13 +64,13 @@ MgTime mg_call_releases_find_waiting(const MgCallReleases *releases, MgCallerId 
     return calls->list.items[call].start;
 }
 
-MgMoment mg_call_releases_get_death(const MgCallReleases *releases, MgProcessId process)
+MgThreadMoment mg_call_releases_get_death(const MgCallReleases *releases, MgProcessId process)
 {
     const MgProcess *own = &releases->processes->list.items[process];
-    return (MgMoment){own->last_thread, own->end};
+    return (MgThreadMoment){own->last_thread, own->end};
 }
 
-static MgStopId add_moment(MgWeaver *weaver, const MgSystemCalls *calls, MgMoment moment)
+static MgStopId add_moment(MgWeaver *weaver, const MgSystemCalls *calls, MgThreadMoment moment)
 {
     return mg_weaver_add_stop(weaver, calls->callers.items[moment.caller].resource, moment.time,
                               moment.time, MG_NO_KIND);
@@ -100,8 +110,8 @@ static MgStopId *add_moments(const MgCallReleases *releases, MgWeaver *weaver)
         const MgThreadLife *life = &releases->processes->threads[id];
         if (life->process == MG_NONE)
             continue;
-        add_moment(weaver, calls, (MgMoment){id, life->start});
-        add_moment(weaver, calls, (MgMoment){id, life->end});
+        add_moment(weaver, calls, (MgThreadMoment){id, life->start});
+        add_moment(weaver, calls, (MgThreadMoment){id, life->end});
     }
     MgStopId *moments = g_new0(MgStopId, releases->list.length);
     for (size_t i = 0; i < releases->list.length; i++) {

@@ -9,12 +9,12 @@
 typedef struct {
     MgCallerId caller;
     MgTime time;
-} MgMoment;
+} MgThreadMoment;
 
 typedef struct {
     MgCallerId caller;
-    MgCallId call; /* MG_NONE for the thread's birth */
-    MgMoment by;   /* its caller is MG_NONE for something outside the trace */
+    MgCallId call;     /* MG_NONE for the thread's birth */
+    MgThreadMoment by; /* its caller is MG_NONE for something outside the trace */
     MgWaitPattern pattern;
 } MgCallRelease;
 
@@ -34,7 +34,7 @@ MgTime mg_call_releases_find_waiting(const MgCallReleases *releases, MgCallerId 
 /* Whether a signal, or the thread's death, ended the call. */
 bool mg_call_was_interrupted(const MgCallFacts *facts, MgCallId call);
 /* The moment at which a process's parent can reap it. */
-MgMoment mg_call_releases_get_death(const MgCallReleases *releases, MgProcessId process);
+MgThreadMoment mg_call_releases_get_death(const MgCallReleases *releases, MgProcessId process);
 
 /* Feeds the weaver, and frees the list. */
 void mg_call_releases_finish(MgCallReleases *releases, MgWeaver *weaver);

@@ -14,13 +14,13 @@
 
 /* An exit or an execve, which closes descriptors with no call that shows it. */
 typedef struct {
-    MgMoment moment;
+    MgThreadMoment moment;
     bool is_exec;
 } Leaving;
 
 typedef struct {
-    MgMoment opened;                          /* by a connect */
-    MgMoment closed;                          /* last */
+    MgThreadMoment opened;                    /* by a connect */
+    MgThreadMoment closed;                    /* last */
     const MgStep *slow_writes[N_SLOW_WRITES]; /* the last, latest first; or NULL */
 } EndHistory;
 
@@ -65,7 +65,7 @@ static void list_leavings(ChannelWatch *watch)
 /* A stream ends when its last writer lets go, and the reader hears of it at once. So that is the
  * last close of the other end, exit, or execve of the reader's own child while the reader waited.
  */
-static void end_stream(ChannelWatch *watch, const MgStep *step, MgMoment closed,
+static void end_stream(ChannelWatch *watch, const MgStep *step, MgThreadMoment closed,
                        MgWaitPattern pattern)
 {
     const MgProcesses *processes = watch->releases->processes;
@@ -79,7 +79,7 @@ static void end_stream(ChannelWatch *watch, const MgStep *step, MgMoment closed,
         else
             high = middle;
     }
-    MgMoment by = closed;
+    MgThreadMoment by = closed;
     for (size_t i = end; i-- > 0 && end - i <= MAX_LEAVERS_TRIED;) {
         const Leaving *leaving = &watch->leavings.items[i];
         const MgProcess *leaver =
@@ -120,7 +120,7 @@ static void receive(ChannelWatch *watch, const MgStep *step)
     MgMessage message = {{MG_NONE}};
     mg_mailbox_take(&watch->mailbox, step->target,
                     end->sort == MG_END_COUNTER ? INT64_MAX : step->result, MG_NONE, &message);
-    const MgMoment sent = {message.sending.sender, message.sending.start};
+    const MgThreadMoment sent = {message.sending.sender, message.sending.start};
     if (sent.caller != MG_NONE)
         mg_call_releases_add(watch->releases,
                              (MgCallRelease){step->caller, step->call, sent, MG_WAIT_LATE_SENDER});
@@ -137,7 +137,7 @@ static void write_to(ChannelWatch *watch, const MgStep *step, MgEndId peer)
     if (step->end - step->start <= LONGEST_FREE_WRITE)
         return;
     if (strstr(mg_call_facts_get_result(watch->releases->facts, step->call), "EPIPE") != NULL)
-        end_stream(watch, step, (MgMoment){MG_NONE}, MG_WAIT_LATE_RECEIVER);
+        end_stream(watch, step, (MgThreadMoment){MG_NONE}, MG_WAIT_LATE_RECEIVER);
     for (size_t i = N_SLOW_WRITES - 1; i > 0; i--)
         slow[i] = slow[i - 1];
     slow[0] = step;
@@ -147,7 +147,7 @@ static void take_step(ChannelWatch *watch, const MgStep *step)
 {
     const MgEndId peer = watch->ends[step->target].peer;
     EndHistory *history = &watch->histories[step->target];
-    const MgMoment now = {step->caller, step->start};
+    const MgThreadMoment now = {step->caller, step->start};
     if (step->action == MG_DOES_CONNECT) {
         history->opened = now;
     } else if (step->action == MG_DOES_CLOSE) {

@@ -6,7 +6,7 @@
 
 typedef struct {
     uint64_t futex;
-    MgMoment moment;
+    MgThreadMoment moment;
     MgTime end;
 } FutexWake;
 
@@ -22,7 +22,8 @@ static int compare_wakes(const void *first, const void *second)
 }
 
 /* The caller is MG_NONE if no wake falls within the wait. */
-static MgMoment find_wake(const FutexWakes *wakes, const MgCallFacts *facts, const MgStep *wait)
+static MgThreadMoment find_wake(const FutexWakes *wakes, const MgCallFacts *facts,
+                                const MgStep *wait)
 {
     const uint64_t futex = mg_evidence_read_futex(facts->evidence, wait);
     const FutexWake bound = {futex, {MG_NONE, mg_call_facts_get_latest_end(facts, wait)}};
@@ -35,11 +36,12 @@ static MgMoment find_wake(const FutexWakes *wakes, const MgCallFacts *facts, con
             high = middle;
     }
     const FutexWake *wake = low > 0 ? &wakes->items[low - 1] : NULL;
-    return wake != NULL && wake->futex == futex && wake->end >= wait->start ? wake->moment
-                                                                            : (MgMoment){MG_NONE};
+    return wake != NULL && wake->futex == futex && wake->end >= wait->start
+               ? wake->moment
+               : (MgThreadMoment){MG_NONE};
 }
 
-static MgMoment find_joined(const MgCallReleases *releases, const MgStep *wait)
+static MgThreadMoment find_joined(const MgCallReleases *releases, const MgStep *wait)
 {
     const MgCallFacts *facts = releases->facts;
     const MgThreadLife *threads = releases->processes->threads;
@@ -49,10 +51,10 @@ static MgMoment find_joined(const MgCallReleases *releases, const MgStep *wait)
                                                   strtoll(value, NULL, 10))
                       : MG_NONE;
     if (id == MG_NONE || threads[id].process != threads[wait->caller].process)
-        return (MgMoment){MG_NONE};
+        return (MgThreadMoment){MG_NONE};
     const MgTime exit =
         facts->calls->list.items[facts->calls->callers.items[id].end_call - 1].start;
-    return (MgMoment){exit <= mg_call_facts_get_latest_end(facts, wait) ? id : MG_NONE, exit};
+    return (MgThreadMoment){exit <= mg_call_facts_get_latest_end(facts, wait) ? id : MG_NONE, exit};
 }
 
 void mg_release_by_futexes(MgCallReleases *releases)
@@ -72,7 +74,7 @@ void mg_release_by_futexes(MgCallReleases *releases)
         if (step->action != MG_DOES_REST || step->call == MG_NONE || step->result != 0 ||
             strcmp(mg_call_facts_get_name(facts, step->call), "futex") != 0)
             continue;
-        const MgMoment wake = find_wake(&wakes, facts, step);
+        const MgThreadMoment wake = find_wake(&wakes, facts, step);
         mg_call_releases_add(releases,
                              wake.caller != MG_NONE
                                  ? (MgCallRelease){step->caller, step->call, wake, MG_WAIT_WAKE_UP}

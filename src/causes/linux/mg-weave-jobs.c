@@ -117,7 +117,7 @@ void mg_release_births(MgCallReleases *releases, const MgReaping *reapings, size
             continue;
         const bool is_job = jobs[life->process] == life->process &&
                             processes->list.items[life->process].first_thread == id;
-        const MgMoment fork = {life->creator, facts->calls->list.items[life->creation].start};
+        const MgThreadMoment fork = {life->creator, facts->calls->list.items[life->creation].start};
         if (!is_job || !follow_last_reaped(&finder, life))
             mg_call_releases_add(releases, (MgCallRelease){id, MG_NONE, fork, MG_WAIT_CHILD});
     }

@@ -48,7 +48,7 @@ static void reap(MgCallReleases *releases, MgCallerId id, MgCallId call, MgReapi
     mg_vector_push(reapings, (MgReaping){call, child});
 }
 
-static void interrupt(MgCallReleases *releases, MgCallerId target, MgMoment by)
+static void interrupt(MgCallReleases *releases, MgCallerId target, MgThreadMoment by)
 {
     const MgSystemCalls *calls = releases->facts->calls;
     const MgCaller *caller = &calls->callers.items[target];
@@ -68,7 +68,7 @@ static void send_signal(MgCallReleases *releases, MgCallerId id, MgCallId call)
     if (tid == NULL || strstr(arguments, "SIG") == NULL)
         return;
     /* Of a group, which has a minus sign, only the leader is known. */
-    const MgMoment by = {id, facts->calls->list.items[call].start};
+    const MgThreadMoment by = {id, facts->calls->list.items[call].start};
     const MgCallerId target =
         mg_call_facts_find_thread(facts, id, by.time, strtoll(tid + (*tid == '-'), NULL, 10));
     if (target != MG_NONE)
@@ -82,7 +82,7 @@ static void end_with_process(MgCallReleases *releases, MgCallerId id)
     const MgCallerId last = processes->list.items[processes->threads[id].process].last_thread;
     const MgCallId exit = calls->callers.items[last].end_call - 1;
     if (last != id && strcmp(mg_call_facts_get_name(releases->facts, exit), "exit_group") == 0)
-        interrupt(releases, id, (MgMoment){last, calls->list.items[exit].start});
+        interrupt(releases, id, (MgThreadMoment){last, calls->list.items[exit].start});
 }
 
 void mg_weave_processes(const MgCallFacts *facts, const MgProcesses *processes,

@@ -24,7 +24,7 @@ static void find_senders(const MgCallFacts *facts, MgCallerId *wakers)
         if (step->action != MG_DOES_SEND && step->action != MG_DOES_CONNECT &&
             step->action != MG_DOES_CLOSE)
             continue;
-        const MgEffects effects = mg_evidence_find_effects(facts->evidence, step);
+        const MgCallEffects effects = mg_evidence_find_effects(facts->evidence, step);
         for (uint32_t n = 0; n < effects.n_woken; n++) {
             const MgCaller *woken = &calls->callers.items[effects.woken[n]];
             const size_t found = mg_caller_find_stall(calls, woken, effects.woken_at[n] - 1);

@@ -80,7 +80,7 @@ static void add_connect(Tracker *tracker, MgStep *step)
         return;
     step->target = id;
     const MgEndNames label = mg_evidence_read_connected(tracker->evidence, step);
-    const MgEffects effects = mg_evidence_find_effects(tracker->evidence, step);
+    const MgCallEffects effects = mg_evidence_find_effects(tracker->evidence, step);
     if (label.own != 0)
         mg_int_map_set(&tracker->connects_by_name, label.own_port != 0 ? label.own_port : label.own,
                        (uint32_t)tracker->connects.length);
@@ -191,7 +191,7 @@ static void pair_by_waking(Tracker *tracker, const MgStep *step)
     const bool is_single = end->peer == MG_NONE && end->is_old;
     Suspicion *own = &tracker->suspicions[step->caller];
     if (step->action == MG_DOES_SEND && is_single) {
-        const MgEffects effects = mg_evidence_find_effects(tracker->evidence, step);
+        const MgCallEffects effects = mg_evidence_find_effects(tracker->evidence, step);
         for (uint32_t i = 0; i < effects.n_woken; i++)
             tracker->suspicions[effects.woken[i]] = (Suspicion){step->target, step->result};
     }

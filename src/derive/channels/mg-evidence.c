@@ -129,9 +129,9 @@ static MgEndNames label_ports(int64_t own, int64_t peer)
                         mg_pair_key((uint32_t)peer, (uint32_t)own), (uint16_t)own, (uint16_t)peer};
 }
 
-MgEffects mg_evidence_find_effects(const MgEvidence *evidence, const MgStep *step)
+MgCallEffects mg_evidence_find_effects(const MgEvidence *evidence, const MgStep *step)
 {
-    MgEffects effects = {.child = -1};
+    MgCallEffects effects = {.child = -1};
     const MgCaller *caller = &evidence->calls->callers.items[step->caller];
     const MgRecords *events = &evidence->trace->records[MG_RECORD_EVENT];
     if (caller->events == NULL)

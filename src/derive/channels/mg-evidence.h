@@ -29,7 +29,7 @@ typedef struct {
     MgTime woken_at[MG_MAX_WOKEN];
     int64_t child;   /* a thread id, or -1 */
     MgEndNames sent; /* by the first TCP packet */
-} MgEffects;
+} MgCallEffects;
 
 typedef struct {
     bool is_unix;
@@ -42,7 +42,7 @@ typedef struct MgEvidence MgEvidence;
 MgEvidence *mg_evidence_new(const MgSteps *steps);
 void mg_evidence_free(MgEvidence *evidence);
 
-MgEffects mg_evidence_find_effects(const MgEvidence *evidence, const MgStep *step);
+MgCallEffects mg_evidence_find_effects(const MgEvidence *evidence, const MgStep *step);
 /* Of the descriptor that the call takes. */
 MgEndNames mg_evidence_read_label(const MgEvidence *evidence, const MgStep *step);
 /* Of the one that an accept yields; or that a connect takes, once it is connected. */
