@@ -71,7 +71,9 @@ char *mg_command_dup_brief(const char *command)
 {
     g_return_val_if_fail(command != NULL, NULL);
     g_auto(GStrv) words = g_strsplit(command, " ", -1);
-    const char *slash = words[0] != NULL ? strrchr(words[0], '/') : NULL;
+    if (words[0] == NULL)
+        return g_strdup("");
+    const char *slash = strrchr(words[0], '/');
     const char *whole = slash != NULL ? command + (slash + 1 - words[0]) : command;
     if (strlen(whole) <= BRIEF_CHARACTERS || words[1] == NULL || g_strcmp0(words[1], "-c") == 0)
         return mg_text_dup_shortened(whole, BRIEF_CHARACTERS);
