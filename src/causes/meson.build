@@ -25,3 +25,4 @@ causes_sources = files(
   'mg-why.c',
   'mg-work-walk.c',
 )
+subdir('linux')

@@ -85,8 +85,8 @@ static int compare_gains(const void *first, const void *second)
 {
     const MgSuspect *a = first;
     const MgSuspect *b = second;
-    if (a->is_crowd != b->is_crowd)
-        return a->is_crowd ? 1 : -1;
+    if (a->standing != b->standing)
+        return a->standing > b->standing ? 1 : -1;
     if (a->gain != b->gain)
         return a->gain > b->gain ? -1 : 1;
     return compare_actors(a->actors.items, b->actors.items);
@@ -117,7 +117,8 @@ static void inquire(MgCauses *causes, const MgBursts *bursts, const MgScope *sco
     if (causes->list.length > 1)
         qsort(causes->list.items, causes->list.length, sizeof(MgSuspect), compare_gains);
     shorten_list(causes, MAX_CAUSES);
-    if ((causes->list.length == 0 || causes->list.items[0].is_crowd) && causes->has_peers)
+    if ((causes->list.length == 0 || causes->list.items[0].standing == MG_STANDING_CROWD) &&
+        causes->has_peers)
         causes->levelling_gain = measure_levelling(&inquiry, bursts);
     mg_replay_clear(&inquiry.replay);
 }

@@ -5,6 +5,7 @@
 void mg_graph_free(MgGraph *graph)
 {
     mg_trace_unref(graph->trace);
+    g_clear_pointer(&graph->processes, mg_processes_free);
     g_free(graph->actors);
     g_free(graph->is_stop_kind);
     g_free(graph->actor_by_resource);

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "base/mg-progress.h"
+#include "derive/channels/mg-processes.h"
 #include "trace/mg-scope.h"
 
 typedef uint32_t MgStopId;
@@ -46,6 +47,7 @@ typedef struct {
     MgStopId first_stop;
     MgStopId end_stop;
     bool has_peers; /* it is one of the ranks or threads that share a program's work */
+    bool lingers;   /* it is asleep when the recording ends, which did not wait for it */
 } MgActor;
 
 typedef struct {
@@ -59,9 +61,10 @@ typedef struct {
     MgStopId *dependencies; /* the stops that must have begun */
     MgStopId *order;        /* every stop, after all that its end depends on */
     bool has_waits; /* some call depends on another actor, or some actor is idle until one acts */
-    bool *is_stop_kind;  /* by kind */
-    uint64_t n_inferred; /* collectives whose members or root the trace does not give */
-    uint64_t n_dropped;  /* dependencies that closed a circle */
+    bool *is_stop_kind;     /* by kind */
+    uint64_t n_inferred;    /* collectives whose members or root the trace does not give */
+    uint64_t n_dropped;     /* dependencies that closed a circle */
+    MgProcesses *processes; /* their commands and parents; NULL unless strace recorded them */
 } MgGraph;
 
 /* `wait_kinds` are patterns for the names of the user's own waits, or NULL. */

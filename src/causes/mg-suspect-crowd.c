@@ -40,7 +40,7 @@ void mg_suspect_crowd(MgInquiry *inquiry, const MgPeers *heavy)
     const MgActorList *light = &heavy[1].actors;
     if ((double)heavy->actors.length > MOST_HEAVY_PER_LIGHT * (double)light->length)
         return;
-    MgSuspect suspect = {MG_BLAME_SLOW, .is_crowd = true, .span = range};
+    MgSuspect suspect = {MG_BLAME_SLOW, .standing = MG_STANDING_CROWD, .span = range};
     for (size_t member = 0; member < heavy->actors.length; member++) {
         const MgActor *actor = &graph->actors[heavy->actors.items[member]];
         if (!mg_scope_has(inquiry->scope, actor->resource))

@@ -13,6 +13,7 @@
 /* As shares of the range. A master has work of its own in any run, so it must gain more. */
 #define LEAST_GAIN 0.02
 #define LEAST_SINGULAR_GAIN 0.05
+#define LEAST_HIDDEN_GAIN 0.05
 /* Where three actors in four have some excess, a cause must gain this many times the least of
  * theirs. */
 #define LEAST_TIMES_CHANCE 3
@@ -254,6 +255,44 @@ static void hear_all(MgHearing *hearing, bool is_wide)
     }
 }
 
+static void apply_causes(const MgInquiry *inquiry)
+{
+    const MgCauses *causes = inquiry->causes;
+    for (const MgSuspect *cause = causes->list.items;
+         cause < causes->list.items + causes->list.length; cause++) {
+        for (size_t i = 0; i < cause->savings.length && cause->standing == MG_STANDING_CAUSE; i++)
+            inquiry->replay.savings[cause->savings.items[i].stop] = cause->savings.items[i].time;
+    }
+}
+
+/* Whoever would set the pace once the causes are fixed. */
+static void hear_next_in_line(MgHearing *hearing)
+{
+    MgInquiry *inquiry = hearing->inquiry;
+    const MgReplay *replay = &inquiry->replay;
+    const MgTime least = MAX(hearing->least_gain, mg_inquiry_get_share(inquiry, LEAST_HIDDEN_GAIN));
+    size_t first = 0;
+    while (first < hearing->excesses.length &&
+           (hearing->is_settled[first] || hearing->excesses.items[first].is_singular))
+        first++;
+    if (first == hearing->excesses.length || hearing->excesses.items[first].time < least ||
+        inquiry->causes->list.length == 0)
+        return;
+    memcpy(hearing->is_taken, hearing->is_settled, hearing->excesses.length * sizeof(bool));
+    gather_gang(hearing, first, false);
+    apply_causes(inquiry);
+    const MgTime before = mg_inquiry_try(inquiry);
+    for (size_t i = 0; i < hearing->gang.length; i++)
+        mg_excess_remove(hearing->gang.items[i], replay->graph, replay->range, 1, replay->savings);
+    const MgTime gain = mg_inquiry_try(inquiry) - before;
+    if (gain >= least) {
+        MgSuspect suspect = describe(inquiry, &hearing->gang, gain);
+        suspect.standing = MG_STANDING_HIDDEN;
+        mg_inquiry_convict(inquiry, suspect);
+    }
+    mg_inquiry_forget_savings(inquiry);
+}
+
 void mg_suspect_peers(MgInquiry *inquiry, const MgPeers *peers)
 {
     const MgGraph *graph = inquiry->causes->graph;
@@ -277,6 +316,7 @@ void mg_suspect_peers(MgInquiry *inquiry, const MgPeers *peers)
                                                          LEAST_TIMES_CHANCE);
     hear_all(&hearing, false);
     hear_all(&hearing, true);
+    hear_next_in_line(&hearing);
     for (size_t i = 0; i < excesses->length; i++)
         mg_excess_clear(&excesses->items[i]);
     g_free(excesses->items);

@@ -18,8 +18,9 @@ typedef struct {
 } MgTie;
 
 typedef struct {
-    uint32_t n_stops; /* besides its birth and its death */
-    MgStopId birth;   /* or MG_NONE, unless it was asked for */
+    uint32_t n_stops;   /* besides its birth and its death */
+    MgStopId birth;     /* or MG_NONE, unless it was asked for */
+    MgTime last_moment; /* of its life, or 0 to go by its lane */
     bool is_actor;
     bool has_peers;
 } MgCandidateActor;
@@ -97,6 +98,11 @@ MgStopId mg_weaver_get_birth(MgWeaver *weaver, MgResourceId resource)
     return candidate->birth;
 }
 
+void mg_weaver_end_life(MgWeaver *weaver, MgResourceId resource, MgTime time)
+{
+    weaver->resources[resource].last_moment = MAX(time, 1);
+}
+
 MgStopId mg_weaver_add_meeting(MgWeaver *weaver)
 {
     weaver->n_meetings++;
@@ -144,7 +150,8 @@ static void list_actors(const MgWeaver *weaver, MgGraph *graph)
         if (!candidate->is_actor)
             continue;
         mg_vector_push(&actors, (MgActor){resource, weaver->main_lanes[resource], next,
-                                          next + candidate->n_stops + 2, candidate->has_peers});
+                                          next + candidate->n_stops + 2, candidate->has_peers,
+                                          candidate->last_moment > 0});
         next += candidate->n_stops + 2;
     }
     graph->n_actors = actors.length;
@@ -180,7 +187,7 @@ static void sort_stops(MgGraph *graph, const MgActor *actor, MgStopId *places)
     }
 }
 
-static void set_life(MgGraph *graph, MgActorId id)
+static void set_life(const MgWeaver *weaver, MgGraph *graph, MgActorId id)
 {
     const MgActor *actor = &graph->actors[id];
     MgStop *birth = &graph->stops[actor->first_stop];
@@ -195,6 +202,9 @@ static void set_life(MgGraph *graph, MgActorId id)
         if (lane->end_row > lane->first_row)
             life.from = MIN(life.from, states->start[lane->first_row]);
     }
+    const MgTime last_moment = weaver->resources[actor->resource].last_moment;
+    if (last_moment > 0)
+        life.to = MAX(last_moment, has_stops ? death[-1].end : 0);
     life.from = MIN(life.from, life.to);
     *birth = (MgStop){life.from, life.from, id, MG_NO_KIND, .releaser = MG_NONE};
     *death = (MgStop){life.to, life.to, id, MG_NO_KIND, .releaser = MG_NONE};
@@ -226,7 +236,7 @@ static MgStopId *place_stops(MgWeaver *weaver, MgGraph *graph)
     graph->stops[graph->n_stops] = (MgStop){0};
     for (MgActorId actor = 0; actor < graph->n_actors; actor++) {
         sort_stops(graph, &graph->actors[actor], places);
-        set_life(graph, actor);
+        set_life(weaver, graph, actor);
     }
     return places;
 }

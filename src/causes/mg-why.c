@@ -47,13 +47,13 @@ static MgItem find_sender(const MgGraph *graph, const MgIndex *index, const MgWh
 static MgWhyStep describe_wait(const MgGraph *graph, const MgStop *stop)
 {
     return (MgWhyStep){MG_WHY_WAIT,
-                      stop->actor,
-                      stop->kind,
-                      {stop->start, mg_stop_get_release(graph, stop)},
-                      stop->pattern,
-                      stop->kind != MG_NO_KIND
-                          ? find_state(graph, stop->actor, stop->start, stop->kind)
-                          : (MgItem){0}};
+                       stop->actor,
+                       stop->kind,
+                       {stop->start, mg_stop_get_release(graph, stop)},
+                       stop->pattern,
+                       stop->kind != MG_NO_KIND
+                           ? find_state(graph, stop->actor, stop->start, stop->kind)
+                           : (MgItem){0}};
 }
 
 /* What an actor did before each stop from `first` to `last`. */
@@ -115,12 +115,12 @@ static void follow_back(MgWhy *why, const MgIndex *index, MgStopId id)
         const MgStop *release = &graph->stops[releaser];
         const MgItem sender = find_sender(graph, index, &wait, release);
         mg_vector_push(&why->chain, (MgWhyStep){MG_WHY_RELEASE,
-                                               release->actor,
-                                               sender.type != MG_ITEM_NONE
-                                                   ? mg_item_get_facts(graph->trace, sender).kind
-                                                   : release->kind,
-                                               {release->start, release->start},
-                                               .item = sender});
+                                                release->actor,
+                                                sender.type != MG_ITEM_NONE
+                                                    ? mg_item_get_facts(graph->trace, sender).kind
+                                                    : release->kind,
+                                                {release->start, release->start},
+                                                .item = sender});
         MgStopId waiter_since = id;
         MgStopId releaser_since = releaser;
         mg_stop_find_last_meeting(graph, id, &waiter_since, &releaser_since);

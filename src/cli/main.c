@@ -19,6 +19,7 @@
     X(latency) \
     X(requests) \
     X(patterns) \
+    X(processes) \
     X(phases) \
     X(train) \
     X(adapt) \

@@ -4,6 +4,7 @@ derive_sources = files(
   'mg-calls.c',
   'mg-clock-bounds.c',
   'mg-clock-repair.c',
+  'mg-commands.c',
   'mg-estimates.c',
   'mg-kernel-states.c',
   'mg-kernel.c',
@@ -16,3 +17,4 @@ derive_sources = files(
   'mg-wake-causes.c',
   'mg-waker.c',
 )
+subdir('channels')

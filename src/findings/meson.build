@@ -9,5 +9,6 @@ findings_sources = files(
   'mg-findings-merge.c',
   'mg-findings-outliers.c',
   'mg-findings-scan.c',
+  'mg-findings-trends.c',
   'mg-findings.c',
 )

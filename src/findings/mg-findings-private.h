@@ -16,6 +16,7 @@ static inline double mg_get_outlier_boost(const MgModel *model)
 
 /* These add what they find below one node. */
 void mg_find_changes(const MgModel *model, MgNodeId node, MgCandidates *found);
+void mg_find_trend(const MgModel *model, MgNodeId node, MgCandidates *found);
 void mg_find_outliers(const MgModel *model, MgNodeId node, MgCandidates *found);
 
 /* Moves the candidates that are news into the list, and clears the others. They come best first. */

@@ -61,8 +61,10 @@ static void look_at_node(size_t index, uint32_t worker, void *data)
         total * mg_get_outlier_boost(model) < MG_LEAST_SCORE * model->total)
         return;
     mg_progress_set(looking->progress, (double)node / model->n_nodes);
-    if (looking->wants_changes && total >= MG_LEAST_SCORE * model->total)
+    if (looking->wants_changes && total >= MG_LEAST_SCORE * model->total) {
         mg_find_changes(model, node, &looking->found[worker]);
+        mg_find_trend(model, node, &looking->found[worker]);
+    }
     if (!mg_model_is_leaf(model, node))
         mg_find_outliers(model, node, &looking->found[worker]);
 }
@@ -112,7 +114,8 @@ static void lead_with(MgFindings *findings, MgCandidates *leading)
     double floor = findings->list.length > 0 ? findings->list.items[0].score : 0;
     for (size_t i = leading->length; i-- > 0;) {
         leading->items[i].score += floor;
-        floor = i > 0 && leading->items[i - 1].sort != leading->items[i].sort
+        floor = i > 0 && (leading->items[i - 1].sort != leading->items[i].sort ||
+                          leading->items[i].sort == MG_FINDING_OUTLIER)
                     ? leading->items[i].score
                     : floor;
     }
@@ -120,6 +123,27 @@ static void lead_with(MgFindings *findings, MgCandidates *leading)
         mg_vector_push(leading, findings->list.items[i]);
     g_free(findings->list.items);
     findings->list = *leading;
+}
+
+static bool has_short_lives(const MgProcesses *processes)
+{
+    size_t n_short = 0;
+    for (size_t i = 0; i < processes->list.length; i++) {
+        const MgProcess *process = &processes->list.items[i];
+        n_short += process->end - process->start < processes->trace->duration / 10 * 9;
+    }
+    return 2 * n_short >= processes->list.length;
+}
+
+/* In a build or a script, processes come and go and each is unlike the others. So the model's
+ * findings add nothing to a cause. A service, which accepts connections, is neither. */
+static bool is_build(const MgProcesses *processes)
+{
+    if (processes == NULL)
+        return false;
+    const MgStrings *kinds = &processes->trace->kinds;
+    return processes->list.length > 1 && mg_strings_find(kinds, mg_span("accept")) == MG_NONE &&
+           mg_strings_find(kinds, mg_span("accept4")) == MG_NONE && has_short_lives(processes);
 }
 
 MgFindings *mg_findings_new(MgModel *model, const MgCauses *causes, MgProgress *progress,
@@ -137,17 +161,18 @@ MgFindings *mg_findings_new(MgModel *model, const MgCauses *causes, MgProgress *
     const bool has_peers = findings->causes != NULL && causes->has_peers;
     if (findings->causes != NULL)
         mg_find_causes(model, causes, &leading);
+    const bool is_told = leading.length > 0 && is_build(causes->graph->processes);
     size_t n_kept = 0;
     for (size_t i = 0; i < findings->list.length; i++) {
         MgFinding *finding = &findings->list.items[i];
-        if (mg_finding_settle_figures(finding, model) &&
+        if (!is_told && mg_finding_settle_figures(finding, model) &&
             (!has_peers || mg_finding_adds_to_causes(finding, model, causes, &leading)))
             findings->list.items[n_kept++] = *finding;
         else
             mg_finding_clear(finding);
     }
     findings->list.length = n_kept;
-    if (findings->causes != NULL && !has_peers)
+    if (findings->causes != NULL && !has_peers && !is_told)
         mg_find_long_instances(model, &leading, &findings->list);
     if (findings->list.length > 1)
         qsort(findings->list.items, findings->list.length, sizeof(MgFinding), compare_findings);

@@ -9,3 +9,5 @@ char *mg_why_dup_sentence(const MgWhy *why, size_t place);
 char *mg_efficiency_dup_sentence(const MgEfficiency *efficiency);
 /* "About 473 ms instead of 632 ms: 25 % less." */
 char *mg_forecast_dup_sentence(const MgOutlook *forecast);
+/* An estimate, to three digits. */
+char *mg_describe_estimate(MgTime time);
