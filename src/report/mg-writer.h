@@ -26,13 +26,13 @@ typedef enum {
 
 typedef struct {
     MgValueType type;
+    bool is_huge; /* an integer or a time that needs more than 64 bits, and is in `real` */
     union {
         const char *text;
         int64_t integer;
         double real;
     };
     const char *shown; /* what people see in place of the type's usual form, or NULL */
-    bool is_huge;      /* an integer or a time that needs more than 64 bits, and is in `real` */
 } MgValue;
 
 #define MG_NOTHING ((MgValue){MG_VALUE_NONE})
