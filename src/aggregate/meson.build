@@ -1,9 +1,11 @@
 aggregate_sources = files(
   'mg-area.c',
+  'mg-auto-level.c',
   'mg-cost.c',
   'mg-detail-axis.c',
   'mg-explorer.c',
   'mg-hit-map.c',
+  'mg-iterations.c',
   'mg-kernels.c',
   'mg-kind-map.c',
   'mg-levels.c',

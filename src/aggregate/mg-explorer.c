@@ -357,7 +357,21 @@ void mg_explorer_look(MgExplorer *explorer, MgExploration *exploration)
     exploration->curve.length = 0;
     for (size_t i = 0; i < levels->list.length; i++)
         mg_vector_push(&exploration->curve,
-                       (MgCurvePoint){get_detail(explorer, i), levels->list.items[i].merit});
+                       (MgCurvePoint){get_detail(explorer, i), levels->list.items[i].merit,
+                                      levels->list.items[i].p_from, levels->list.items[i].p_to});
+}
+
+double mg_exploration_locate(const MgExploration *exploration, double p)
+{
+    double detail = 0;
+    double least = INFINITY;
+    for (size_t i = 0; i < exploration->curve.length; i++) {
+        const MgCurvePoint *point = &exploration->curve.items[i];
+        const double distance = MAX(point->p_from - p, p - point->p_to);
+        detail = distance < least ? point->detail : detail;
+        least = MIN(least, distance);
+    }
+    return detail;
 }
 
 void mg_exploration_clear(MgExploration *exploration)

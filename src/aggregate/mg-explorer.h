@@ -13,6 +13,8 @@ typedef struct MgExplorer MgExplorer;
 typedef struct {
     double detail; /* see mg-detail-axis.h */
     MgMerit merit;
+    double p_from; /* it is known to be best from here to p_to */
+    double p_to;
 } MgCurvePoint;
 
 typedef struct {
@@ -45,6 +47,8 @@ void mg_explorer_step(MgExplorer *explorer, int direction);
 
 /* Overwrites `exploration`, which may be zeroed, with the best answer so far. */
 void mg_explorer_look(MgExplorer *explorer, MgExploration *exploration);
+/* The detail of the known level that is nearest to being best at `p`. */
+double mg_exploration_locate(const MgExploration *exploration, double p);
 void mg_exploration_clear(MgExploration *exploration);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MgExplorer, mg_explorer_free)

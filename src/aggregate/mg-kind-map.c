@@ -16,16 +16,26 @@ static MgStringId find_group(MgKindMap *map, const char *const *groups, const ch
     return MG_NONE;
 }
 
-void mg_kind_map_init(MgKindMap *map, const MgTrace *trace, const char *const *groups,
-                      const char *const *wanted, const char *const *hidden)
+static const char *get_own_name(const MgKindMap *map, MgKindId kind)
 {
-    const uint32_t n_kinds = mg_strings_count(&trace->kinds);
-    *map = (MgKindMap){trace, g_new(MgKindFate, n_kinds + 1)};
+    const uint32_t n_kinds = mg_strings_count(&map->trace->kinds);
+    return kind < n_kinds ? mg_strings_get(&map->trace->kinds, kind)
+                          : map->own[kind - n_kinds].name;
+}
+
+void mg_kind_map_init(MgKindMap *map, const MgTrace *trace, const MgOwnKind *own,
+                      const char *const *groups, const char *const *wanted,
+                      const char *const *hidden)
+{
+    uint32_t n_kinds = mg_strings_count(&trace->kinds);
+    for (const MgOwnKind *kind = own; kind != NULL && kind->name != NULL; kind++)
+        n_kinds++;
+    *map = (MgKindMap){trace, own, n_kinds, g_new(MgKindFate, n_kinds + 1)};
     g_autoptr(MgPatterns) wanted_patterns = mg_patterns_new(wanted);
     g_autoptr(MgPatterns) hidden_patterns = mg_patterns_new(hidden);
     g_auto(MgIntMap) keys = {0}; /* by group and whether hidden */
     for (MgKindId kind = 0; kind < n_kinds; kind++) {
-        const char *name = mg_strings_get(&trace->kinds, kind);
+        const char *name = get_own_name(map, kind);
         MgKindFate *fate = &map->fates[kind];
         *fate = (MgKindFate){kind, find_group(map, groups, name)};
         const char *title = mg_kind_map_get_name(map, kind);
@@ -56,6 +66,5 @@ void mg_kind_map_clear(MgKindMap *map)
 const char *mg_kind_map_get_name(const MgKindMap *map, MgKindId kind)
 {
     const MgStringId group = map->fates[kind].group;
-    return group != MG_NONE ? mg_strings_get(&map->groups, group)
-                            : mg_strings_get(&map->trace->kinds, kind);
+    return group != MG_NONE ? mg_strings_get(&map->groups, group) : get_own_name(map, kind);
 }

@@ -10,16 +10,25 @@ typedef struct {
     bool is_hidden;
 } MgKindFate;
 
+/* A kind that the trace does not have. Lists of them end in a NULL name. */
+typedef struct {
+    const char *name;
+    MgColour colour;
+} MgOwnKind;
+
 typedef struct {
     const MgTrace *trace;
-    MgKindFate *fates; /* per kind of the trace */
+    const MgOwnKind *own; /* or NULL */
+    uint32_t n_kinds;
+    MgKindFate *fates; /* per kind of the trace, and then per own kind */
     MgStrings groups;
 } MgKindMap;
 
 /* The lists end in NULL, or are NULL. A group reads "NAME=PATTERN", and the first to match takes a
  * kind. The other patterns match a kind's own name or its group's. */
-void mg_kind_map_init(MgKindMap *map, const MgTrace *trace, const char *const *groups,
-                      const char *const *wanted, const char *const *hidden);
+void mg_kind_map_init(MgKindMap *map, const MgTrace *trace, const MgOwnKind *own,
+                      const char *const *groups, const char *const *wanted,
+                      const char *const *hidden);
 void mg_kind_map_clear(MgKindMap *map);
 
 /* Its group's name, or else its own. */

@@ -18,7 +18,10 @@ static void append_path(GString *path, const MgModel *model, MgNodeId node)
 {
     if (node == 0)
         return;
-    append_path(path, model, model->nodes[node].parent);
+    MgNodeId parent = model->nodes[node].parent;
+    while (model->nodes[parent].is_range)
+        parent = model->nodes[parent].parent;
+    append_path(path, model, parent);
     mg_path_append(path, mg_model_get_node_name(model, node));
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     MgResourceId resource; /* MG_NONE for a group that the trace does not have */
     MgStringId name;       /* in the model's names; MG_NONE for the resource's own */
     bool is_self;          /* the extra leaf for the records of a resource that has children too */
+    bool is_range;         /* a run of siblings, which the paths below it leave out */
     uint16_t depth;
     MgNodeId parent; /* MG_NONE for the root */
     MgNodeId end;    /* past its last descendant */
@@ -35,6 +36,7 @@ typedef struct {
     uint32_t n_slices;
     uint32_t n_wanted_slices; /* more than those, if they were too many for the memory */
     MgTime *bounds;           /* n_slices + 1 */
+    MgTime step_length;       /* of the program, if the slices were fitted to it; else 0 */
     uint32_t n_depths;
 
     uint32_t n_nodes;

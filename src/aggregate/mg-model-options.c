@@ -3,7 +3,8 @@
 static const char *const measure_names[] = {
     [MG_MEASURE_DEFAULT] = "default",       [MG_MEASURE_STATE] = "state",
     [MG_MEASURE_MEAN_STATE] = "mean-state", [MG_MEASURE_EVENTS] = "events",
-    [MG_MEASURE_VARIABLE] = "variable",     [MG_MEASURE_TABLE] = "table",
+    [MG_MEASURE_VARIABLE] = "variable",     [MG_MEASURE_WAITING] = "waiting",
+    [MG_MEASURE_DELAY] = "delay",           [MG_MEASURE_TABLE] = "table",
 };
 
 const char *mg_measure_get_name(MgMeasure measure)

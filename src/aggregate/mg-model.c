@@ -1,6 +1,7 @@
 #include "aggregate/mg-model-private.h"
 
 #include "aggregate/mg-cost.h"
+#include "aggregate/mg-iterations.h"
 #include "aggregate/mg-tree.h"
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
@@ -54,8 +55,12 @@ static MgMeasure choose_measure(const MgTrace *trace)
                : MG_MEASURE_VARIABLE;
 }
 
-static bool settle_measure(MgModel *model, MgMeasure wanted, GError **error)
+static bool settle_measure(MgModel *model, const MgModelOptions *options, GError **error)
 {
+    const MgMeasure wanted =
+        mg_measure_needs_amounts(options->measure) && options->amounts.give == NULL
+            ? MG_MEASURE_STATE
+            : options->measure;
     const MgTrace *trace = model->trace;
     if (mg_trace_is_table(trace)) {
         model->measure = MG_MEASURE_TABLE;
@@ -123,7 +128,7 @@ static void cut_slices(MgModel *model, MgTime from, MgTime to, MgTime count)
 }
 
 static bool plan_slices(MgModel *model, const MgModelOptions *options, const MgTree *tree,
-                        GError **error)
+                        const MgSources *sources, GError **error)
 {
     const MgTrace *trace = model->trace;
     const MgTime from = MAX(options->scope.from, 0);
@@ -135,9 +140,16 @@ static bool plan_slices(MgModel *model, const MgModelOptions *options, const MgT
                          "start (--from)."),
                        trace->name, duration);
     }
-    const uint32_t wanted = options->n_slices > 0
-                                ? options->n_slices
-                                : mg_cost_choose_slices((uint32_t)tree->branches.length);
+    uint32_t wanted = options->n_slices > 0
+                          ? options->n_slices
+                          : mg_cost_choose_slices((uint32_t)tree->branches.length);
+    if (options->suits_trace && options->n_slices == 0 && !mg_trace_is_table(trace) &&
+        mg_measure_get_record_type(model->measure) == MG_RECORD_STATE) {
+        const MgTime step_length = mg_find_step_length(trace, sources, from, to);
+        const uint32_t fitting = mg_fit_slices_to_steps(to - from, step_length, wanted);
+        model->step_length = fitting > 0 ? step_length : 0;
+        wanted = fitting > 0 ? fitting : wanted;
+    }
     /* No slice is shorter than a nanosecond. A table has as many slices as nanoseconds. */
     const MgTime most = mg_trace_is_table(trace) ? MG_MAX_SLICES : MIN(wanted, MG_MAX_SLICES);
     model->n_wanted_slices = (uint32_t)MAX(MIN(to - from, most), 1);
@@ -191,6 +203,8 @@ static bool shape_tree(MgTree *tree, const MgModelOptions *options, const MgSeri
     if (options->hierarchy == MG_HIERARCHY_NAMES &&
         !mg_tree_group_by_name(tree, options->name_pattern, error))
         return false;
+    if (options->suits_trace && options->hierarchy == MG_HIERARCHY_TRACE)
+        mg_tree_group_into_ranges(tree);
     mg_tree_settle(tree);
     return mg_progress_check(progress, error);
 }
@@ -212,14 +226,14 @@ static bool fill(MgModel *model, const MgModelOptions *options, MgSeriesMaker sl
     mg_tree_init(&tree, model, has_records);
     if (tree.branches.length == 0)
         return refuse_emptiness(model, options->track, error);
-    if (!plan_slices(model, options, &tree, error))
+    if (!plan_slices(model, options, &tree, &sources, error))
         return false;
     if (most_slices < model->n_slices)
         cut_slices(model, model->bounds[0], model->bounds[model->n_slices], most_slices);
 
     MgSeriesSet *sets = slicing.slice != NULL
                             ? slicing.slice(model, &sources, slicing.data, progress, error)
-                            : mg_series_slice(model, &sources, progress, error);
+                            : mg_series_slice(model, &sources, &options->amounts, progress, error);
     if (sets != NULL)
         mg_series_list_kinds(model, sets);
     const bool is_filled = sets != NULL && shape_tree(&tree, options, sets, progress, error) &&
@@ -237,10 +251,10 @@ static MgModel *make_within(MgTrace *trace, const MgModelOptions *options, MgSer
     g_autoptr(MgModel) model = g_atomic_rc_box_new0(MgModel);
     model->trace = mg_trace_ref(trace);
     model->n_depths = mg_model_options_get_depths(options);
-    mg_kind_map_init(&model->kind_map, trace, options->groups, options->kinds,
-                     options->hidden_kinds);
+    mg_kind_map_init(&model->kind_map, trace, options->amounts.kinds, options->groups,
+                     options->kinds, options->hidden_kinds);
     GError *failure = NULL;
-    if (settle_measure(model, options->measure, &failure) &&
+    if (settle_measure(model, options, &failure) &&
         fill(model, options, slicing, most_slices, progress, &failure)) {
         share_out_room(model);
         return g_steal_pointer(&model);

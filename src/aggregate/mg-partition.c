@@ -26,18 +26,23 @@ MgPartition *mg_partition_new(const MgQuality *quality, double p, const MgPart *
             (MgPart){quality->units[part.node].node, part.first_slice, part.last_slice};
     }
 
-    const double exact_gain = mg_sum_get(entropy) - quality->base;
+    const bool is_by_count = quality->complexity == MG_COMPLEXITY_COUNT;
+    const double exact_loss = mg_sum_get(weight) - (mg_sum_get(entropy) - quality->base);
+    const double n_merges = quality->n_cells - (double)n_parts;
+    const double exact_gain =
+        is_by_count ? n_merges * quality->gain_per_merge : mg_sum_get(entropy) - quality->base;
     const double gain = tidy(quality, exact_gain, quality->full_gain);
-    const double loss = tidy(quality, mg_sum_get(weight) - exact_gain, quality->full_loss);
+    const double loss = tidy(quality, exact_loss, quality->full_loss);
+    const double raw_gain = is_by_count ? n_merges : gain / quality->scale;
     partition->p = p;
     partition->merit = (MgMerit){
         .n_parts = n_parts,
-        .gain = gain / (quality->is_raw ? quality->scale : quality->full_gain),
+        .gain = quality->is_raw ? raw_gain : gain / quality->full_gain,
         .loss = loss / (quality->is_raw ? quality->scale : quality->full_loss),
         .complexity = 1 - gain / quality->full_gain,
         .information = 1 - loss / quality->full_loss,
-        .entropy = mg_sum_get(entropy),
-        .weight = mg_sum_get(weight),
+        .entropy = is_by_count ? exact_gain : mg_sum_get(entropy),
+        .weight = is_by_count ? exact_gain + exact_loss : mg_sum_get(weight),
     };
     return partition;
 }

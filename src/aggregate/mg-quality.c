@@ -341,13 +341,14 @@ static void tabulate(MgQuality *quality, MgProgress *progress)
         free(work.scratch[i]);
 }
 
-MgQuality *mg_quality_new(MgModel *model, MgMode mode, bool is_raw, MgProgress *progress,
+MgQuality *mg_quality_new(MgModel *model, MgQualityOptions options, MgProgress *progress,
                           GError **error)
 {
     mg_progress_begin(progress, _("Computing the quality tables"));
     g_autoptr(MgQuality) quality = g_atomic_rc_box_new0(MgQuality);
-    *quality = (MgQuality){mg_model_ref(model), mode, is_raw, mg_kernels_get(),
-                           .triangle = mg_triangle_for(model->n_slices)};
+    *quality = (MgQuality){mg_model_ref(model), options.mode,
+                           options.complexity,  options.is_raw,
+                           mg_kernels_get(),    .triangle = mg_triangle_for(model->n_slices)};
     list_units(quality);
     if (!fit_units(quality, error))
         return NULL;
@@ -361,12 +362,21 @@ MgQuality *mg_quality_new(MgModel *model, MgMode mode, bool is_raw, MgProgress *
     const double loss = mg_quality_get_weight(quality, 0, 0, model->n_slices - 1) - gain;
     quality->full_gain = gain > quality->penalty ? gain : quality->scale;
     quality->full_loss = loss > quality->penalty ? loss : quality->scale;
+    quality->n_cells = (options.mode == MG_MODE_TIME ? 1.0 : model->n_leaves) *
+                       (options.mode == MG_MODE_SPACE ? 1 : model->n_slices);
+    if (options.complexity == MG_COMPLEXITY_COUNT) {
+        const double n_merges = MAX(quality->n_cells - 1, 1);
+        quality->gain_per_merge = quality->full_loss / n_merges;
+        quality->full_gain = quality->full_loss;
+    }
     return g_steal_pointer(&quality);
 }
 
 /* How much more a bit of loss counts than a bit of gain, before p weighs them. */
 static double get_loss_ratio(const MgQuality *quality)
 {
+    if (quality->is_raw && quality->complexity == MG_COMPLEXITY_COUNT)
+        return quality->gain_per_merge / quality->scale;
     return quality->is_raw ? 1 : quality->full_gain / quality->full_loss;
 }
 
@@ -380,6 +390,17 @@ double mg_quality_get_p(const MgQuality *quality, double mu)
 {
     const double gain_weight = (1 - mu) * get_loss_ratio(quality);
     return gain_weight / (gain_weight + mu);
+}
+
+double mg_quality_get_price(const MgQuality *quality, double mu)
+{
+    if (quality->complexity == MG_COMPLEXITY_ENTROPY)
+        return 0;
+    /* At the whole loss no second part can pay for itself, and more would leave the grid. */
+    const double gain = quality->gain_per_merge * (1 - mu);
+    const double most = MIN(quality->full_loss, quality->rounder / 3);
+    const double price = gain < most * mu ? gain / mu : most;
+    return (price + quality->rounder) - quality->rounder;
 }
 
 double mg_quality_get_entropy(const MgQuality *quality, uint32_t unit, uint32_t first_slice,

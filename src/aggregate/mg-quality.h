@@ -5,6 +5,10 @@
  * of v log2 v over the cells, is the same for every partition. So maximising p gain - (1 - p) loss
  * is maximising entropy - mu weight, for one number mu in [0, 1].
  *
+ * By count, a part gains a fixed amount for each cell that it merges into another. Its "entropy"
+ * and weight are then defined so that the same holds, and the solver maximises the opposite of the
+ * loss, less a price for each part.
+ *
  * Scores are rounded to a grid on which their sums are exact. Additions may then happen in any
  * order, on any number of threads, with the same result. Each part costs a few steps of that grid,
  * which outweighs rounding errors and so gives a tie to the partition with fewer parts. */
@@ -19,6 +23,18 @@ typedef enum {
     MG_MODE_SPACE,
 } MgMode;
 
+typedef enum {
+    MG_COMPLEXITY_ENTROPY,
+    MG_COMPLEXITY_COUNT,
+} MgComplexity;
+
+/* A zeroed struct holds the defaults. */
+typedef struct {
+    MgMode mode;
+    MgComplexity complexity;
+    bool is_raw;
+} MgQualityOptions;
+
 /* A node that can be a part. An only child has the cells of its parent, and is no unit. Units are
  * in preorder; in time mode there is just the root. */
 typedef struct {
@@ -31,6 +47,7 @@ typedef struct {
 typedef struct {
     MgModel *model;
     MgMode mode;
+    MgComplexity complexity;
     bool is_raw;
     const MgKernels *kernels;
 
@@ -49,9 +66,11 @@ typedef struct {
     double penalty;
     double full_gain; /* of the single part; `scale` where that is 0 */
     double full_loss;
+    double n_cells;        /* that the mode can merge */
+    double gain_per_merge; /* by count: as much as a cell loses on average */
 } MgQuality;
 
-MgQuality *mg_quality_new(MgModel *model, MgMode mode, bool is_raw, MgProgress *progress,
+MgQuality *mg_quality_new(MgModel *model, MgQualityOptions options, MgProgress *progress,
                           GError **error);
 MgQuality *mg_quality_ref(MgQuality *quality);
 void mg_quality_unref(MgQuality *quality);
@@ -67,7 +86,9 @@ const char *mg_mode_get_name(MgMode mode);
 double mg_quality_count_steps(const MgQuality *quality);
 double mg_quality_get_mu(const MgQuality *quality, double p);
 double mg_quality_get_p(const MgQuality *quality, double mu);
-/* Of one part. In space mode the slices are ignored. */
+/* By count: what one more part costs, on the grid. It is 0 by entropy. */
+double mg_quality_get_price(const MgQuality *quality, double mu);
+/* Of one part, by entropy. In space mode the slices are ignored. */
 double mg_quality_get_entropy(const MgQuality *quality, uint32_t unit, uint32_t first_slice,
                               uint32_t last_slice);
 double mg_quality_get_weight(const MgQuality *quality, uint32_t unit, uint32_t first_slice,

@@ -11,6 +11,7 @@
 typedef struct {
     const MgModel *model;
     const MgSources *sources;
+    const MgAmountSource *amounts;
     MgProgress *progress;
     size_t max_series;
     atomic_size_t n_series;
@@ -49,7 +50,10 @@ static void slice_resource(size_t resource, uint32_t worker, void *data)
 
     const MgLane *lanes = model->trace->records[mg_measure_get_record_type(model->measure)].lanes;
     const size_t *starts = cutting->sources->starts + resource;
-    for (size_t i = starts[0]; i < starts[1]; i++) {
+    const bool needs_amounts = mg_measure_needs_amounts(model->measure);
+    if (needs_amounts)
+        mg_slicer_add_amounts(slicer, cutting->amounts, (MgResourceId)resource);
+    for (size_t i = starts[0]; i < starts[1] && !needs_amounts; i++) {
         if (model->measure == MG_MEASURE_TABLE)
             mg_slicer_add_cell(slicer, &model->trace->table.cells[cutting->sources->items[i]]);
         else
@@ -78,23 +82,23 @@ static int compare_kinds(const void *first, const void *second)
 
 static KeyedKind describe_key(const MgModel *model, uint32_t key, double total)
 {
-    const uint32_t n_kinds = mg_strings_count(&model->trace->kinds);
+    const uint32_t n_kinds = model->kind_map.n_kinds;
+    const uint32_t n_traced = mg_strings_count(&model->trace->kinds);
     const MgKindId kind = key < n_kinds ? key : key - n_kinds;
     const MgKindFate *fate = &model->kind_map.fates[kind];
     /* Not translated: the name goes into tables that scripts read. */
     char *name = g_strconcat(mg_kind_map_get_name(&model->kind_map, kind),
                              key < n_kinds ? "" : " (negative)", NULL);
+    const MgColour colour = kind < n_traced ? model->trace->kind_colours[kind]
+                                            : model->kind_map.own[kind - n_traced].colour;
     const bool keeps_colour = key < n_kinds && fate->group == MG_NONE;
-    return (KeyedKind){
-        {name, keeps_colour ? model->trace->kind_colours[kind] : MG_NONE, total, kind},
-        key,
-        fate->is_hidden};
+    return (KeyedKind){{name, keeps_colour ? colour : MG_NONE, total, kind}, key, fate->is_hidden};
 }
 
 /* Returns the model's kind for each key. */
 static uint32_t *list_kinds(MgModel *model, const MgSeriesSet *sets)
 {
-    const uint32_t n_keys = 2 * mg_strings_count(&model->trace->kinds);
+    const uint32_t n_keys = 2 * model->kind_map.n_kinds;
     g_autofree double *totals = g_new0(double, n_keys + 1);
     g_autofree bool *is_used = g_new0(bool, n_keys + 1);
     for (const MgSeriesSet *set = sets; set < sets + model->trace->n_resources; set++) {
@@ -139,11 +143,15 @@ static void rekey(MgSeriesSet *set, const MgModel *model, const uint32_t *kind_o
     set->keys.length = n_kept;
 }
 
-MgSeriesSet *mg_series_slice(const MgModel *model, const MgSources *sources, MgProgress *progress,
-                             GError **error)
+MgSeriesSet *mg_series_slice(const MgModel *model, const MgSources *sources,
+                             const MgAmountSource *amounts, MgProgress *progress, GError **error)
 {
     const uint32_t n_resources = model->trace->n_resources;
-    Cutting cutting = {model, sources, progress, get_max_series(model),
+    Cutting cutting = {model,
+                       sources,
+                       amounts,
+                       progress,
+                       get_max_series(model),
                        .sets = g_new0(MgSeriesSet, n_resources)};
     mg_parallel_for(n_resources, slice_resource, &cutting);
     for (size_t i = 0; i < MG_MAX_THREADS; i++)

@@ -6,8 +6,8 @@
 #include "base/mg-progress.h"
 
 /* Once the model has its slices: cuts each resource into series. The result is by resource. */
-MgSeriesSet *mg_series_slice(const MgModel *model, const MgSources *sources, MgProgress *progress,
-                             GError **error);
+MgSeriesSet *mg_series_slice(const MgModel *model, const MgSources *sources,
+                             const MgAmountSource *amounts, MgProgress *progress, GError **error);
 
 /* Lists the model's kinds. They become the keys of `sets`, and hidden ones leave it. */
 void mg_series_list_kinds(MgModel *model, MgSeriesSet *sets);

@@ -21,7 +21,7 @@ struct MgSlicer {
 MgSlicer *mg_slicer_new(const MgModel *model, size_t max_series)
 {
     MgSlicer *slicer = g_new0(MgSlicer, 1);
-    const size_t n_keys = 2 * (size_t)mg_strings_count(&model->trace->kinds);
+    const size_t n_keys = 2 * (size_t)model->kind_map.n_kinds;
     slicer->model = model;
     slicer->records = &model->trace->records[mg_measure_get_record_type(model->measure)];
     slicer->max_series = MAX(max_series, 1);
@@ -100,6 +100,16 @@ static inline void spread(MgSlicer *slicer, uint32_t key, MgTime start, MgTime e
     double *series = get_series(slicer, key);
     for (uint32_t slice = find_slice(slicer, start); start < end; start = bounds[++slice])
         series[slice] += rate * (double)(MIN(end, bounds[slice + 1]) - start);
+}
+
+static void add_amount(void *slicer, MgKindId kind, MgTime start, MgTime end, double rate)
+{
+    spread(slicer, get_key(slicer, kind), start, end, rate);
+}
+
+void mg_slicer_add_amounts(MgSlicer *slicer, const MgAmountSource *source, MgResourceId resource)
+{
+    source->give(source->data, resource, add_amount, slicer);
 }
 
 static bool holds_instant(const MgModel *model, MgTime time)

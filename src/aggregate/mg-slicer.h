@@ -18,6 +18,7 @@ void mg_slicer_free(MgSlicer *slicer);
 
 void mg_slicer_add_lane(MgSlicer *slicer, const MgLane *lane);
 void mg_slicer_add_cell(MgSlicer *slicer, const MgTableCell *cell);
+void mg_slicer_add_amounts(MgSlicer *slicer, const MgAmountSource *source, MgResourceId resource);
 bool mg_slicer_is_full(const MgSlicer *slicer);
 /* What was added since the last call. */
 MgSeriesSet mg_slicer_steal(MgSlicer *slicer);

@@ -47,7 +47,9 @@ struct MgSolver {
     MgRevisitor *revisitor; /* NULL unless it remembers */
     int next_end;           /* the value of p, 0 or 1, that it has yet to remember */
     size_t n_full_solves;
-    double mu;
+    double mu;       /* that scores a part; always 1 by count */
+    double penalty;  /* per part, with its price */
+    double position; /* mu, or by count the price: every best score is convex in it, and falls */
     const MgProgress *progress;
 };
 

@@ -1,9 +1,9 @@
 /* A solve that visits only the areas that earlier solves leave undecided.
  *
- * An area's best score is convex in mu and never rises. So between two full solves, the anchors, it
- * lies on or under the chord between its scores at both, and on it if its solution is the same at
- * both. Each unit chooses its pieces as if its children scored that much. Where the choice hands a
- * run to the children, they solve it, their true score replaces the bound, and the unit chooses
+ * An area's best score is convex in the solver's position. So between two full solves, the anchors,
+ * it lies on or under the chord between its scores at both, and on it if its solution is the same
+ * at both. Each unit chooses its pieces as if its children scored that much. Where the choice hands
+ * a run to the children, they solve it, their true score replaces the bound, and the unit chooses
  * again. A choice made of true scores alone has beaten upper bounds of all the others, so it is the
  * very one of a full solve, ties included. */
 #include "aggregate/mg-solver-private.h"
@@ -24,7 +24,7 @@
 #define LONGEST_PAUSE 8
 
 typedef struct {
-    double mu;
+    double position;
     double *sums;
     uint64_t last_use;
 } Anchor;
@@ -104,7 +104,7 @@ void mg_revisitor_keep_sums(MgRevisitor *revisitor)
     for (Anchor *anchor = oldest; anchor <= &mg_vector_last(&revisitor->anchors); anchor++)
         oldest = anchor->last_use < oldest->last_use ? anchor : oldest;
     double *spare = oldest->sums;
-    *oldest = (Anchor){solver->mu, solver->sums, ++revisitor->solve};
+    *oldest = (Anchor){solver->position, solver->sums, ++revisitor->solve};
     solver->sums = spare;
 }
 
@@ -124,8 +124,8 @@ static Visit *begin_visit(MgRevisitor *revisitor, uint32_t unit)
     const double most_parts = (double)(visit->end - unit) * quality->model->n_slices;
     const MgChord chord = {revisitor->below->sums + (sums - solver->sums),
                            revisitor->above->sums + (sums - solver->sums),
-                           (solver->mu - revisitor->below->mu) /
-                               (revisitor->above->mu - revisitor->below->mu),
+                           (solver->position - revisitor->below->position) /
+                               (revisitor->above->position - revisitor->below->position),
                            quality->rounder, most_parts * quality->penalty};
     quality->kernels->bound(&chord, sums, quality->triangle.size);
     revisitor->work_left -= (int64_t)quality->triangle.size;
@@ -239,16 +239,18 @@ static void mark_run(const MgRevisitor *revisitor, uint32_t unit, Run run)
     }
 }
 
-/* The nearest on each side; the one above is never at the same mu as the one below. */
+/* The nearest on each side; the one above is never at the same position as the one below. */
 static bool find_anchors(MgRevisitor *revisitor)
 {
-    const double mu = revisitor->solver->mu;
+    const double position = revisitor->solver->position;
     revisitor->below = revisitor->above = NULL;
     for (size_t i = 0; i < revisitor->anchors.length; i++) {
         Anchor *anchor = &revisitor->anchors.items[i];
-        if (anchor->mu <= mu && (revisitor->below == NULL || anchor->mu > revisitor->below->mu))
+        if (anchor->position <= position &&
+            (revisitor->below == NULL || anchor->position > revisitor->below->position))
             revisitor->below = anchor;
-        if (anchor->mu > mu && (revisitor->above == NULL || anchor->mu < revisitor->above->mu))
+        if (anchor->position > position &&
+            (revisitor->above == NULL || anchor->position < revisitor->above->position))
             revisitor->above = anchor;
     }
     return revisitor->below != NULL && revisitor->above != NULL;

@@ -114,7 +114,7 @@ static MgScoring get_scoring(const MgSolver *solver, uint32_t unit)
         .length_cost = solver->length_cost,
         .size_cost = solver->mu * quality->units[unit].log_size,
         .rounder = quality->rounder,
-        .penalty = quality->penalty,
+        .penalty = solver->penalty,
         .children = mg_solver_get_sums(solver, unit),
     };
 }
@@ -288,7 +288,7 @@ static void solve_space(MgSolver *solver)
     for (uint32_t unit = quality->n_units; unit-- > 0;) {
         const double cost = quality->mass[unit] * (solver->mu * units[unit].log_size);
         const double whole = (quality->entropy[unit] - cost + quality->rounder) -
-                             (quality->rounder + quality->penalty);
+                             (quality->rounder + solver->penalty);
         solver->splits[unit] = units[unit].n_children > 0 && solver->sums[unit] > whole;
         if (unit > 0)
             solver->sums[units[unit].parent] += solver->splits[unit] ? solver->sums[unit] : whole;
@@ -304,7 +304,12 @@ static void solve_space(MgSolver *solver)
 
 MgPartition *mg_solver_solve(MgSolver *solver, double p, const MgProgress *progress)
 {
-    solver->mu = mg_quality_get_mu(solver->quality, p);
+    const MgQuality *quality = solver->quality;
+    const double mu = mg_quality_get_mu(quality, p);
+    const double price = mg_quality_get_price(quality, mu);
+    solver->mu = quality->complexity == MG_COMPLEXITY_COUNT ? 1 : mu;
+    solver->penalty = quality->penalty + price;
+    solver->position = quality->complexity == MG_COMPLEXITY_COUNT ? price : mu;
     solver->progress = progress;
     solver->parts.length = 0;
     if (solver->quality->mode == MG_MODE_SPACE)

@@ -74,9 +74,9 @@ static GPtrArray *do_share(const MgTeam *team, MgTrace *share, GVariant *plan,
         owners[i] = counts[first_lane + i] ? records->lanes[i].resource : MG_NONE;
     g_auto(MgSources) sources = {0};
     mg_sources_sort(&sources, owners, records->n_lanes, share->n_resources);
-    mg_kind_map_init(&model.kind_map, share, options->groups, options->kinds,
+    mg_kind_map_init(&model.kind_map, share, NULL, options->groups, options->kinds,
                      options->hidden_kinds);
-    MgSeriesSet *sets = mg_series_slice(&model, &sources, progress, error);
+    MgSeriesSet *sets = mg_series_slice(&model, &sources, NULL, progress, error);
     GVariant *series = sets != NULL ? pack_series(&model, &sources, sets, first_lane) : NULL;
     mg_series_free(&model, sets);
     mg_kind_map_clear(&model.kind_map);

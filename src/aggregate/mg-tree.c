@@ -3,6 +3,8 @@
 #include "base/mg-patterns.h"
 
 #define MAX_NAME_LEVELS 8
+#define MOST_SIBLINGS 40
+#define RANGE_SIZE 16
 
 static uint32_t add_branch(MgTree *tree, MgResourceId resource, MgStringId name, bool has_records)
 {
@@ -146,6 +148,49 @@ bool mg_tree_group_by_name(MgTree *tree, const char *expression, GError **error)
     return true;
 }
 
+/* That of its first resource, or its last. */
+static const char *get_end_name(const MgTree *tree, uint32_t index, bool is_last)
+{
+    const MgBranch *branch = &tree->branches.items[index];
+    if (branch->is_range)
+        return get_end_name(tree, is_last ? branch->last_child : branch->first_child, is_last);
+    return branch->name != MG_NONE
+               ? mg_strings_get(&tree->model->names, branch->name)
+               : mg_trace_get_resource_name(tree->model->trace, branch->resource);
+}
+
+static void gather_ranges(MgTree *tree, uint32_t parent)
+{
+    uint32_t child = tree->branches.items[parent].first_child;
+    tree->branches.items[parent].first_child = MG_NONE;
+    while (child != MG_NONE) {
+        const uint32_t range = add_branch(tree, MG_NONE, MG_NONE, false);
+        tree->branches.items[range].is_range = true;
+        mg_tree_adopt(tree, parent, range);
+        for (int i = 0; i < RANGE_SIZE && child != MG_NONE; i++) {
+            const uint32_t next = tree->branches.items[child].next_sibling;
+            mg_tree_adopt(tree, range, child);
+            child = next;
+        }
+        g_autofree char *name = g_strconcat(get_end_name(tree, range, false), " … ",
+                                            get_end_name(tree, range, true), NULL);
+        tree->branches.items[range].name = mg_strings_intern(&tree->model->names, mg_span(name));
+    }
+}
+
+void mg_tree_group_into_ranges(MgTree *tree)
+{
+    const size_t n_branches = tree->branches.length;
+    for (uint32_t parent = 0; parent < n_branches; parent++) {
+        size_t count = 0;
+        for (uint32_t child = tree->branches.items[parent].first_child; child != MG_NONE;
+             child = tree->branches.items[child].next_sibling)
+            count++;
+        for (; count > MOST_SIBLINGS; count = (count + RANGE_SIZE - 1) / RANGE_SIZE)
+            gather_ranges(tree, parent);
+    }
+}
+
 static MgNodeId add_node(MgModel *model, const MgBranch *branch, MgNodeId parent, bool is_self)
 {
     const MgNodeId id = model->n_nodes++;
@@ -171,6 +216,7 @@ static void settle_branch(const MgTree *tree, uint32_t index, MgNodeId parent)
     MgModel *model = tree->model;
     const MgBranch *branch = &tree->branches.items[index];
     const MgNodeId id = add_node(model, branch, parent, false);
+    model->nodes[id].is_range = branch->is_range;
     if (branch->has_records && branch->first_child != MG_NONE)
         add_node(model, branch, id, true);
     for (uint32_t child = branch->first_child; child != MG_NONE;

@@ -11,6 +11,7 @@ typedef struct {
     uint32_t first_child; /* these three are MG_NONE where there is none */
     uint32_t last_child;
     uint32_t next_sibling;
+    bool is_range;
 } MgBranch;
 
 /* Branch 0 is the root. */
@@ -30,6 +31,9 @@ void mg_tree_adopt(MgTree *tree, uint32_t parent, uint32_t child);
 /* Gathers siblings under what `expression` captures in their names, a level for each group of it.
  * With NULL, gathers those whose names differ only in their numbers. */
 bool mg_tree_group_by_name(MgTree *tree, const char *expression, GError **error);
+/* Gathers a crowd of siblings into runs, and those again, so that one can be set apart with few
+ * parts. */
+void mg_tree_group_into_ranges(MgTree *tree);
 /* Replaces the hierarchy by clusters of like resources. `sets` are by resource. */
 void mg_tree_group_by_behaviour(MgTree *tree, const MgSeriesSet *sets, const MgProgress *progress);
 

@@ -16,6 +16,8 @@
 
 static const GOptionEntry options[] = {
     {"sample", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Open the sample trace"), NULL},
+    {"plain", 0, 0, G_OPTION_ARG_NONE, NULL,
+     N_("Open traces at 100 slices, by entropy and at p = 0.5, as margay-cli does"), NULL},
     {"time-unit", 0, 0, G_OPTION_ARG_STRING, NULL,
      N_("The unit of a Pajé trace’s times: s (the default), ms, us or ns"), N_("UNIT")},
     {"merge", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Open all the traces as one timeline"), NULL},
@@ -184,6 +186,8 @@ static int run_command_line(GtkApplication *application, GApplicationCommandLine
     g_autofree MgTime *offsets = read_offsets(given, paths, NULL);
     if (offsets == NULL)
         return EXIT_BAD_USAGE;
+    if (g_variant_dict_contains(given, "plain"))
+        mg_user_settings_open_plainly();
     if (g_variant_dict_contains(given, "sample"))
         open_in_window(application, command_line, (const char *[]){MG_SAMPLE_PATH}, &(MgTime){0}, 1,
                        NULL);

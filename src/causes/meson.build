@@ -16,6 +16,7 @@ causes_sources = files(
   'mg-suspect-path.c',
   'mg-suspect-peers.c',
   'mg-time-totals.c',
+  'mg-wait-amounts.c',
   'mg-waits.c',
   'mg-weave-collectives.c',
   'mg-weave-links.c',

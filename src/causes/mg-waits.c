@@ -18,6 +18,11 @@ typedef struct {
 } MgWorkShare;
 
 typedef struct {
+    MgActorId actor;
+    MgDelay delay;
+} MgActorDelay;
+
+typedef struct {
     MgWaits *waits;
     MgInterval range;
     uint32_t no_kind_slot;         /* the others are the kinds themselves */
@@ -26,6 +31,9 @@ typedef struct {
     MgTime *passed;                /* by stop: the waiting that its wait caused in turn */
     MgTime *differences;           /* the releaser's time less the waiter's; 0 between uses */
     MG_VECTOR(uint32_t) used_slots;
+    MG_VECTOR(MgTime) excesses; /* of those slots */
+    MG_VECTOR(MgActorDelay) delays;
+    bool locates;
 } MgCosting;
 
 static bool is_tied_to(const MgGraph *graph, const MgStop *stop, MgActorId other)
@@ -139,6 +147,33 @@ static MgTime take_part(MgTime *amount, double *total, MgTime weight)
     return part;
 }
 
+static void add_cost(MgCosting *costing, MgTimeTotal cost, MgInterval span)
+{
+    mg_time_totals_add(&costing->waits->costs, cost);
+    if (costing->locates && cost.time > 0)
+        mg_store_push(&costing->delays, (MgActorDelay){cost.actor, {span, cost.time, cost.kind}});
+}
+
+/* From the stop before the longest share of that slot, to the stop after it. */
+static MgInterval locate_slot(const MgCosting *costing, MgStopId first, MgStopId last,
+                              uint32_t slot)
+{
+    const MgGraph *graph = costing->waits->graph;
+    MgInterval span = {graph->stops[last].start, graph->stops[last].start};
+    MgTime most = 0;
+    for (MgStopId id = first; id <= last && costing->locates; id++) {
+        for (size_t i = costing->first_share[id]; i < costing->first_share[id + 1]; i++) {
+            if (costing->shares.items[i].slot != slot || costing->shares.items[i].time <= most)
+                continue;
+            const MgStop *before = &graph->stops[id - 1];
+            most = costing->shares.items[i].time;
+            span = before->kind == slot ? (MgInterval){before->start, before->end}
+                                        : (MgInterval){before->end, before[1].start};
+        }
+    }
+    return span;
+}
+
 static void charge(MgCosting *costing, MgStopId id, MgTime amount)
 {
     const MgGraph *graph = costing->waits->graph;
@@ -156,7 +191,8 @@ static void charge(MgCosting *costing, MgStopId id, MgTime amount)
     for (MgStopId earlier = releaser_since; earlier < releaser; earlier++)
         total += (double)get_passable(graph, earlier, since);
     const size_t n_slots = costing->used_slots.length;
-    g_autofree MgTime *excesses = g_new(MgTime, n_slots + 1);
+    mg_vector_reserve(&costing->excesses, n_slots + 1);
+    MgTime *excesses = costing->excesses.items;
     for (size_t i = 0; i < n_slots; i++) {
         MgTime *difference = &costing->differences[costing->used_slots.items[i]];
         excesses[i] = MAX(*difference, 0);
@@ -175,11 +211,12 @@ static void charge(MgCosting *costing, MgStopId id, MgTime amount)
             continue;
         cost.kind = slot == costing->no_kind_slot ? MG_NO_KIND : slot;
         cost.time = take_part(&amount, &total, excesses[i]);
-        mg_time_totals_add(&costing->waits->costs, cost);
+        add_cost(costing, cost, locate_slot(costing, releaser_since, releaser, slot));
     }
     /* Where the releaser did no more of anything, it was late from the start. */
     cost.time = amount;
-    mg_time_totals_add(&costing->waits->costs, cost);
+    add_cost(costing, cost,
+             (MgInterval){graph->stops[releaser].start, graph->stops[releaser].start});
     costing->used_slots.length = 0;
 }
 
@@ -192,12 +229,30 @@ static void take_stop(MgCosting *costing, MgStopId id)
     mg_time_totals_add(&waits->waits,
                        (MgTimeTotal){stop->actor, stop->kind, stop->pattern, waiting});
     if (stop->releaser == MG_NONE)
-        mg_time_totals_add(&waits->costs, (MgTimeTotal){stop->actor, stop->kind, .time = waiting});
+        add_cost(costing, (MgTimeTotal){stop->actor, stop->kind, .time = waiting},
+                 (MgInterval){stop->start, stop->end});
     else if (waiting + costing->passed[id] > 0)
         charge(costing, id, waiting + costing->passed[id]);
 }
 
-MgWaits *mg_waits_new(const MgGraph *graph, MgInterval range, MgProgress *progress, GError **error)
+static void sort_delays(const MgCosting *costing)
+{
+    MgWaits *waits = costing->waits;
+    const uint32_t n_actors = waits->graph->n_actors;
+    waits->first_delay = g_new0(size_t, n_actors + 1);
+    for (size_t i = 0; i < costing->delays.length; i++)
+        waits->first_delay[costing->delays.items[i].actor]++;
+    for (MgActorId actor = 1; actor <= n_actors; actor++)
+        waits->first_delay[actor] += waits->first_delay[actor - 1];
+    mg_store_reserve(&waits->delays, costing->delays.length + 1);
+    waits->delays.length = costing->delays.length;
+    for (size_t i = 0; i < costing->delays.length; i++)
+        waits->delays.items[--waits->first_delay[costing->delays.items[i].actor]] =
+            costing->delays.items[i].delay;
+}
+
+MgWaits *mg_waits_new(const MgGraph *graph, MgInterval range, bool are_located,
+                      MgProgress *progress, GError **error)
 {
     g_return_val_if_fail(graph != NULL, NULL);
     mg_progress_begin(progress, _("Following the waits to their causes"));
@@ -209,6 +264,7 @@ MgWaits *mg_waits_new(const MgGraph *graph, MgInterval range, MgProgress *progre
                          n_kinds,
                          .first_share = mg_store_alloc(graph->n_stops + 1, sizeof(size_t)),
                          .passed = mg_store_alloc(graph->n_stops + 1, sizeof(MgTime)),
+                         .locates = are_located,
                          .differences = g_new0(MgTime, n_kinds + 1)};
     memset(costing.passed, 0, graph->n_stops * sizeof(MgTime));
     for (MgActorId actor = 0; actor < graph->n_actors; actor++)
@@ -222,6 +278,10 @@ MgWaits *mg_waits_new(const MgGraph *graph, MgInterval range, MgProgress *progre
         if (graph->order[i] < graph->first_meeting)
             take_stop(&costing, graph->order[i]);
     }
+    if (are_located)
+        sort_delays(&costing);
+    mg_store_free(costing.delays.items);
+    g_free(costing.excesses.items);
     mg_store_free(costing.shares.items);
     mg_store_free(costing.first_share);
     mg_store_free(costing.passed);
@@ -236,5 +296,7 @@ void mg_waits_free(MgWaits *waits)
 {
     mg_time_totals_clear(&waits->waits);
     mg_time_totals_clear(&waits->costs);
+    mg_store_free(waits->delays.items);
+    g_free(waits->first_delay);
     g_free(waits);
 }

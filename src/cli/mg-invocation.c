@@ -69,11 +69,12 @@ bool mg_invocation_load(MgInvocation *invocation, GError **error)
 {
     if (!mg_invocation_read(invocation, true, error))
         return false;
+    bool tidies = mg_was_typed(invocation, &mg_opening_setting);
     for (const MgSetting *const *setting = invocation->command->reads.settings; *setting != NULL;
-         setting++) {
-        if (*setting == &mg_no_tidy_setting)
-            mg_invocation_tidy(invocation);
-    }
+         setting++)
+        tidies |= *setting == &mg_no_tidy_setting;
+    if (tidies)
+        mg_invocation_tidy(invocation);
     const MgInputs *first = &invocation->inputs;
     mg_study_provide(first->study, &mg_selection_result, 0,
                      mg_selection_new(first, &mg_get_zoom(first)->scope));

@@ -120,6 +120,9 @@ static bool echoes_cause(const MgFinding *outlier, const MgModel *model,
 bool mg_finding_adds_to_causes(const MgFinding *finding, const MgModel *model,
                                const MgCauses *causes, const MgCandidates *leading)
 {
+    /* A model of waits or delays shows nothing that the causes have not weighed. */
+    if (mg_measure_needs_amounts(model->measure))
+        return false;
     g_autofree bool *is_call = list_call_kinds(model, causes->graph);
     const MgSliceRun none = {0};
     const bool is_outlier = finding->sort == MG_FINDING_OUTLIER;

@@ -152,7 +152,9 @@ MgFindings *mg_findings_new(MgModel *model, const MgCauses *causes, MgProgress *
     g_return_val_if_fail(model != NULL, NULL);
     g_autoptr(MgFindings) findings = g_new0(MgFindings, 1);
     findings->model = mg_model_ref(model);
-    findings->causes = model->measure == MG_MEASURE_STATE ? causes : NULL;
+    findings->causes =
+        model->measure == MG_MEASURE_STATE || mg_measure_needs_amounts(model->measure) ? causes
+                                                                                       : NULL;
     MgCandidates all = look(model, true, progress);
     mg_findings_keep_best(findings, &all);
     g_free(all.items);

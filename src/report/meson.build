@@ -3,6 +3,7 @@ report_sources = files(
   'mg-describe-comparison.c',
   'mg-describe-findings.c',
   'mg-describe-items.c',
+  'mg-describe-opening.c',
   'mg-describe-phases.c',
   'mg-describe-requests.c',
   'mg-describe-waits.c',

@@ -61,9 +61,9 @@ static char *format_rate(const MgModel *model, double rate)
 {
     const double slice =
         (double)MAX(model->bounds[model->n_slices] - model->bounds[0], 1) / model->n_slices;
-    if (model->measure == MG_MEASURE_STATE)
+    if (mg_measure_is_time_share(model->measure))
         return mg_text_format_percent(rate / slice);
-    if (model->measure == MG_MEASURE_MEAN_STATE)
+    if (model->measure == MG_MEASURE_MEAN_STATE || model->measure == MG_MEASURE_DELAY)
         return mg_time_format(llround(rate));
     const double shown = model->measure == MG_MEASURE_EVENTS ? rate / slice * 1e9 : rate;
     return shown >= 100 && shown < 1e15 ? mg_text_format_count((uint64_t)llround(shown))
@@ -82,6 +82,7 @@ static char *dup_statement(const MgFinding *finding, const MgModel *model)
         mg_text_dup_shortened(model->kinds[finding->shift.kind].name, KIND_CHARACTERS);
     switch (model->measure) {
     case MG_MEASURE_STATE:
+    case MG_MEASURE_WAITING:
         /* TRANSLATORS: in these four, resources, then a number with its unit, then a kind. */
         return g_strdup_printf(
             ngettext("%s spends %s of the time in %s", "%s spend %s of the time in %s", count), who,
@@ -90,6 +91,10 @@ static char *dup_statement(const MgFinding *finding, const MgModel *model)
         return g_strdup_printf(
             ngettext("%s stays %s at a time in %s", "%s stay %s at a time in %s", count), who, rate,
             kind);
+    case MG_MEASURE_DELAY:
+        return g_strdup_printf(ngettext("%s causes %s of waiting a slice, in %s",
+                                        "%s each cause %s of waiting a slice, in %s", count),
+                               who, rate, kind);
     case MG_MEASURE_EVENTS:
         return g_strdup_printf(ngettext("%s has %s events of %s a second",
                                         "%s each have %s events of %s a second", count),

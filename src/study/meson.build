@@ -23,6 +23,7 @@ study_sources = files(
   'results/mg-change-results.c',
   'results/mg-execution-results.c',
   'results/mg-finding-results.c',
+  'results/mg-graph-results.c',
   'results/mg-inquiry-results.c',
   'results/mg-latency-results.c',
   'results/mg-look-settings.c',

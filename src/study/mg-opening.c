@@ -68,6 +68,9 @@ static bool open_study(MgStudy *study, MgProgress *progress, GError **error)
 {
     g_autofree char *workspace =
         mg_study_names_workspace(study) ? g_strdup(*mg_get_paths(MG_AT(study, 0))) : NULL;
+    /* A workspace says for itself whether the trace chooses its picture. */
+    if (workspace != NULL)
+        mg_study_set(study, &mg_opening_setting, NULL, NULL);
     if ((workspace != NULL && !mg_workspace_load(study, workspace, error)) ||
         !drop_failures(study, &mg_trace_result, progress, error))
         return false;

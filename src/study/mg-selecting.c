@@ -178,7 +178,7 @@ void mg_select_and_show(MgSession *session, MgRunId run, const MgScope *scope)
 static void seek_finding(MgSession *session, MgRunId run, void *p_before)
 {
     const double *p = mg_get_finding_p(SHOWN(session, run));
-    if (p != NULL && mg_get_number(SHOWN(session, 0), &mg_p_setting) == *(double *)p_before)
+    if (p != NULL && mg_get_level_p(SHOWN(session, 0)) == *(double *)p_before)
         mg_slider_seek_p(session, *p);
 }
 
@@ -190,7 +190,7 @@ void mg_select_finding(MgSession *session, MgRunId run, size_t rank)
         return;
     provide(session, selection);
     mg_session_await(session, &mg_finding_p_result, run, seek_finding,
-                     MG_BOX(double, mg_get_number(SHOWN(session, 0), &mg_p_setting)));
+                     MG_BOX(double, mg_get_level_p(SHOWN(session, 0))));
 }
 
 void mg_select_item(MgSession *session, MgRunId run, MgItem item)

@@ -1,5 +1,6 @@
 #include "study/mg-setting-list.h"
 
+#include "study/results/mg-aggregate-results.h"
 #include "study/results/mg-alignment-results.h"
 #include "study/results/mg-cause-results.h"
 #include "study/results/mg-execution-results.h"
@@ -27,6 +28,8 @@ const MgSetting *const mg_stored_settings[] = {
     &mg_name_pattern_setting,
     &mg_wait_kind_setting,
     &mg_mode_setting,
+    &mg_complexity_setting,
+    &mg_opening_setting,
     &mg_colour_setting,
     &mg_stretch_setting,
     &mg_shift_setting,

@@ -5,6 +5,8 @@
 #include "base/mg-patterns.h"
 #include "base/mg-text.h"
 
+#include <math.h>
+
 static const char *const switch_words[] = {"false", "true", NULL};
 
 char *mg_words_dup_alternatives(const char *const *words)
@@ -49,6 +51,10 @@ static bool read_value(const MgSetting *setting, const char *text, MgSettingValu
         value->integer = (int64_t)count;
         return true;
     case MG_SETTING_NUMBER:
+        if (setting->words != NULL && g_strv_contains(setting->words, text)) {
+            value->real = NAN;
+            return true;
+        }
         return mg_text_parse_double(mg_span(text), &value->real) && value->real >= setting->least &&
                value->real <= setting->most;
     case MG_SETTING_SHARE:

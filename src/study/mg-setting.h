@@ -14,7 +14,7 @@ typedef enum {
     MG_SETTING_SWITCH, /* "true" or "false" */
     MG_SETTING_WORD,   /* one of `words` */
     MG_SETTING_COUNT,  /* a whole number from `least` to `most` */
-    MG_SETTING_NUMBER, /* a real number from `least` to `most` */
+    MG_SETTING_NUMBER, /* a real number from `least` to `most`; or one of `words`, for NAN */
     MG_SETTING_SHARE,  /* a percentage; `most`, if not 0, bounds it as a fraction */
     MG_SETTING_TIME,   /* with its unit, and at least `least` nanoseconds */
 } MgSettingType;

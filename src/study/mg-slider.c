@@ -30,12 +30,15 @@ static void publish(MgSession *session, bool is_by_thumb)
     g_autoptr(GString) text = g_string_new(NULL);
     mg_text_append_double(text, p);
     mg_session_freeze(session);
-    if (p != mg_get_number(MG_AT(study, 0), &mg_p_setting))
+    /* An automatic level stays so, through zooms and changes of the model, until the user moves it.
+     */
+    if (p != mg_get_level_p(MG_AT(study, 0)))
         mg_session_amend(session, &mg_p_setting, text->str);
     for (MgRunId run = 0; run < mg_study_count_runs(study); run++) {
         const MgInputs *inputs = MG_AT(study, run);
         if (run > 0 && mg_get_curves(inputs) == NULL)
-            mg_explorer_seek_p(mg_get_explorer(inputs), p);
+            mg_explorer_seek_p(mg_get_explorer(inputs),
+                               mg_get_auto_p(inputs) != NULL ? mg_get_level_p(inputs) : p);
         curves = run > 0 ? look(mg_get_explorer(inputs), false) : curves;
         mg_study_provide(study, &mg_aggregates_result, run,
                          mg_aggregates_new(mg_get_quality(inputs), curves->exploration.partition));
@@ -83,8 +86,7 @@ static void follow_study(void *data)
         is_missing |= mg_get_curves(MG_AT(study, run)) == NULL;
     }
     if (is_missing && mg_get_curves(MG_AT(study, 0)) == NULL)
-        mg_explorer_seek_p(get_leading(slider->session),
-                           mg_get_number(MG_AT(study, 0), &mg_p_setting));
+        mg_explorer_seek_p(get_leading(slider->session), mg_get_level_p(MG_AT(study, 0)));
     if (is_missing)
         follow_explorer(slider->session);
 }
@@ -125,4 +127,21 @@ void mg_slider_step(MgSession *session, int direction)
     g_return_if_fail(session != NULL && get_leading(session) != NULL);
     mg_explorer_step(get_leading(session), direction);
     publish(session, false);
+}
+
+static void seek_auto(MgSession *session, MgRunId run, void *unused)
+{
+    const double *p = mg_get_auto_p(MG_AT(mg_session_get_shown(session), 0));
+    if (p == NULL)
+        return;
+    mg_session_freeze(session);
+    mg_session_amend(session, &mg_p_setting, "auto");
+    mg_slider_seek_p(session, *p);
+    mg_session_thaw(session);
+}
+
+void mg_slider_seek_auto(MgSession *session)
+{
+    g_return_if_fail(session != NULL && get_leading(session) != NULL);
+    mg_session_await(session, &mg_auto_p_result, 0, seek_auto, NULL);
 }

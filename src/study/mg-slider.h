@@ -13,3 +13,5 @@ void mg_slider_seek_p(MgSession *session, double p);
 void mg_slider_seek_detail(MgSession *session, double detail);
 /* Finer for 1, coarser for -1. */
 void mg_slider_step(MgSession *session, int direction);
+/* The level with the shortest description, now and in every model to come. */
+void mg_slider_seek_auto(MgSession *session);

@@ -110,7 +110,7 @@ static void add_settings(JsonObject *root, const MgInputs *inputs, const char *f
             json_object_set_string_member(settings, setting->name, text);
     }
     json_object_set_object_member(root, "settings", settings);
-    json_object_set_double_member(root, "p", mg_get_number(inputs, &mg_p_setting));
+    json_object_set_double_member(root, "p", mg_get_level_p(inputs));
     json_object_set_boolean_member(root, "safe_colours",
                                    mg_get_switch(inputs, &mg_safe_colours_setting));
 }

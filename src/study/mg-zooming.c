@@ -41,7 +41,7 @@ static MgZoomHistory *dup_to_leave(const MgSession *session)
     MgZoomHistory *history = mg_zoom_history_dup(get_history(session));
     if (mg_session_get_wanted(session) == mg_session_get_shown(session))
         history->steps.items[history->at].p =
-            mg_get_number(MG_AT(mg_session_get_shown(session), 0), &mg_p_setting);
+            mg_get_level_p(MG_AT(mg_session_get_shown(session), 0));
     return history;
 }
 

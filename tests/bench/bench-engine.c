@@ -96,10 +96,10 @@ static void time_engine(MgModel *model, const char *variant)
 {
     double tables[N_ROUNDS];
     double solves[N_ROUNDS];
-    g_autoptr(MgSolver) solver = mg_test_solver_new(model, MG_MODE_SPACETIME, false);
+    g_autoptr(MgSolver) solver = mg_test_solver_new(model, (MgQualityOptions){MG_MODE_SPACETIME});
     for (int round = 0; round < N_ROUNDS; round++) {
         const int64_t start = g_get_monotonic_time();
-        g_autoptr(MgQuality) quality = mg_quality_new(model, MG_MODE_SPACETIME, false, NULL, NULL);
+        g_autoptr(MgQuality) quality = mg_quality_new(model, (MgQualityOptions){0}, NULL, NULL);
         const int64_t middle = g_get_monotonic_time();
         g_autoptr(MgPartition) partition = mg_solver_solve(solver, 0.1 * (round + 1), NULL);
         solves[round] = (double)(g_get_monotonic_time() - middle);
@@ -112,7 +112,7 @@ static void time_engine(MgModel *model, const char *variant)
 /* From p = 1 to 0 and back, never at the same p twice, after the solves of a first picture. */
 static void time_drag(MgModel *model)
 {
-    g_autoptr(MgSolver) solver = mg_test_solver_new(model, MG_MODE_SPACETIME, false);
+    g_autoptr(MgSolver) solver = mg_test_solver_new(model, (MgQualityOptions){MG_MODE_SPACETIME});
     g_autoptr(MgLevels) levels = mg_levels_new(solver, false, NULL);
     mg_solver_remember(solver, NULL);
     int64_t total = 0;
@@ -128,7 +128,7 @@ static void time_drag(MgModel *model)
 
 static void time_sweep(MgModel *model, size_t n_levels)
 {
-    g_autoptr(MgSolver) solver = mg_test_solver_new(model, MG_MODE_SPACETIME, false);
+    g_autoptr(MgSolver) solver = mg_test_solver_new(model, (MgQualityOptions){MG_MODE_SPACETIME});
     const int64_t start = g_get_monotonic_time();
     g_autoptr(MgLevels) levels = mg_levels_new(solver, false, NULL);
     mg_levels_complete(levels, solver, n_levels, NULL, NULL);
@@ -173,7 +173,7 @@ __attribute__((target("avx2"))) static void time_peak(void)
 
 static void time_baseline(MgModel *model)
 {
-    g_autoptr(MgSolver) solver = mg_test_solver_new(model, MG_MODE_SPACETIME, false);
+    g_autoptr(MgSolver) solver = mg_test_solver_new(model, (MgQualityOptions){MG_MODE_SPACETIME});
     const MgQuality *quality = mg_solver_get_quality(solver);
     g_autofree double *children = g_new0(double, (size_t)quality->n_units *SQUARE);
     double times[N_ROUNDS];

@@ -53,7 +53,7 @@ int main(int argc, char **argv)
     printf("index %.3f\n", (double)(g_get_monotonic_time() - start) / 1000);
 
     g_autoptr(MgModel) model = mg_model_new(trace, &(MgModelOptions){0}, NULL, NULL);
-    g_autoptr(MgSolver) solver = mg_test_solver_new(model, MG_MODE_SPACETIME, false);
+    g_autoptr(MgSolver) solver = mg_test_solver_new(model, (MgQualityOptions){MG_MODE_SPACETIME});
     g_autoptr(MgPartition) partition = mg_solver_solve(solver, MG_DEFAULT_P, NULL);
     g_autoptr(MgPalette) palette = mg_palette_new(model, model, (MgPaletteOptions){0});
     const MgGanttScene scene = {

@@ -29,7 +29,7 @@ static void aggregate(MgTrace *trace, MgMeasure measure)
 {
     g_autoptr(MgModel) model = mg_model_new(trace, &(MgModelOptions){measure, 5}, NULL, NULL);
     g_autoptr(MgQuality) quality = model != NULL && model->n_slices < 50
-                                       ? mg_quality_new(model, MG_MODE_SPACETIME, false, NULL, NULL)
+                                       ? mg_quality_new(model, (MgQualityOptions){0}, NULL, NULL)
                                        : NULL;
     if (quality == NULL)
         return;

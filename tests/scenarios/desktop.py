@@ -215,11 +215,12 @@ class Accessible:
 
 
 class Window:
-    def __init__(self, *arguments, env=None, program=BUILD / "margay"):
+    def __init__(self, *arguments, env=None, program=BUILD / "margay", is_plain=True):
+        """A plain window opens a trace as margay-cli does, so that the two can be compared."""
         xdotool("mousemove", 1590, 890)
         # GTK keeps memory until the process ends, which LeakSanitizer would report.
         self.process = subprocess.Popen(
-            [program, *map(str, arguments)],
+            [program, *["--plain"] * is_plain, *map(str, arguments)],
             env={
                 **os.environ,
                 "G_DEBUG": "fatal-criticals" if HAS_LATER_GTK else "fatal-warnings",

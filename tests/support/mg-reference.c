@@ -63,8 +63,10 @@ static bool is_admissible(const MgReferenceSolver *reference, MgNodeId node, uin
     return first <= last && (reference->mode == MG_MODE_SPACETIME || node == 0);
 }
 
-void mg_reference_init(MgReferenceSolver *reference, const MgModel *model, MgMode mode, bool is_raw)
+void mg_reference_init(MgReferenceSolver *reference, const MgModel *model, MgQualityOptions options)
 {
+    const MgMode mode = options.mode;
+    const bool is_raw = options.is_raw;
     const size_t n_slices = model->n_slices;
     const size_t count = get_index(model, model->n_nodes, 0, 0);
     *reference = (MgReferenceSolver){model, mode, g_new0(MgReferenceAnswer, count)};
@@ -77,9 +79,20 @@ void mg_reference_init(MgReferenceSolver *reference, const MgModel *model, MgMod
                          i % n_slices);
         }
     }
+    for (size_t i = 0; i < count && options.complexity == MG_COMPLEXITY_COUNT; i++) {
+        const long double n_leaves =
+            mode == MG_MODE_TIME ? 1 : model->nodes[i / n_slices / n_slices].n_leaves;
+        const long double length =
+            (long double)(i % n_slices) - (long double)(i / n_slices % n_slices) + 1;
+        reference->areas[i].gain = n_leaves * (mode == MG_MODE_SPACE ? 1 : length) - 1;
+    }
     const MgReferenceAnswer whole = reference->areas[n_slices - 1];
     for (size_t i = 0; i < count; i++) {
-        reference->areas[i].gain /= !is_raw && whole.gain > 1e-15 * model->total ? whole.gain : 1;
+        reference->areas[i].gain /=
+            !is_raw && whole.gain >
+                           (options.complexity == MG_COMPLEXITY_COUNT ? 0 : 1e-15 * model->total)
+                ? whole.gain
+                : 1;
         reference->areas[i].loss /= !is_raw && whole.loss > 1e-15 * model->total ? whole.loss : 1;
     }
 }

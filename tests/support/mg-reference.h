@@ -18,8 +18,8 @@ typedef struct {
     MgReferenceAnswer *areas; /* by node, first and last slice; already normalised */
 } MgReferenceSolver;
 
-void mg_reference_init(MgReferenceSolver *reference, const MgModel *model, MgMode mode,
-                       bool is_raw);
+void mg_reference_init(MgReferenceSolver *reference, const MgModel *model,
+                       MgQualityOptions options);
 void mg_reference_clear(MgReferenceSolver *reference);
 
 /* Asserts that the parts cover each cell once. */

@@ -98,10 +98,10 @@ MgModel *mg_test_regular_model(uint32_t n_leaves, uint32_t fan_out, uint32_t n_s
     return finish_table(builder, cells, n_slices, n_kinds);
 }
 
-MgSolver *mg_test_solver_new(MgModel *model, MgMode mode, bool is_raw)
+MgSolver *mg_test_solver_new(MgModel *model, MgQualityOptions options)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(MgQuality) quality = mg_quality_new(model, mode, is_raw, NULL, &error);
+    g_autoptr(MgQuality) quality = mg_quality_new(model, options, NULL, &error);
     g_assert_no_error(error);
     return mg_solver_new(quality);
 }

@@ -33,7 +33,7 @@ MgTrace *mg_test_busy_trace(GRand *rand, uint64_t n_states, uint32_t n_resources
 
 /* Frees the builder. */
 MgTrace *mg_test_finish(MgBuilder *builder);
-MgSolver *mg_test_solver_new(MgModel *model, MgMode mode, bool is_raw);
+MgSolver *mg_test_solver_new(MgModel *model, MgQualityOptions options);
 void mg_test_assert_same_parts(const MgPartition *a, const MgPartition *b);
 
 /* Calls of "request" on four threads, each with a random tree of about 25 calls below it. */

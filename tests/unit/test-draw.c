@@ -26,7 +26,7 @@ static MgColour *dup_colours(const MgModel *model, bool honours_trace)
 
 static void lay_out(Picture *picture, MgModel *model, MgMode mode, double p)
 {
-    g_autoptr(MgSolver) solver = mg_test_solver_new(model, mode, false);
+    g_autoptr(MgSolver) solver = mg_test_solver_new(model, (MgQualityOptions){mode});
     g_autoptr(MgPartition) partition = mg_solver_solve(solver, p, NULL);
     g_autofree MgColour *colours = dup_colours(model, true);
     const MgOutliers outliers = mg_quality_find_outliers(mg_solver_get_quality(solver), NULL);

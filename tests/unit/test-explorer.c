@@ -15,7 +15,7 @@ static void look(void *data)
 
 static void bench_init(Bench *bench, MgModel *model)
 {
-    bench->solver = mg_test_solver_new(model, MG_MODE_SPACETIME, false);
+    bench->solver = mg_test_solver_new(model, (MgQualityOptions){MG_MODE_SPACETIME});
     bench->explorer =
         mg_explorer_new(mg_solver_get_quality(bench->solver), MG_DEFAULT_P, NULL, NULL);
     mg_model_unref(model);

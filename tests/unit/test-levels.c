@@ -14,9 +14,10 @@ static MgLevels *list_levels(MgSolver *solver, size_t count)
 static void check_envelope(MgModel *model, MgMode mode, bool is_raw)
 {
     g_auto(MgReferenceSolver) reference = {0};
-    mg_reference_init(&reference, model, mode, is_raw);
+    mg_reference_init(&reference, model, (MgQualityOptions){mode, .is_raw = is_raw});
     const MgOutcomes outcomes = mg_reference_enumerate(&reference);
-    g_autoptr(MgSolver) solver = mg_test_solver_new(model, mode, is_raw);
+    g_autoptr(MgSolver) solver =
+        mg_test_solver_new(model, (MgQualityOptions){mode, .is_raw = is_raw});
     g_autoptr(MgLevels) levels = list_levels(solver, SIZE_MAX);
     const double tolerance = 1e-10 * (is_raw ? 1 + model->total : 1);
     double reached = 1;
@@ -56,7 +57,7 @@ static void test_coarsest_are_a_prefix_of_all(void)
 {
     g_autoptr(GRand) rand = g_rand_new_with_seed(7);
     g_autoptr(MgModel) model = mg_test_random_model(rand, 12, 15, 2, MG_TEST_NOISY);
-    g_autoptr(MgSolver) solver = mg_test_solver_new(model, MG_MODE_SPACETIME, false);
+    g_autoptr(MgSolver) solver = mg_test_solver_new(model, (MgQualityOptions){MG_MODE_SPACETIME});
     g_autoptr(MgLevels) all = list_levels(solver, SIZE_MAX);
     g_autoptr(MgLevels) some = list_levels(solver, 7);
     g_assert_cmpuint(some->list.length, <, all->list.length);
@@ -70,7 +71,7 @@ static void test_forgotten_level_is_found_again(void)
 {
     g_autoptr(GRand) rand = g_rand_new_with_seed(8);
     g_autoptr(MgModel) model = mg_test_random_model(rand, 8, 10, 2, MG_TEST_NOISY);
-    g_autoptr(MgSolver) solver = mg_test_solver_new(model, MG_MODE_SPACETIME, false);
+    g_autoptr(MgSolver) solver = mg_test_solver_new(model, (MgQualityOptions){MG_MODE_SPACETIME});
     g_autoptr(MgLevels) levels = list_levels(solver, SIZE_MAX);
     const size_t n_levels = levels->list.length;
     const size_t n_parts = levels->n_kept_parts;

@@ -19,13 +19,13 @@ static MgReferenceAnswer check_figures(const MgReferenceSolver *reference,
     return outcome;
 }
 
-static void check_by_enumeration(MgModel *model, MgMode mode, bool is_raw)
+static void check_by_enumeration(MgModel *model, MgQualityOptions options)
 {
     g_auto(MgReferenceSolver) reference = {0};
-    mg_reference_init(&reference, model, mode, is_raw);
+    mg_reference_init(&reference, model, options);
     const MgOutcomes outcomes = mg_reference_enumerate(&reference);
-    g_autoptr(MgSolver) solver = mg_test_solver_new(model, mode, is_raw);
-    const double tolerance = get_tolerance(model, is_raw);
+    g_autoptr(MgSolver) solver = mg_test_solver_new(model, options);
+    const double tolerance = get_tolerance(model, options.is_raw);
     for (size_t i = 0; i < G_N_ELEMENTS(some_p); i++) {
         g_autoptr(MgPartition) partition = mg_solver_solve(solver, some_p[i], NULL);
         const MgReferenceAnswer found = check_figures(&reference, partition, tolerance);
@@ -45,8 +45,9 @@ static void test_equals_enumeration(void)
         const uint32_t *shape = shapes[round % G_N_ELEMENTS(shapes)];
         g_autoptr(MgModel) model = mg_test_random_model(rand, shape[0], shape[1], 1 + round % 3,
                                                         round % MG_TEST_N_TEXTURES);
-        for (int variant = 0; variant < 6; variant++)
-            check_by_enumeration(model, variant / 2, variant % 2);
+        for (int variant = 0; variant < 12; variant++)
+            check_by_enumeration(model,
+                                 (MgQualityOptions){variant / 4, variant / 2 % 2, variant % 2});
     }
 }
 
@@ -59,8 +60,9 @@ static void test_equals_search_across_panels(void)
             mg_test_random_model(rand, 7, n_slices, 2, n_slices % MG_TEST_N_TEXTURES);
         for (MgMode mode = MG_MODE_SPACETIME; mode <= MG_MODE_SPACE; mode++) {
             g_auto(MgReferenceSolver) reference = {0};
-            mg_reference_init(&reference, model, mode, false);
-            g_autoptr(MgSolver) solver = mg_test_solver_new(model, mode, false);
+            mg_reference_init(&reference, model, (MgQualityOptions){mode, n_slices % 2});
+            g_autoptr(MgSolver) solver =
+                mg_test_solver_new(model, (MgQualityOptions){mode, n_slices % 2});
             for (size_t i = 0; i < G_N_ELEMENTS(some_p); i += 2) {
                 g_autoptr(MgPartition) partition = mg_solver_solve(solver, some_p[i], NULL);
                 mg_assert_near(
@@ -83,7 +85,7 @@ static void test_rounding_splits_nothing(void)
     for (uint32_t fan_out = 3; fan_out <= 3000; fan_out *= 1000) {
         g_autoptr(MgModel) model = mg_test_regular_model(1500, fan_out, 61, 3, get_two_phases);
         for (MgMode mode = MG_MODE_SPACETIME; mode <= MG_MODE_SPACE; mode++) {
-            g_autoptr(MgSolver) solver = mg_test_solver_new(model, mode, false);
+            g_autoptr(MgSolver) solver = mg_test_solver_new(model, (MgQualityOptions){mode});
             g_autoptr(MgPartition) partition = mg_solver_solve(solver, 0, NULL);
             g_assert_cmpuint(partition->merit.n_parts, ==, expected_parts[mode]);
             g_assert_cmpfloat(partition->merit.loss, ==, 0);
@@ -99,7 +101,7 @@ static double get_one_odd_cell(uint32_t leaf, uint32_t kind, uint32_t slice)
 static void test_small_difference_is_kept(void)
 {
     g_autoptr(MgModel) model = mg_test_regular_model(64, 4, 50, 1, get_one_odd_cell);
-    g_autoptr(MgSolver) solver = mg_test_solver_new(model, MG_MODE_SPACETIME, false);
+    g_autoptr(MgSolver) solver = mg_test_solver_new(model, (MgQualityOptions){MG_MODE_SPACETIME});
     g_autoptr(MgPartition) partition = mg_solver_solve(solver, 0, NULL);
     /* Before and after; in its slice, 15 other hosts and the 4 ranks of its own. */
     g_assert_cmpuint(partition->merit.n_parts, ==, 2 + 15 + 4);
@@ -116,7 +118,7 @@ static void test_same_on_any_machine(void)
             mg_parallel_set_threads(threads);
             g_setenv("MARGAY_SIMD", threads % 2 == 0 ? "portable" : "best", TRUE);
             g_autoptr(MgSolver) solver =
-                mg_test_solver_new(model, round / MG_TEST_N_TEXTURES, false);
+                mg_test_solver_new(model, (MgQualityOptions){round / MG_TEST_N_TEXTURES});
             g_assert_true(threads % 2 != 0 ||
                           mg_solver_get_quality(solver)->kernels == &mg_kernels_portable);
             g_autoptr(MgPartition) partition = mg_solver_solve(solver, 0.35, NULL);
@@ -144,7 +146,7 @@ static void test_cancelled_solver_works_again(void)
 {
     g_autoptr(GRand) rand = g_rand_new_with_seed(5);
     g_autoptr(MgModel) model = mg_test_random_model(rand, 30, 20, 2, MG_TEST_NOISY);
-    g_autoptr(MgSolver) solver = mg_test_solver_new(model, MG_MODE_SPACETIME, false);
+    g_autoptr(MgSolver) solver = mg_test_solver_new(model, (MgQualityOptions){MG_MODE_SPACETIME});
     g_autoptr(MgPartition) before = mg_solver_solve(solver, 0.4, NULL);
     g_autoptr(MgProgress) progress = mg_progress_new();
     mg_progress_cancel(progress);
@@ -169,7 +171,8 @@ static void test_remembering_changes_nothing(void)
             round == 0 ? mg_test_regular_model(48, 4, 90, 3, get_noisy_phases)
                        : mg_test_random_model(rand, 14, 70 + round, 2, round % MG_TEST_N_TEXTURES);
         g_setenv("MARGAY_SIMD", round % 3 == 2 ? "portable" : "best", TRUE);
-        g_autoptr(MgSolver) forgetful = mg_test_solver_new(model, MG_MODE_SPACETIME, false);
+        g_autoptr(MgSolver) forgetful =
+            mg_test_solver_new(model, (MgQualityOptions){MG_MODE_SPACETIME});
         g_autoptr(MgSolver) solver = mg_solver_new(mg_solver_get_quality(forgetful));
         mg_solver_remember(solver, NULL);
         double p = 0.5;

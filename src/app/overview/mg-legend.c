@@ -123,8 +123,9 @@ static void change_kinds(MgLegend *self, const uint32_t *kinds, size_t count, Ki
     const MgModelOptions *options =
         mg_get_shape(MG_AT(mg_session_get_wanted(mg_pane_get_session(self)), 0));
     MgKindMap map;
-    mg_kind_map_init(&map, model->trace, options->groups, options->kinds, options->hidden_kinds);
-    const uint32_t n_keys = mg_strings_count(&model->trace->kinds);
+    mg_kind_map_init(&map, model->trace, model->kind_map.own, options->groups, options->kinds,
+                     options->hidden_kinds);
+    const uint32_t n_keys = map.n_kinds;
     g_autofree bool *is_named = g_new0(bool, n_keys + 1);
     for (size_t i = 0; i < count; i++)
         is_named[map.fates[model->kinds[kinds[i]].key].key] = true;

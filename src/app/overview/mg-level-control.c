@@ -20,6 +20,7 @@ struct _MgLevelControl {
     GtkEditable *p_entry;
 
     MgRect plot;
+    double auto_detail; /* where the slider has its mark, or NAN */
     bool is_moving_thumb;
     double p_in_entry;
 };
@@ -59,6 +60,21 @@ static void fit_gutter(MgLevelControl *self)
 {
     gtk_widget_set_size_request(
         self->gutter, (int)mg_curves_get_key_width(mg_canvas_get_theme(self->curves)), -1);
+}
+
+/* There is always a mark, so that the slider keeps its height. */
+static void mark_auto_level(MgLevelControl *self)
+{
+    const double *p = mg_get_auto_p(mg_pane_at(self));
+    const MgCurves *curves = mg_get_curves(mg_pane_at(self));
+    const double detail =
+        p != NULL && curves != NULL ? mg_exploration_locate(&curves->exploration, *p) : NAN;
+    if (detail == self->auto_detail)
+        return;
+    self->auto_detail = detail;
+    gtk_scale_clear_marks(GTK_SCALE(self->slider));
+    gtk_scale_add_mark(GTK_SCALE(self->slider), isnan(detail) ? 1 : 1 - detail, GTK_POS_BOTTOM,
+                       NULL);
 }
 
 static void follow_curves(MgLevelControl *self)
@@ -112,9 +128,12 @@ static void drag_on_curves(MgLevelControl *self, double unused_x, double unused_
 
 static void take_typed_p(MgLevelControl *self)
 {
+    const MgSpan text = mg_span_trim(mg_span(gtk_editable_get_text(self->p_entry)));
     double p = 0;
-    if (mg_text_parse_double(mg_span_trim(mg_span(gtk_editable_get_text(self->p_entry))), &p) &&
-        p >= 0 && p <= 1) {
+    if (mg_span_is(text, "auto")) {
+        self->p_in_entry = NAN;
+        mg_slider_seek_auto(mg_pane_get_session(self));
+    } else if (mg_text_parse_double(text, &p) && p >= 0 && p <= 1) {
         self->p_in_entry = NAN;
         mg_slider_seek_p(mg_pane_get_session(self), p);
     } else {
@@ -132,6 +151,7 @@ static void mg_level_control_class_init(MgLevelControlClass *klass)
 {
     static const MgPaneFollower followers[] = {
         MG_FOLLOW(fit_gutter, &mg_model_result),
+        MG_FOLLOW(mark_auto_level, &mg_auto_p_result, &mg_curves_result),
         MG_FOLLOW(follow_curves, &mg_curves_result),
         {NULL},
     };
@@ -152,7 +172,7 @@ static void mg_level_control_class_init(MgLevelControlClass *klass)
 static void mg_level_control_init(MgLevelControl *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-    self->p_in_entry = NAN;
+    self->p_in_entry = self->auto_detail = NAN;
     /* Like the curves and the time axis, the slider is not mirrored for right-to-left languages. */
     gtk_widget_set_direction(GTK_WIDGET(self->slider), GTK_TEXT_DIR_LTR);
     gtk_widget_set_direction(gtk_widget_get_parent(self->gutter), GTK_TEXT_DIR_LTR);

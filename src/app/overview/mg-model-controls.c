@@ -3,6 +3,7 @@
 #include "aggregate/mg-sources.h"
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
+#include "report/mg-describe-opening.h"
 #include "study/mg-zooming.h"
 #include "study/results/mg-aggregate-results.h"
 
@@ -15,6 +16,8 @@ struct _MgModelControls {
     GtkDropDown *mode;
     GtkSpinButton *slices;
     GtkDropDown *measure;
+    GtkDropDown *complexity;
+    GtkLabel *choices;
     GtkDropDown *track;
     GtkDropDown *depth;
     GtkDropDown *hierarchy;
@@ -48,6 +51,12 @@ static void request_measure(MgModelControls *self)
     const guint selected = gtk_drop_down_get_selected(self->measure);
     if (selected != GTK_INVALID_LIST_POSITION)
         request(self, &mg_measure_setting, mg_measure_get_name(self->measures[selected]));
+}
+
+static void request_complexity(MgModelControls *self)
+{
+    request(self, &mg_complexity_setting,
+            mg_complexity_setting.words[gtk_drop_down_get_selected(self->complexity)]);
 }
 
 static void request_track(MgModelControls *self)
@@ -97,19 +106,18 @@ static void offer(GtkDropDown *menu, GtkStringList *labels, guint selected, guin
 
 static void show_measures(MgModelControls *self, const MgModel *model)
 {
-    static const char *const names[] = {[MG_MEASURE_STATE] = N_("Time in states"),
-                                        [MG_MEASURE_MEAN_STATE] = N_("Mean state length"),
-                                        [MG_MEASURE_EVENTS] = N_("Event counts"),
-                                        [MG_MEASURE_VARIABLE] = N_("Variables")};
+    const MgGraph *graph = mg_get_graph(mg_pane_at(self));
     g_autoptr(GtkStringList) labels = gtk_string_list_new(NULL);
     guint count = 0;
     guint selected = 0;
-    for (MgMeasure measure = MG_MEASURE_STATE; measure <= MG_MEASURE_VARIABLE; measure++) {
-        if (mg_trace_is_table(model->trace) || !mg_measure_applies(measure, model->trace))
+    for (MgMeasure measure = MG_MEASURE_STATE; measure < MG_MEASURE_TABLE; measure++) {
+        if (mg_trace_is_table(model->trace) || !mg_measure_applies(measure, model->trace) ||
+            (mg_measure_needs_amounts(measure) &&
+             (graph == NULL || !mg_graph_has_dependencies(graph))))
             continue;
         selected = measure == model->measure ? count : selected;
         self->measures[count++] = measure;
-        gtk_string_list_append(labels, _(names[measure]));
+        gtk_string_list_append(labels, mg_measure_get_label(measure));
     }
     offer(self->measure, labels, selected, 1);
 }
@@ -157,6 +165,7 @@ static void show_model(MgModelControls *self)
     gtk_drop_down_set_selected(self->mode, mg_get_quality(inputs)->mode);
     gtk_spin_button_set_value(self->slices, mg_get_model(inputs)->n_slices);
     gtk_widget_set_sensitive(GTK_WIDGET(self->slices), !mg_trace_is_table(mg_get_trace(inputs)));
+    gtk_drop_down_set_selected(self->complexity, mg_get_quality(inputs)->complexity);
     show_measures(self, mg_get_model(inputs));
     show_tracks(self, mg_get_model(inputs), options->track);
     show_depths(self, inputs);
@@ -165,6 +174,15 @@ static void show_model(MgModelControls *self)
     gtk_editable_set_text(self->pattern,
                           options->name_pattern != NULL ? options->name_pattern : "");
     self->is_showing = false;
+}
+
+static void show_choices(MgModelControls *self)
+{
+    const MgInputs *inputs = mg_pane_at(self);
+    g_autofree char *text =
+        mg_describe_choices(mg_get_quality(inputs), mg_is_level_automatic(inputs));
+    if (strcmp(text, gtk_label_get_text(self->choices)) != 0)
+        gtk_label_set_text(self->choices, text);
 }
 
 static void mg_model_controls_dispose(GObject *object)
@@ -179,6 +197,8 @@ static void mg_model_controls_class_init(MgModelControlsClass *klass)
 {
     static const MgPaneFollower followers[] = {
         MG_FOLLOW(show_model, &mg_activity_result),
+        MG_FOLLOW(show_model, &mg_graph_result),
+        {(MgFollowFunc)show_choices, {{&mg_quality_result}, {&mg_p_setting}}},
         {NULL},
     };
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
@@ -188,6 +208,8 @@ static void mg_model_controls_class_init(MgModelControlsClass *klass)
     gtk_widget_class_bind_template_child(widget_class, MgModelControls, slices);
     gtk_widget_class_bind_template_child(widget_class, MgModelControls, measure);
     gtk_widget_class_bind_template_child(widget_class, MgModelControls, track);
+    gtk_widget_class_bind_template_child(widget_class, MgModelControls, complexity);
+    gtk_widget_class_bind_template_child(widget_class, MgModelControls, choices);
     gtk_widget_class_bind_template_child(widget_class, MgModelControls, depth);
     gtk_widget_class_bind_template_child(widget_class, MgModelControls, hierarchy);
     gtk_widget_class_bind_template_child(widget_class, MgModelControls, pattern);
@@ -195,6 +217,7 @@ static void mg_model_controls_class_init(MgModelControlsClass *klass)
     gtk_widget_class_bind_template_callback(widget_class, request_slices);
     gtk_widget_class_bind_template_callback(widget_class, request_measure);
     gtk_widget_class_bind_template_callback(widget_class, request_track);
+    gtk_widget_class_bind_template_callback(widget_class, request_complexity);
     gtk_widget_class_bind_template_callback(widget_class, request_depth);
     gtk_widget_class_bind_template_callback(widget_class, request_hierarchy);
     gtk_widget_class_bind_template_callback(widget_class, request_pattern);

@@ -21,6 +21,11 @@
 /* Where the selection was last made. */
 #define LEADER(page) MG_IN_RUN(mg_pane_at(page), mg_get_leader(mg_pane_at(page)))
 
+static void seek_auto_level(GSimpleAction *action, GVariant *value, void *page)
+{
+    mg_slider_seek_auto(mg_pane_get_session(page));
+}
+
 static void step_level(GSimpleAction *action, GVariant *unused, void *page)
 {
     mg_slider_step(mg_pane_get_session(page), mg_action_is_named(action, "finer") ? 1 : -1);
@@ -230,6 +235,7 @@ static void set_reference(GSimpleAction *action, GVariant *value, void *page)
 static const GActionEntry actions[] = {
     {"finer", step_level},
     {"coarser", step_level},
+    {"auto-level", seek_auto_level},
     {"p", set_p, "d"},
     {"select", select_scope, "(xxas)"},
     {"select-none", select_none},
@@ -271,9 +277,9 @@ static bool applies(void *page, const char *name)
 {
     /* These have keys, which must not change a picture that is out of sight. */
     static const char *const of_overview[] = {
-        "finer",     "coarser",      "zoom",    "fit",      "select-none", "zoom-all",
-        "zoom-back", "zoom-forward", "zoom-in", "zoom-out", "pan-left",    "pan-right",
-        "earlier",   "later",        "mark",    NULL};
+        "finer",     "coarser",   "auto-level",   "zoom",    "fit",      "select-none",
+        "zoom-all",  "zoom-back", "zoom-forward", "zoom-in", "zoom-out", "pan-left",
+        "pan-right", "earlier",   "later",        "mark",    NULL};
     static const char *const of_ribbon[] = {"zoom",         "zoom-all",    "zoom-back",
                                             "zoom-forward", "select-none", NULL};
     const MgSession *session = mg_pane_get_session(page);

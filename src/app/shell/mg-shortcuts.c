@@ -11,6 +11,7 @@ static const struct {
 } shortcuts[] = {
     {N_("Exploring")},
     {N_("Finer or coarser"), "bracketleft bracketright"},
+    {N_("The automatic level"), "0"},
     {N_("Zoom in or out"), "w s"},
     {N_("Pan"), "a d"},
     {N_("Zoom into the selection"), "Return"},

@@ -2,7 +2,7 @@
 
 #include "config.h"
 #include "study/results/mg-look-settings.h"
-#include "study/results/mg-trace-results.h"
+#include "study/results/mg-shape-results.h"
 
 #include <glib/gstdio.h>
 
@@ -58,8 +58,16 @@ void mg_user_settings_follow_style(void)
     set_style(mg_user_settings_get());
 }
 
+static bool opens_plainly;
+
+void mg_user_settings_open_plainly(void)
+{
+    opens_plainly = true;
+}
+
 void mg_user_settings_apply(MgStudy *study)
 {
+    mg_study_set_switch(study, &mg_opening_setting, !opens_plainly);
     GSettings *settings = mg_user_settings_get();
     mg_study_set_switch(study, &mg_safe_colours_setting,
                         g_settings_get_boolean(settings, "safe-colours"));

@@ -10,5 +10,7 @@
 GSettings *mg_user_settings_get(void);
 /* From now on the program is as light or dark as they say. */
 void mg_user_settings_follow_style(void);
+/* Until the program ends, traces open with the defaults of the command line. */
+void mg_user_settings_open_plainly(void);
 /* For a trace that is about to be opened. */
 void mg_user_settings_apply(MgStudy *study);

@@ -15,9 +15,11 @@ static void draw_axis(const MgOverview *overview, MgDrawList *list, const MgScen
         [MG_MEASURE_MEAN_STATE] = _("Mean state length in ns, summed over resources"),
         [MG_MEASURE_EVENTS] = _("Events per slice"),
         [MG_MEASURE_VARIABLE] = _("Mean value, summed over resources"),
+        [MG_MEASURE_WAITING] = _("Share of the resources’ time"),
+        [MG_MEASURE_DELAY] = _("Waiting caused per slice, in ns"),
         [MG_MEASURE_TABLE] = _("Amount per slice"),
     };
-    const bool is_share = model->measure == MG_MEASURE_STATE;
+    const bool is_share = mg_measure_is_time_share(model->measure);
     mg_amount_axis_draw(list, scene->theme, overview->plot, width,
                         is_share ? top / slice_length / model->nodes[0].n_leaves : top, is_share,
                         titles[model->measure]);

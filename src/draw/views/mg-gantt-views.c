@@ -195,7 +195,7 @@ static bool draw_gantt(MgFigure *figure, const MgInputs *inputs, GError **error)
     room.height -= mg_figure_get_legend_height(figure);
     g_auto(MgGantt) gantt = {0};
     mg_gantt_lay_out(&gantt, &figure->list, &scene, room);
-    g_autofree char *remark = describe_gantt(&gantt, &scene, mg_get_number(inputs, &mg_p_setting));
+    g_autofree char *remark = describe_gantt(&gantt, &scene, scene.partition->p);
     heading.remark = remark;
     mg_figure_draw_heading(figure, heading);
     draw_gantt_legend(figure, &gantt, &scene,

@@ -93,7 +93,7 @@ MgScene mg_view_get_scene(const MgViewType *view, const MgInputs *inputs)
 static char *describe_level(const MgMerit *merit, const MgInputs *inputs)
 {
     g_autofree char *summary = mg_describe_merit(merit);
-    return g_strdup_printf(_("p = %g · %s"), mg_get_number(inputs, &mg_p_setting), summary);
+    return g_strdup_printf(_("p = %g · %s"), mg_get_level_p(inputs), summary);
 }
 
 static void draw_outline(MgFigure *figure, MgRect rect)

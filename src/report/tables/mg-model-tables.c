@@ -8,6 +8,9 @@ void mg_put_model_facts(MgWriter *writer, const void *value)
     mg_writer_put(writer, (MgName){"leaves", N_("Resources")},
                   MG_INTEGER(model->nodes[0].n_leaves));
     mg_writer_put(writer, (MgName){"slices", N_("Slices")}, MG_INTEGER(model->n_slices));
+    if (model->step_length > 0)
+        mg_writer_put(writer, (MgName){"step_ns", N_("A step takes about")},
+                      MG_TIME(model->step_length));
     mg_writer_put(writer, (MgName){"origin_ns"}, MG_TIME(model->trace->origin));
     mg_writer_put(writer, (MgName){"from_ns"}, MG_TIME(model->bounds[0]));
     mg_writer_put(writer, (MgName){"to_ns"}, MG_TIME(model->bounds[model->n_slices]));
@@ -17,6 +20,9 @@ static void put_quality(MgWriter *writer, const MgQuality *quality)
 {
     mg_writer_put(writer, (MgName){"mode", N_("Mode")}, MG_TEXT(mg_mode_get_name(quality->mode)));
     mg_put_model_facts(writer, quality->model);
+    const bool is_by_count = quality->complexity == MG_COMPLEXITY_COUNT;
+    mg_writer_put(writer, (MgName){"complexity", is_by_count ? N_("Complexity") : NULL},
+                  MG_TEXT(mg_complexity_setting.words[quality->complexity]));
     mg_writer_put(writer, (MgName){"raw", quality->is_raw ? N_("In bits") : NULL},
                   MG_TRUTH(quality->is_raw));
     mg_writer_put(writer, (MgName){"wanted_slices"}, MG_INTEGER(quality->model->n_wanted_slices));

@@ -1,16 +1,27 @@
 #include "study/results/mg-aggregate-results.h"
 
+#include "aggregate/mg-auto-level.h"
 #include "base/mg-i18n.h"
+
+#include <math.h>
 
 #define MANY_LEAVES 2000
 
 const MgSetting mg_p_setting = {"p",
                                 MG_SETTING_NUMBER,
                                 N_("P"),
-                                N_("From 0, all detail, to 1, a single aggregate (0.5)"),
+                                N_("From 0, all detail, to 1, a single aggregate (0.5); or auto"),
                                 G_STRINGIFY(MG_DEFAULT_P),
                                 .letter = 'p',
-                                .most = 1};
+                                .most = 1,
+                                .words = (const char *const[]){"auto", NULL},
+                                .expected = N_("a number from 0 to 1, or auto")};
+
+/* Its words follow MgComplexity. */
+const MgSetting mg_complexity_setting = {
+    "complexity", MG_SETTING_WORD, N_("SORT"),
+    N_("Measure complexity by entropy (the default) or by the count of aggregates"),
+    .words = (const char *const[]){"entropy", "count", NULL}};
 
 const MgSetting mg_raw_setting = {"raw", MG_SETTING_SWITCH,
                                   .help = N_("Leave gain and loss in bits")};
@@ -21,6 +32,19 @@ const MgSetting mg_max_levels_setting = {"max-levels", MG_SETTING_COUNT,
 
 const MgSetting mg_keep_mode_setting = {"keep-mode", MG_SETTING_SWITCH};
 
+MgComplexity mg_get_complexity(const MgInputs *inputs)
+{
+    if (mg_is_set(inputs, &mg_complexity_setting))
+        return mg_get_count(inputs, &mg_complexity_setting);
+    return mg_get_switch(inputs, &mg_opening_setting) ? MG_COMPLEXITY_COUNT : MG_COMPLEXITY_ENTROPY;
+}
+
+bool mg_is_level_automatic(const MgInputs *inputs)
+{
+    return mg_is_set(inputs, &mg_p_setting) ? isnan(mg_get_number(inputs, &mg_p_setting))
+                                            : mg_get_switch(inputs, &mg_opening_setting);
+}
+
 static void *compute_quality(const MgInputs *inputs, GError **error)
 {
     MgModel *model = mg_get_model(inputs);
@@ -28,8 +52,10 @@ static void *compute_quality(const MgInputs *inputs, GError **error)
     if (mode == MG_MODE_SPACETIME && mg_trace_is_profile(model->trace) &&
         !mg_get_switch(inputs, &mg_keep_mode_setting))
         mode = model->n_leaves > 1 ? MG_MODE_SPACE : MG_MODE_TIME;
-    return mg_quality_new(model, mode, mg_get_switch(inputs, &mg_raw_setting), inputs->progress,
-                          error);
+    return mg_quality_new(
+        model,
+        (MgQualityOptions){mode, mg_get_complexity(inputs), mg_get_switch(inputs, &mg_raw_setting)},
+        inputs->progress, error);
 }
 
 char *mg_describe_coarsening(const MgQuality *quality)
@@ -64,11 +90,43 @@ static void note_coarsening(const MgInputs *inputs, const void *quality, GPtrArr
 
 const MgResultType mg_quality_result = {
     "quality",
-    .reads = {{&mg_model_result}, {&mg_mode_setting, &mg_keep_mode_setting, &mg_raw_setting}},
+    .reads = {{&mg_model_result},
+              {&mg_mode_setting, &mg_keep_mode_setting, &mg_complexity_setting, &mg_opening_setting,
+               &mg_raw_setting}},
     .compute = compute_quality,
     .free = (GDestroyNotify)mg_quality_unref,
     .add_notes = note_coarsening,
 };
+
+static void *compute_auto_p(const MgInputs *inputs, GError **error)
+{
+    const double p = mg_quality_find_auto_p(mg_get_quality(inputs), inputs->progress);
+    return mg_progress_check(inputs->progress, error) ? g_memdup2(&p, sizeof p) : NULL;
+}
+
+const MgResultType mg_auto_p_result = {
+    "automatic p",
+    .reads.results = {&mg_quality_result},
+    .compute = compute_auto_p,
+    .free = g_free,
+};
+
+double mg_get_level_p(const MgInputs *inputs)
+{
+    if (!mg_is_level_automatic(inputs))
+        return mg_get_number(inputs, &mg_p_setting);
+    const double *p = mg_get_auto_p(inputs);
+    return p != NULL ? *p : MG_DEFAULT_P;
+}
+
+/* `choices` is where the settings are read. NAN on an error. */
+static double need_p(const MgInputs *inputs, const MgInputs *choices, GError **error)
+{
+    if (!mg_is_level_automatic(choices))
+        return mg_get_number(choices, &mg_p_setting);
+    const double *p = mg_inputs_need(inputs, &mg_auto_p_result, error);
+    return p != NULL ? *p : NAN;
+}
 
 MgOutliers mg_quality_find_outliers(const MgQuality *quality, MgProgress *progress)
 {
@@ -118,8 +176,9 @@ void mg_aggregates_free(void *data)
 
 static void *compute_aggregates(const MgInputs *inputs, GError **error)
 {
-    return mg_aggregates_solve(mg_get_quality(inputs), mg_get_number(inputs, &mg_p_setting),
-                               inputs->progress, error);
+    const double p = need_p(inputs, inputs, error);
+    return !isnan(p) ? mg_aggregates_solve(mg_get_quality(inputs), p, inputs->progress, error)
+                     : NULL;
 }
 
 static bool are_aggregates_equal(const void *a, const void *b)
@@ -129,7 +188,8 @@ static bool are_aggregates_equal(const void *a, const void *b)
 
 const MgResultType mg_aggregates_result = {
     "aggregates",
-    .reads = {{&mg_quality_result}, {&mg_p_setting}},
+    .reads = {{&mg_quality_result}, {&mg_p_setting, &mg_opening_setting}},
+    .may_read = {&mg_auto_p_result},
     .compute = compute_aggregates,
     .free = mg_aggregates_free,
     .equal = are_aggregates_equal,
@@ -138,14 +198,14 @@ const MgResultType mg_aggregates_result = {
 /* It starts at the study's p, but serves any, so it reads p past its declaration. */
 static void *compute_explorer(const MgInputs *inputs, GError **error)
 {
-    return mg_explorer_new(mg_get_quality(inputs),
-                           mg_get_number(MG_AT(inputs->study, inputs->run), &mg_p_setting),
-                           inputs->progress, error);
+    const double p = need_p(inputs, MG_AT(inputs->study, inputs->run), error);
+    return !isnan(p) ? mg_explorer_new(mg_get_quality(inputs), p, inputs->progress, error) : NULL;
 }
 
 const MgResultType mg_explorer_result = {
     "explorer",
     .reads.results = {&mg_quality_result},
+    .may_read = {&mg_auto_p_result},
     .compute = compute_explorer,
     .free = (GDestroyNotify)mg_explorer_free,
 };
@@ -168,7 +228,8 @@ static void curves_free(void *curves)
 
 const MgResultType mg_curves_result = {
     "curves",
-    .reads = {{&mg_quality_result}, {&mg_p_setting}},
+    .reads = {{&mg_quality_result}, {&mg_p_setting, &mg_opening_setting}},
+    .may_read = {&mg_auto_p_result},
     .compute = compute_curves,
     .free = curves_free,
 };

@@ -7,13 +7,22 @@
 #include "study/results/mg-zoom-results.h"
 
 extern const MgSetting mg_p_setting;
+extern const MgSetting mg_complexity_setting;
 extern const MgSetting mg_raw_setting;
 extern const MgSetting mg_max_levels_setting;
 /* A profile has no time to merge, so its picture is a bar, or with threads a treemap. This keeps
  * the mode that was asked for instead. */
 extern const MgSetting mg_keep_mode_setting;
 
+/* These two also read mg_opening_setting. */
+MgComplexity mg_get_complexity(const MgInputs *inputs);
+bool mg_is_level_automatic(const MgInputs *inputs);
+
 MG_DECLARE_RESULT(quality, MgQuality)
+/* The p of the level with the shortest description. */
+MG_DECLARE_RESULT(auto_p, double)
+/* The study's p as a number, for the window: if it is automatic, the explorer has worked it out. */
+double mg_get_level_p(const MgInputs *inputs);
 /* Those that a treemap rings, since one leaf in very many is too small to see. */
 MG_DECLARE_RESULT(outliers, MgOutliers)
 MgOutliers mg_quality_find_outliers(const MgQuality *quality, MgProgress *progress);

@@ -3,14 +3,9 @@
 
 #include "causes/mg-causes.h"
 #include "causes/mg-run-path.h"
-#include "causes/mg-waits.h"
+#include "study/results/mg-graph-results.h"
 #include "study/results/mg-selection-results.h"
 
-extern const MgSetting mg_wait_kind_setting;
-
-/* These two are of the whole run. */
-MG_DECLARE_RESULT(graph, MgGraph)
-MG_DECLARE_RESULT(bursts, MgBursts)
 /* These are of the zoom. */
 MG_DECLARE_RESULT(causes, MgCauses)
 MG_DECLARE_RESULT(waits, MgWaits)

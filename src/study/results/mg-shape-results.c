@@ -2,6 +2,7 @@
 
 #include "aggregate/mg-sources.h"
 #include "base/mg-i18n.h"
+#include "causes/mg-wait-amounts.h"
 #include "trace/mg-builder.h"
 
 const MgSetting mg_slices_setting = {
@@ -14,9 +15,11 @@ const MgSetting mg_slices_setting = {
     .most = MG_MAX_SLICES};
 
 /* Its words follow MgMeasure, from MG_MEASURE_STATE. */
-const MgSetting mg_measure_setting = {
-    "measure", MG_SETTING_WORD, N_("MEASURE"), N_("state, mean-state, events or variable"),
-    .words = (const char *const[]){"state", "mean-state", "events", "variable", NULL}};
+const MgSetting mg_measure_setting = {"measure", MG_SETTING_WORD, N_("MEASURE"),
+                                      N_("state, mean-state, events, variable, waiting or delay"),
+                                      .words = (const char *const[]){"state", "mean-state",
+                                                                     "events", "variable",
+                                                                     "waiting", "delay", NULL}};
 
 const MgSetting mg_track_setting = {"track", MG_SETTING_TEXT, N_("NAME"),
                                     N_("Use only this track, as dump names it")};
@@ -73,6 +76,10 @@ const MgSetting mg_mode_setting = {
     N_("MODE"),  N_("spacetime (the default), time or space"),
     "spacetime", .words = (const char *const[]){"spacetime", "time", "space", NULL}};
 
+const MgSetting mg_opening_setting = {
+    "opening", MG_SETTING_SWITCH,
+    .help = N_("Choose the slices, complexity and p that suit the trace, as the window does")};
+
 const MgSetting mg_keep_slices_setting = {"keep-slices", MG_SETTING_SWITCH};
 
 static void drop_what_it_lacks(MgModelOptions *options, const MgTrace *trace)
@@ -103,7 +110,7 @@ static void *compute_shape(const MgInputs *inputs, GError **error)
         .hierarchy = name_pattern != NULL && !mg_is_set(inputs, &mg_hierarchy_setting)
                          ? MG_HIERARCHY_NAMES
                          : mg_get_count(inputs, &mg_hierarchy_setting),
-        .name_pattern = name_pattern);
+        .name_pattern = name_pattern, .suits_trace = mg_get_switch(inputs, &mg_opening_setting));
     if (inputs->run == 0)
         return g_steal_pointer(&options);
     const MgTrace *trace = mg_inputs_need(inputs, &mg_trace_result, error);
@@ -118,12 +125,34 @@ const MgResultType mg_shape_result = {
     .reads.settings = {&mg_slices_setting, &mg_measure_setting, &mg_track_setting,
                        &mg_depth_setting, &mg_group_setting, &mg_kind_setting,
                        &mg_hide_kind_setting, &mg_resource_setting, &mg_hide_resource_setting,
-                       &mg_hierarchy_setting, &mg_name_pattern_setting},
+                       &mg_hierarchy_setting, &mg_name_pattern_setting, &mg_opening_setting},
     .may_read = {&mg_trace_result},
     .compute = compute_shape,
     .free = g_free,
     .is_quick = true,
 };
+
+bool mg_shape_find_amounts(const MgInputs *inputs, MgModelOptions *options, GError **error)
+{
+    g_return_val_if_fail(inputs != NULL && options != NULL, false);
+    if (!mg_measure_needs_amounts(options->measure))
+        return true;
+    const MgGraph *graph = mg_inputs_need(inputs, &mg_graph_result, error);
+    if (graph == NULL)
+        return false;
+    if (!mg_graph_has_dependencies(graph))
+        return inputs->run > 0 || mg_fail(error, MG_ERROR_INPUT,
+                                          _("%s does not say who waits for whom. Name its waits "
+                                            "(--wait-kind), or try --measure state."),
+                                          graph->trace->name);
+    if (options->measure == MG_MEASURE_WAITING) {
+        options->amounts = mg_graph_get_waiting_amounts(graph);
+        return true;
+    }
+    const MgWaits *waits = mg_inputs_need(inputs, &mg_located_waits_result, error);
+    options->amounts = mg_waits_get_delay_amounts(waits);
+    return waits != NULL;
+}
 
 MgModel *mg_shape_make_model(const MgInputs *inputs, const MgScope *scope, bool drops_empty,
                              GError **error)
@@ -135,6 +164,8 @@ MgModel *mg_shape_make_model(const MgInputs *inputs, const MgScope *scope, bool 
     options.fit = mg_get_switch(inputs, &mg_keep_slices_setting)
                       ? MG_FIT_NEVER
                       : mg_mode_get_fit(mg_get_count(inputs, &mg_mode_setting));
+    if (!mg_shape_find_amounts(inputs, &options, error))
+        return NULL;
     MgModel *earlier = mg_inputs_get_earlier_but_for(inputs, &mg_mode_setting);
     return earlier != NULL && mg_model_suits(earlier, options.fit)
                ? mg_model_ref(earlier)
@@ -149,6 +180,7 @@ static void *compute_whole(const MgInputs *inputs, GError **error)
 const MgResultType mg_whole_result = {
     "whole",
     .reads = {{&mg_trace_result, &mg_shape_result}, {&mg_mode_setting, &mg_keep_slices_setting}},
+    .may_read = {MG_AMOUNT_RESULTS},
     .compute = compute_whole,
     .free = (GDestroyNotify)mg_model_unref,
 };

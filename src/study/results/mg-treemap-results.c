@@ -1,5 +1,6 @@
 #include "study/results/mg-treemap-results.h"
 
+#include "aggregate/mg-auto-level.h"
 #include "study/results/mg-selection-results.h"
 
 /* What serves every p. */
@@ -32,10 +33,15 @@ static void *compute_tables(const MgInputs *inputs, GError **error)
     options.scope = portion->scope;
     options.drops_empty = portion->is_chosen;
     options.fit = MG_FIT_SERIES;
+    if (!mg_shape_find_amounts(inputs, &options, error))
+        return NULL;
     g_autoptr(MgModel) model =
         mg_model_new(mg_get_trace(inputs), &options, inputs->progress, error);
     MgQuality *quality =
-        model != NULL ? mg_quality_new(model, MG_MODE_SPACE, false, inputs->progress, error) : NULL;
+        model != NULL
+            ? mg_quality_new(model, (MgQualityOptions){MG_MODE_SPACE, mg_get_complexity(inputs)},
+                             inputs->progress, error)
+            : NULL;
     return quality != NULL
                ? MG_BOX(TreemapTables, quality, mg_quality_find_outliers(quality, inputs->progress))
                : NULL;
@@ -49,7 +55,9 @@ static void tables_free(void *tables)
 
 static const MgResultType tables_result = {
     "treemap's tables",
-    .reads.results = {&mg_trace_result, &mg_shape_result, &portion_result},
+    .reads = {{&mg_trace_result, &mg_shape_result, &portion_result},
+              {&mg_complexity_setting, &mg_opening_setting}},
+    .may_read = {MG_AMOUNT_RESULTS},
     .compute = compute_tables,
     .free = tables_free,
     .lingers = true,
@@ -58,8 +66,12 @@ static const MgResultType tables_result = {
 static void *compute_treemap(const MgInputs *inputs, GError **error)
 {
     const TreemapTables *tables = mg_inputs_get(inputs, &tables_result);
-    MgAggregates *aggregates = mg_aggregates_solve(
-        tables->quality, mg_get_number(inputs, &mg_p_setting), inputs->progress, error);
+    const double p = mg_is_level_automatic(inputs)
+                         ? mg_quality_find_auto_p(tables->quality, inputs->progress)
+                         : mg_get_number(inputs, &mg_p_setting);
+    if (!mg_progress_check(inputs->progress, error))
+        return NULL;
+    MgAggregates *aggregates = mg_aggregates_solve(tables->quality, p, inputs->progress, error);
     return aggregates != NULL ? MG_BOX(MgTreemap, aggregates, tables->outliers) : NULL;
 }
 
@@ -71,7 +83,7 @@ static void treemap_free(void *treemap)
 
 const MgResultType mg_treemap_result = {
     "treemap",
-    .reads = {{&tables_result}, {&mg_p_setting}},
+    .reads = {{&tables_result}, {&mg_p_setting, &mg_opening_setting}},
     .compute = compute_treemap,
     .free = treemap_free,
     .lingers = true,

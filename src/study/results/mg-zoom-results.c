@@ -148,7 +148,7 @@ const MgResultType mg_model_result = {
     .reads = {{&mg_trace_result, &mg_shape_result, &mg_zoom_result},
               {&mg_mode_setting, &mg_keep_slices_setting, &mg_drop_empty_setting, &mg_from_setting,
                &mg_to_setting}},
-    .may_read = {&mg_whole_result},
+    .may_read = {&mg_whole_result, MG_AMOUNT_RESULTS},
     .compute = compute_model,
     .free = (GDestroyNotify)mg_model_unref,
     .add_notes = note_slices,
