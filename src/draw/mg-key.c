@@ -15,6 +15,8 @@ const char *mg_key_get_text(MgKey key)
         [MG_KEY_PATH] = N_("The critical path"),
         [MG_KEY_DELAY] = N_("The delay"),
         [MG_KEY_CAUSED_WAIT] = N_("Waiting that it causes"),
+        [MG_KEY_NO_STATE] = N_("Paler: more time in no state"),
+        [MG_KEY_FINDINGS] = N_("A finding, with its rank"),
     };
     return _(texts[key]);
 }
@@ -59,6 +61,15 @@ void mg_key_draw_swatch(MgDrawList *list, const MgTheme *theme, MgKey key, MgRec
         mg_draw_box(list, rect, theme->warning, MG_HATCH_NONE);
     } else if (key == MG_KEY_CAUSED_WAIT) {
         mg_draw_box(list, rect, theme->hit, MG_HATCH_SINGLE);
+    } else if (key == MG_KEY_NO_STATE) {
+        for (int step = 0; step < 3; step++)
+            mg_draw_box(
+                list, (MgRect){rect.x + rect.width * step / 3, rect.y, rect.width / 3, rect.height},
+                mg_colour_blend(theme->dim_text, theme->panel, 0.45 * step), MG_HATCH_NONE);
+    } else if (key == MG_KEY_FINDINGS) {
+        mg_draw_box(list, rect, theme->warning, MG_HATCH_NONE);
+        mg_draw_box(list, (MgRect){rect.x + 2, rect.y + 2, rect.width - 4, rect.height - 4},
+                    theme->background, MG_HATCH_NONE);
     } else if (key == MG_KEY_HITS) {
         mg_draw_hit(list, theme, middle, rect.y + rect.height / 2);
     } else if (key == MG_KEY_NEEDLES) {

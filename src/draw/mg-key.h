@@ -14,6 +14,8 @@ typedef enum {
     MG_KEY_PATH,
     MG_KEY_DELAY,
     MG_KEY_CAUSED_WAIT,
+    MG_KEY_NO_STATE,
+    MG_KEY_FINDINGS,
     MG_N_KEYS,
 } MgKey;
 

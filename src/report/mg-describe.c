@@ -6,6 +6,16 @@
 #define MAX_NAMES 3
 #define NAME_CHARACTERS 40
 
+double mg_area_get_basis(const MgModel *model, MgArea area, double total)
+{
+    if (mg_model_is_of_time(model)) {
+        const MgLeafRun run = mg_area_get_leaves(model, area);
+        const MgTime length = model->bounds[area.last_slice + 1] - model->bounds[area.first_slice];
+        total = MAX(total, (double)length * (run.end - run.first));
+    }
+    return total > 0 ? total : 1;
+}
+
 /* The length of a name without the number that ends it, as in "rank-12". */
 static size_t measure_stem(const char *name)
 {
@@ -162,7 +172,8 @@ char *mg_describe_area(const MgModel *model, MgArea area)
     mg_mix_fill(&mix, model, area);
     g_autofree char *resources = mg_describe_resources(model, area);
     g_autofree char *interval = mg_describe_interval(model, area);
-    g_autofree char *share = mg_text_format_percent(mg_mix_get_share(&mix, mix.dominant));
+    g_autofree char *share =
+        mg_text_format_percent(mix.dominant.amount / mg_area_get_basis(model, area, mix.total));
     return mix.dominant.kind == MG_NONE
                ? g_strjoin(" · ", resources, interval, _("Nothing recorded"), NULL)
                : g_strdup_printf("%s · %s · %s %s", resources, interval,

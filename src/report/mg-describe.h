@@ -3,6 +3,16 @@
 
 #include "findings/mg-findings.h"
 
+/* Whether its amounts are parts of each resource's time. */
+static inline bool mg_model_is_of_time(const MgModel *model)
+{
+    return model->measure == MG_MEASURE_STATE;
+}
+
+/* What an area's percentages are of: all its time, if the model is of time, or else its `total`.
+ * Never 0. */
+double mg_area_get_basis(const MgModel *model, MgArea area, double total);
+
 /* "rank-12"; for a run of siblings "rank-12 … 19", or "main +7" if they are not numbered. */
 char *mg_describe_siblings(const MgModel *model, MgNodeId first, MgNodeId last);
 /* "/alpha/alpha-3", with the run of siblings at its end if there are several. */

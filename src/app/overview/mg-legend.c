@@ -10,10 +10,14 @@
 #include "compare/mg-filter.h"
 #include "derive/mg-kind-names.h"
 #include "draw/views/mg-overview-views.h"
+#include "report/mg-describe.h"
 #include "study/mg-zooming.h"
 #include "study/results/mg-look-settings.h"
 
 #include <math.h>
+
+#define MAX_KINDS_OFFERED 40
+#define KIND_CHARACTERS 20
 
 typedef enum {
     CHECK,
@@ -24,6 +28,10 @@ typedef enum {
 
 struct _MgLegend {
     MgPane parent_instance;
+    GtkDropDown *colour_by;
+    GtkDropDown *colour_kind;
+    GStrv offered; /* the kinds in that menu */
+    bool is_showing;
     GtkEditable *filter;
     MgRowList *list;
     GtkBox *keys;
@@ -61,10 +69,14 @@ static void fill_row(void *owner, GtkWidget *row, size_t index)
         return;
     g_autofree char *run = mg_run_dup_label(inputs->run);
     gtk_widget_set_opacity(mg_row_get_cell(row, CHECK), index < self->n_own);
-    g_autofree char *share = index >= self->n_own ? g_strdup_printf(_("in %s"), run)
-                             : kind < model->n_kinds
-                                 ? mg_text_format_percent(model->kinds[kind].total / model->total)
-                                 : g_strdup(_("hidden"));
+    g_autofree char *share =
+        index >= self->n_own ? g_strdup_printf(_("in %s"), run)
+        : kind < model->n_kinds
+            ? mg_text_format_percent(
+                  model->kinds[kind].total /
+                  mg_area_get_basis(model, (MgArea){0, model->n_nodes, 0, model->n_slices - 1},
+                                    model->total))
+            : g_strdup(_("hidden"));
     mg_tick_set(mg_row_get_cell(row, CHECK), kind < model->n_kinds, model->kinds[kind].name);
     mg_swatch_set_colour(mg_row_get_cell(row, SWATCH), mg_get_palette(inputs)->of_model_kind[kind]);
     mg_label_set_from_trace(mg_row_get_cell(row, NAME), model->kinds[kind].name);
@@ -199,6 +211,68 @@ static void change_listed(GtkWidget *widget, const char *action, GVariant *unuse
     }
 }
 
+static void request_colour_by(MgLegend *self)
+{
+    if (!self->is_showing && mg_pane_is_live(self))
+        mg_session_set(
+            mg_pane_get_session(self), &mg_colour_by_setting,
+            (const char *[]){
+                mg_colour_by_setting.words[gtk_drop_down_get_selected(self->colour_by)], NULL});
+}
+
+static void request_colour_kind(MgLegend *self)
+{
+    const guint selected = gtk_drop_down_get_selected(self->colour_kind);
+    if (!self->is_showing && mg_pane_is_live(self) && selected != GTK_INVALID_LIST_POSITION)
+        mg_session_set(mg_pane_get_session(self), &mg_colour_kind_setting,
+                       (const char *[]){selected > 0 ? self->offered[selected - 1] : NULL, NULL});
+}
+
+/* The run's largest kinds, and the chosen one. */
+static GStrv dup_offer(const MgModel *whole, const char *chosen)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (uint32_t kind = 0; kind < MIN(whole->n_kinds, MAX_KINDS_OFFERED); kind++) {
+        g_strv_builder_add(builder, whole->kinds[kind].name);
+        chosen = g_strcmp0(chosen, whole->kinds[kind].name) != 0 ? chosen : NULL;
+    }
+    if (chosen != NULL)
+        g_strv_builder_add(builder, chosen);
+    return g_strv_builder_end(builder);
+}
+
+static void offer_kinds(MgLegend *self, MgColourBy by)
+{
+    const char *chosen = mg_get_text(mg_pane_at(self), &mg_colour_kind_setting);
+    const char *first = by == MG_COLOUR_BY_SHARE ? _("The largest kind") : _("All kinds together");
+    g_auto(GStrv) earlier = self->offered;
+    self->offered = dup_offer(mg_get_whole(mg_pane_at(self)), chosen);
+    g_autoptr(GtkStringList) labels = gtk_string_list_new((const char *[]){first, NULL});
+    guint selected = 0;
+    for (guint i = 0; self->offered[i] != NULL; i++) {
+        gtk_string_list_take(labels, mg_text_dup_shortened(self->offered[i], KIND_CHARACTERS));
+        selected = g_strcmp0(chosen, self->offered[i]) == 0 ? i + 1 : selected;
+    }
+    /* The menu may be in the middle of telling its own choice. */
+    GtkStringList *shown = GTK_STRING_LIST(gtk_drop_down_get_model(self->colour_kind));
+    if (earlier == NULL || strcmp(gtk_string_list_get_string(shown, 0), first) != 0 ||
+        !g_strv_equal((const char *const *)earlier, (const char *const *)self->offered))
+        gtk_drop_down_set_model(self->colour_kind, G_LIST_MODEL(labels));
+    gtk_drop_down_set_selected(self->colour_kind, selected);
+}
+
+static void show_colouring(MgLegend *self)
+{
+    const MgColourBy by = mg_get_count(mg_pane_at(self), &mg_colour_by_setting);
+    const bool has_kind = by == MG_COLOUR_BY_SHARE || by == MG_COLOUR_BY_DIFFERENCE;
+    self->is_showing = true;
+    gtk_drop_down_set_selected(self->colour_by, by);
+    gtk_widget_set_visible(GTK_WIDGET(self->colour_kind), has_kind);
+    if (has_kind)
+        offer_kinds(self, by);
+    self->is_showing = false;
+}
+
 static void lay_out_key(MgDrawList *list, const MgTheme *theme, MgRect bounds, void *key)
 {
     mg_key_draw_swatch(list, theme, GPOINTER_TO_UINT(key), bounds);
@@ -217,6 +291,7 @@ static void mg_legend_finalize(GObject *object)
     MgLegend *self = MG_LEGEND(object);
     g_free(self->kinds.items);
     g_free(self->runs.items);
+    g_strfreev(self->offered);
     g_free(self->recoloured);
     G_OBJECT_CLASS(mg_legend_parent_class)->finalize(object);
 }
@@ -226,6 +301,8 @@ static void mg_legend_class_init(MgLegendClass *klass)
     static const MgPaneFollower followers[] = {
         MG_FOLLOW_EVERY_RUN(list_kinds, &mg_palette_result),
         MG_FOLLOW_EVERY_RUN(show_keys, &mg_overview_keys_result, &mg_detail_keys_result),
+        {(MgFollowFunc)show_colouring,
+         {{&mg_whole_result}, {&mg_colour_by_setting, &mg_colour_kind_setting}}},
         {NULL},
     };
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
@@ -239,6 +316,10 @@ static void mg_legend_class_init(MgLegendClass *klass)
     gtk_widget_class_bind_template_child(widget_class, MgLegend, filter);
     gtk_widget_class_bind_template_child(widget_class, MgLegend, list);
     gtk_widget_class_bind_template_child(widget_class, MgLegend, keys);
+    gtk_widget_class_bind_template_child(widget_class, MgLegend, colour_by);
+    gtk_widget_class_bind_template_child(widget_class, MgLegend, colour_kind);
+    gtk_widget_class_bind_template_callback(widget_class, request_colour_by);
+    gtk_widget_class_bind_template_callback(widget_class, request_colour_kind);
     gtk_widget_class_bind_template_callback(widget_class, list_kinds);
 }
 

@@ -6,9 +6,11 @@
 #include "base/mg-text.h"
 #include "draw/overview/mg-overview.h"
 #include "draw/views/mg-overview-views.h"
+#include "report/mg-describe-findings.h"
 #include "report/mg-describe.h"
 #include "study/mg-selecting.h"
 #include "study/mg-zooming.h"
+#include "study/results/mg-finding-results.h"
 #include "study/results/mg-treemap-results.h"
 
 #include <math.h>
@@ -16,6 +18,7 @@
 #define N_TOLD 3
 #define MARGIN 12
 #define TOOLTIP_KINDS 8
+#define LEAST_TOLD 0.001
 #define ZOOM_PER_NOTCH 1.3
 
 struct _MgOverviewView {
@@ -65,6 +68,10 @@ static void describe_picture(const MgOverviewView *self)
             next = smaller;
         }
     }
+    g_autofree char *colours =
+        self->scene.tint != NULL ? mg_tint_dup_title(self->scene.tint) : NULL;
+    if (colours != NULL)
+        g_string_append_printf(text, ". %s", colours);
     for (size_t i = 0; i < N_TOLD && told[i] != NULL; i++) {
         g_autofree char *area = mg_describe_area(self->scene.quality->model, told[i]->area);
         g_string_append_printf(text, ". %s", area);
@@ -210,8 +217,12 @@ static void end_drag(MgOverviewView *self)
     } else if (self->is_double_click && mg_get_scope(mg_pane_at(self))->is_chosen) {
         gtk_widget_activate_action(GTK_WIDGET(self), "win.zoom", NULL);
     } else if (is_laid_out(self)) {
+        const size_t rank = mg_overview_find_finding(&self->overview, self->pressed);
         point_at(self, self->pressed.x, self->pressed.y);
-        select_pointed(self);
+        if (rank > 0)
+            mg_select_finding(mg_pane_get_session(self), mg_pane_get_run(self), rank);
+        else
+            select_pointed(self);
     }
 }
 
@@ -280,22 +291,55 @@ static gboolean take_key(MgOverviewView *self, guint key, guint code, GdkModifie
     return GDK_EVENT_STOP;
 }
 
-static void append_shares(GString *markup, const MgOverviewView *self, const MgMix *mix)
+static void append_share(GString *markup, const char *name, const char *share)
 {
+    mg_markup_append(markup, name);
+    mg_markup_append(g_string_append(markup, "  <b>"), share);
+    g_string_append(markup, "</b>");
+}
+
+static void append_shares(GString *markup, const MgOverviewView *self, const MgOverviewCell *cell,
+                          const MgMix *mix)
+{
+    if (self->scene.tint != NULL) {
+        g_autofree char *title = mg_tint_dup_title(self->scene.tint);
+        g_autofree char *value =
+            mg_tint_format(self->scene.tint, mg_tint_measure(self->scene.tint, cell->area, mix));
+        append_share(g_string_append_c(markup, '\n'), title, value);
+    }
     for (size_t i = 0; i < MIN(mix->amounts.length, TOOLTIP_KINDS); i++) {
         const MgAmount amount = mix->amounts.items[i];
-        g_autofree char *share = mg_text_format_percent(mg_mix_get_share(mix, amount));
+        g_autofree char *share = mg_text_format_percent(amount.amount / cell->basis);
         mg_markup_append_swatch(markup, self->scene.colours[amount.kind]);
-        mg_markup_append(markup, self->scene.quality->model->kinds[amount.kind].name);
-        mg_markup_append(g_string_append(markup, "  <b>"), share);
-        g_string_append(markup, "</b>");
+        append_share(markup, self->scene.quality->model->kinds[amount.kind].name, share);
     }
     if (mix->amounts.length > TOOLTIP_KINDS) {
         g_autofree char *more = mg_describe_more(mix->amounts.length - TOOLTIP_KINDS);
         mg_markup_append(g_string_append_c(markup, '\n'), more);
     }
-    if (mix->amounts.length == 0)
+    if (mix->amounts.length == 0) {
         mg_markup_append(g_string_append_c(markup, '\n'), _("Nothing recorded"));
+    } else if (mix->total < (1 - LEAST_TOLD) * cell->basis) {
+        g_autofree char *share = mg_text_format_percent(1 - mix->total / cell->basis);
+        append_share(g_string_append_c(markup, '\n'),
+                     self->scene.quality->model->n_hidden_kinds > 0
+                         ? _("In no state, or a hidden one")
+                         : _("In no state"),
+                     share);
+    }
+}
+
+static bool explain_finding(const MgOverviewView *self, MgPoint point, GtkTooltip *tooltip)
+{
+    const MgFindings *findings = self->scene.findings;
+    const size_t rank = mg_overview_find_finding(&self->overview, point);
+    if (findings == NULL || rank == 0 || rank > findings->list.length)
+        return false;
+    g_autofree char *summary =
+        mg_finding_dup_summary(&findings->list.items[rank - 1], findings->model);
+    g_autofree char *markup = mg_markup_dup(summary);
+    mg_tooltip_show(tooltip, markup, point);
+    return true;
 }
 
 static gboolean show_tooltip(MgOverviewView *self, int x, int y, gboolean by_keyboard,
@@ -305,6 +349,8 @@ static gboolean show_tooltip(MgOverviewView *self, int x, int y, gboolean by_key
         by_keyboard ? get_pointed_cell(self) : mg_overview_find(&self->overview, x, y);
     if (cell == NULL || !is_laid_out(self) || mg_get_selection(mg_pane_at(self))->is_dragging)
         return FALSE;
+    if (!by_keyboard && explain_finding(self, (MgPoint){x, y}, tooltip))
+        return TRUE;
     const MgModel *model = self->scene.quality->model;
     g_auto(MgMix) mix = {0};
     mg_mix_fill(&mix, model, cell->area);
@@ -322,7 +368,7 @@ static gboolean show_tooltip(MgOverviewView *self, int x, int y, gboolean by_key
         mg_markup_append(g_string_append_c(markup, '\n'),
                          mg_key_get_text(cell->hatch == MG_HATCH_SINGLE ? MG_KEY_SINGLE_HATCH
                                                                         : MG_KEY_CROSS_HATCH));
-    append_shares(markup, self, &mix);
+    append_shares(markup, self, cell, &mix);
     mg_tooltip_show(tooltip, markup->str, by_keyboard ? self->pointer : (MgPoint){x, y});
     return TRUE;
 }
@@ -359,9 +405,11 @@ static void follow_view(MgOverviewView *self)
 {
     static const MgReads model = {{&mg_quality_result, &mg_zoom_result}};
     static const MgReads selection = {{&mg_selection_result, &mg_scope_result}};
+    static const MgReads findings = {{&mg_findings_result}, {&mg_hide_findings_setting}};
     const MgViewType *view = self->shows_space ? &mg_treemap_view : &mg_overview_view;
     mg_pane_follow(self, &model, (MgFollowFunc)forget_cells, self);
     mg_pane_follow(self, &view->reads, (MgFollowFunc)repaint, self);
+    mg_pane_follow(self, &findings, (MgFollowFunc)repaint, self);
     mg_pane_follow(self, &selection, (MgFollowFunc)gtk_widget_queue_draw, self->canvas);
 }
 

@@ -24,6 +24,9 @@ static const MgSetting finding_setting = {
     N_("RANK"), N_("Show this finding, at the level that sets it apart"),
     .least = 1, .most = UINT32_MAX};
 
+static const MgSetting mark_findings_setting = {
+    "mark-findings", MG_SETTING_SWITCH, .help = N_("Frame the best findings, as the window does")};
+
 static const MgSetting width_setting = {"width",
                                         MG_SETTING_COUNT,
                                         N_("PIXELS"),
@@ -138,6 +141,17 @@ static bool prepare_flame(MgInvocation *invocation, GError **error)
     return mg_need_difference(invocation, error) != NULL;
 }
 
+/* The overview marks the findings that are known. */
+static bool find_findings(const MgInvocation *invocation, GError **error)
+{
+    const MgInputs *first = &invocation->inputs;
+    for (MgRunId run = 0; run < mg_count_runs(first); run++) {
+        if (mg_inputs_need(MG_IN_RUN(first, run), &mg_findings_result, error) == NULL)
+            return false;
+    }
+    return true;
+}
+
 /* The views that stand side by side are those of the model. */
 static bool prepare(MgInvocation *invocation, const MgViewType *view, GError **error)
 {
@@ -147,6 +161,8 @@ static bool prepare(MgInvocation *invocation, const MgViewType *view, GError **e
         return true;
     mg_invocation_tidy(invocation);
     return mg_invocation_check_overlap(invocation, error) &&
+           (!mg_was_typed(invocation, &mark_findings_setting) ||
+            find_findings(invocation, error)) &&
            (!mg_was_typed(invocation, &finding_setting) || select_finding(invocation, error));
 }
 
@@ -178,9 +194,9 @@ static bool run_render(MgInvocation *invocation, GError **error)
 const MgCommand mg_render_command = {
     "render",
     N_("Draw a view as PNG, SVG or PDF"),
-    .reads.settings = {&view_setting, &finding_setting, &mg_no_tidy_setting, &mg_against_setting,
-                       &mg_against_resource_setting, &width_setting, &height_setting,
-                       &scale_setting, &dark_setting},
+    .reads.settings = {&view_setting, &finding_setting, &mark_findings_setting, &mg_no_tidy_setting,
+                       &mg_against_setting, &mg_against_resource_setting, &width_setting,
+                       &height_setting, &scale_setting, &dark_setting},
     .ignores.settings = {&mg_filter_setting, &mg_long_setting, &mg_csv_setting, &mg_all_setting},
     .add_options = add_options,
     .operands = MG_TAKES_RUNS,

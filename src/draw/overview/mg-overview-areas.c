@@ -10,6 +10,8 @@
 #define BAND_HEIGHT 6.0
 #define PAIRED_AXIS_EMS 9
 #define MAX_AXIS_SHARE 0.3
+#define SHARES_WIDTH 120
+#define SHARES_HEIGHT 5
 
 /* How many of a band's leaves begin and end a part at one slice. */
 typedef struct {
@@ -20,6 +22,7 @@ typedef struct {
 
 typedef struct {
     MgOverview *overview;
+    const MgScene *scene;
     const MgModel *model;
     MgRows rows;
     const MgPart *next; /* parts are in the order of the walk */
@@ -46,7 +49,7 @@ static void add_cell(Walk *walk, const MgRowGroup *group, uint32_t first_slice, 
             return;
         }
     }
-    mg_overview_add_cell(walk->overview, rect, area, hatch, &walk->mix);
+    mg_overview_add_cell(walk->overview, walk->scene, rect, area, hatch, &walk->mix);
 }
 
 /* The band is cut wherever any of its hidden parts is. */
@@ -93,12 +96,35 @@ static void visit(Walk *walk, const MgRowGroup *group)
     }
 }
 
+static void draw_cell(Walk *walk, MgDrawList *list, const MgOverviewCell *cell)
+{
+    const MgScene *scene = walk->scene;
+    const MgRect rect = cell->rect;
+    const MgColour colour = mg_overview_get_colour(walk->overview, scene, cell);
+    /* No line is drawn where only some of the hidden rows are cut. */
+    const bool goes_on = cell->hatch == MG_HATCH_CROSS &&
+                         cell < &mg_vector_last(&walk->overview->cells) &&
+                         cell[1].hatch == MG_HATCH_CROSS && cell[1].area.node == cell->area.node &&
+                         cell[1].area.first_slice == cell->area.last_slice + 1;
+    mg_draw_part(list, scene->theme, rect, colour, cell->hatch, !goes_on);
+    if (cell->hatch != MG_HATCH_NONE || !mg_overview_label_cell(list, scene, cell, rect, colour))
+        return;
+    const double line = mg_theme_get_line_height(scene->theme);
+    const double width = MIN(SHARES_WIDTH, rect.width - line);
+    if (scene->tint == NULL && rect.height >= 4 * line)
+        mg_overview_draw_shares(list, scene, cell, &walk->mix,
+                                (MgRect){rect.x + (rect.width - width) / 2,
+                                         rect.y + rect.height / 2 + line + 3, width,
+                                         SHARES_HEIGHT});
+}
+
 void mg_overview_lay_out_areas(MgOverview *overview, MgDrawList *list, const MgScene *scene)
 {
     const MgModel *model = scene->quality->model;
     MgRect *plot = &overview->plot;
     g_autofree Cut *cuts = g_new(Cut, model->n_slices);
     Walk walk = {overview,
+                 scene,
                  model,
                  {model, plot->y, plot->height},
                  scene->partition->parts,
@@ -117,21 +143,8 @@ void mg_overview_lay_out_areas(MgOverview *overview, MgDrawList *list, const MgS
 
     const MgRowGroup everything = mg_rows_get_group(&walk.rows, 0, 0, 0);
     visit(&walk, &everything);
+    mg_overview_choose_shading(overview, scene);
+    for (size_t i = 0; i < overview->cells.length; i++)
+        draw_cell(&walk, list, &overview->cells.items[i]);
     mg_mix_clear(&walk.mix);
-
-    const MgShading full = mg_overview_get_shading(overview);
-    for (size_t i = 0; i < overview->cells.length; i++) {
-        const MgOverviewCell *cell = &overview->cells.items[i];
-        const MgColour colour = mg_overview_get_colour(scene, cell, full);
-        MgRect rect = mg_overview_inset(cell->rect);
-        /* No line is drawn where only some of the hidden rows are cut. */
-        if (cell->hatch == MG_HATCH_CROSS && i + 1 < overview->cells.length &&
-            cell[1].hatch == MG_HATCH_CROSS && cell[1].area.node == cell->area.node &&
-            cell[1].area.first_slice == cell->area.last_slice + 1)
-            rect.width = cell->rect.width;
-        mg_draw_box(list, rect, colour, cell->hatch);
-        if (cell->dominant.kind != MG_NONE && cell->hatch == MG_HATCH_NONE)
-            mg_overview_label(list, scene->theme, rect, colour,
-                              model->kinds[cell->dominant.kind].name, cell->share);
-    }
 }

@@ -24,10 +24,11 @@ static void draw_axis(const MgOverview *overview, MgDrawList *list, const MgScen
 }
 
 /* The root's amounts come in the order of the kinds, so every bar stacks them alike. */
-static void draw_bar(MgDrawList *list, const MgScene *scene, const MgMix *mix, MgRect strip,
-                     double pixels_per_amount)
+static void draw_bar(MgDrawList *list, const MgScene *scene, const MgOverviewCell *cell,
+                     const MgMix *mix, double pixels_per_amount)
 {
     const MgModel *model = scene->quality->model;
+    const MgRect strip = cell->rect;
     double bottom = strip.y + strip.height;
     double slivers = 0;
     for (size_t i = 0; i < mix->amounts.length; i++) {
@@ -38,14 +39,28 @@ static void draw_bar(MgDrawList *list, const MgScene *scene, const MgMix *mix, M
             continue;
         }
         const MgRect rect = {strip.x, bottom - height, strip.width, height};
-        mg_draw_box(list, rect, scene->colours[amount.kind], MG_HATCH_NONE);
+        mg_draw_part(list, scene->theme, rect, scene->colours[amount.kind], MG_HATCH_NONE, true);
         mg_overview_label(list, scene->theme, rect, scene->colours[amount.kind],
-                          model->kinds[amount.kind].name, mg_mix_get_share(mix, amount));
+                          model->kinds[amount.kind].name, amount.amount / cell->basis);
         bottom -= height;
     }
     if (slivers >= 1)
         mg_draw_box(list, (MgRect){strip.x, bottom - slivers, strip.width, slivers},
                     scene->theme->dim_text, MG_HATCH_NONE);
+}
+
+static void draw_tinted_bars(const MgOverview *overview, MgDrawList *list, const MgScene *scene,
+                             double top)
+{
+    for (size_t i = 0; i < overview->cells.length; i++) {
+        const MgOverviewCell *cell = &overview->cells.items[i];
+        const MgColour colour = mg_overview_get_colour(overview, scene, cell);
+        MgRect bar = cell->rect;
+        bar.height *= cell->total / top / (cell->area.last_slice - cell->area.first_slice + 1);
+        bar.y += cell->rect.height - bar.height;
+        mg_draw_part(list, scene->theme, bar, colour, MG_HATCH_NONE, true);
+        mg_overview_label_cell(list, scene, cell, bar, colour);
+    }
 }
 
 void mg_overview_lay_out_bars(MgOverview *overview, MgDrawList *list, const MgScene *scene)
@@ -66,9 +81,12 @@ void mg_overview_lay_out_bars(MgOverview *overview, MgDrawList *list, const MgSc
         const MgRect strip = mg_overview_get_strip(overview, model, area);
         const uint32_t n_slices = area.last_slice - area.first_slice + 1;
         mg_mix_fill(&mix, model, area);
-        draw_bar(list, scene, &mix,
-                 (MgRect){strip.x, strip.y, mg_overview_inset(strip).width, strip.height},
-                 strip.height / top / n_slices);
-        mg_overview_add_cell(overview, strip, area, MG_HATCH_NONE, &mix);
+        mg_overview_add_cell(overview, scene, strip, area, MG_HATCH_NONE, &mix);
+        if (scene->tint == NULL)
+            draw_bar(list, scene, &mg_vector_last(&overview->cells), &mix,
+                     strip.height / top / n_slices);
     }
+    mg_overview_choose_shading(overview, scene);
+    if (scene->tint != NULL)
+        draw_tinted_bars(overview, list, scene, top);
 }

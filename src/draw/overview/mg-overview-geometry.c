@@ -102,24 +102,15 @@ static void locate_in_treemap(const MgOverview *overview, const MgModel *model,
         rects->length = 0;
 }
 
-void mg_overview_locate(const MgOverview *overview, const MgModel *model, const MgScope *scope,
-                        MgRects *rects)
+void mg_overview_locate_leaves(const MgOverview *overview, const MgModel *model,
+                               const MgLeafRuns *runs, MgInterval span, MgRects *rects)
 {
-    rects->length = 0;
-    if (overview->mode == MG_MODE_SPACE) {
-        locate_in_treemap(overview, model, scope, rects);
-        return;
-    }
-    MgRect strip = mg_time_scale_locate(get_scale(overview, model), scope->from,
-                                        mg_scope_get_end(scope, model->trace));
-    MgLeafRuns runs = {0};
-    if (strip.width > 0)
-        mg_model_find_leaves(model, overview->mode == MG_MODE_TIME ? &(MgScope){0} : scope, &runs);
-    for (size_t i = 0; i < runs.length; i++) {
+    MgRect strip = mg_time_scale_locate(get_scale(overview, model), span.from, span.to);
+    for (size_t i = 0; i < runs->length && strip.width > 0; i++) {
         const double top = overview->plot.y +
-                           overview->plot.height * mg_model_get_edge(model, runs.items[i].first);
+                           overview->plot.height * mg_model_get_edge(model, runs->items[i].first);
         const double bottom =
-            overview->plot.y + overview->plot.height * mg_model_get_edge(model, runs.items[i].end);
+            overview->plot.y + overview->plot.height * mg_model_get_edge(model, runs->items[i].end);
         /* Runs that the eye cannot part share an outline. */
         if (rects->length > 0 && top - strip.y - strip.height < 4)
             rects->length--;
@@ -128,5 +119,20 @@ void mg_overview_locate(const MgOverview *overview, const MgModel *model, const 
         strip.height = MAX(bottom - strip.y, 1);
         mg_vector_push(rects, strip);
     }
+}
+
+void mg_overview_locate(const MgOverview *overview, const MgModel *model, const MgScope *scope,
+                        MgRects *rects)
+{
+    rects->length = 0;
+    if (overview->mode == MG_MODE_SPACE) {
+        locate_in_treemap(overview, model, scope, rects);
+        return;
+    }
+    MgLeafRuns runs = {0};
+    mg_model_find_leaves(model, overview->mode == MG_MODE_TIME ? &(MgScope){0} : scope, &runs);
+    mg_overview_locate_leaves(overview, model, &runs,
+                              (MgInterval){scope->from, mg_scope_get_end(scope, model->trace)},
+                              rects);
     g_free(runs.items);
 }

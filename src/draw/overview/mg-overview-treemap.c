@@ -173,39 +173,25 @@ static void place_tile(Treemap *treemap, const Tile *tile)
     }
     const MgArea area = {tile->first, model->nodes[tile->last].end, 0, model->n_slices - 1};
     mg_mix_fill(&treemap->mix, model, area);
-    mg_overview_add_cell(treemap->overview, tile->rect, area,
+    mg_overview_add_cell(treemap->overview, treemap->scene, tile->rect, area,
                          is_part ? MG_HATCH_NONE : MG_HATCH_SINGLE, &treemap->mix);
 }
 
-static void draw_shares(Treemap *treemap, const MgOverviewCell *cell, MgRect bar)
-{
-    mg_mix_fill(&treemap->mix, treemap->model, cell->area);
-    mg_draw_box(treemap->list, (MgRect){bar.x - 1, bar.y - 1, bar.width + 2, bar.height + 2},
-                treemap->scene->theme->background, MG_HATCH_NONE);
-    for (size_t i = 0; i < treemap->mix.amounts.length; i++) {
-        const MgAmount amount = treemap->mix.amounts.items[i];
-        const double width = bar.width * mg_mix_get_share(&treemap->mix, amount);
-        if (width >= 0.5)
-            mg_draw_box(treemap->list, (MgRect){bar.x, bar.y, width, bar.height},
-                        treemap->scene->colours[amount.kind], MG_HATCH_NONE);
-        bar.x += width;
-    }
-}
-
-static void draw_tile(Treemap *treemap, const MgOverviewCell *cell, MgShading full)
+static void draw_tile(Treemap *treemap, const MgOverviewCell *cell)
 {
     const MgModel *model = treemap->model;
     const MgTheme *theme = treemap->scene->theme;
     const double line = mg_theme_get_line_height(theme);
-    const MgColour colour = mg_overview_get_colour(treemap->scene, cell, full);
-    const MgRect rect = mg_overview_inset(cell->rect);
-    mg_draw_box(treemap->list, rect, colour, cell->hatch);
+    const MgColour colour = mg_overview_get_colour(treemap->overview, treemap->scene, cell);
+    const MgRect rect = cell->rect;
+    mg_draw_part(treemap->list, theme, rect, colour, cell->hatch, true);
     if (cell->hatch != MG_HATCH_NONE || rect.width < 2.5 * line || rect.height < line + 2)
         return;
-    if (rect.height >= line + 3 * SHARES_HEIGHT && cell->dominant.kind != MG_NONE)
-        draw_shares(treemap, cell,
-                    (MgRect){rect.x + 5, rect.y + rect.height - SHARES_HEIGHT - 5, rect.width - 10,
-                             SHARES_HEIGHT});
+    if (rect.height >= line + 3 * SHARES_HEIGHT && cell->dominant.kind != MG_NONE &&
+        treemap->scene->tint == NULL)
+        mg_overview_draw_shares(treemap->list, treemap->scene, cell, &treemap->mix,
+                                (MgRect){rect.x + 5, rect.y + rect.height - SHARES_HEIGHT - 5,
+                                         rect.width - 10, SHARES_HEIGHT});
     if (treemap->list->labels.length >= MAX_LABELS)
         return;
 
@@ -224,21 +210,41 @@ static void draw_tile(Treemap *treemap, const MgOverviewCell *cell, MgShading fu
     const bool is_cramped = *number != '\0' && mg_theme_guess_width(theme, name) > rect.width - 6;
     mg_draw_label(treemap->list, (MgRect){rect.x + 4, rect.y + 2, rect.width - 6, line}, ink,
                   MG_TEXT_LEFT, is_cramped ? number : title);
-    if (cell->dominant.kind != MG_NONE && rect.height > 3 * line + SHARES_HEIGHT)
-        mg_overview_label(treemap->list, theme,
-                          (MgRect){rect.x, rect.y + line, rect.width, rect.height - 2 * line},
-                          colour, model->kinds[cell->dominant.kind].name, cell->share);
+    if (rect.height > 3 * line + SHARES_HEIGHT)
+        mg_overview_label_cell(treemap->list, treemap->scene, cell,
+                               (MgRect){rect.x, rect.y + line, rect.width, rect.height - 2 * line},
+                               colour);
 }
 
 /* Where a leaf would be if the cell that holds it were opened all the way. */
-static MgRect locate_leaf(const Treemap *treemap, MgNodeId node)
+static MgRect locate_leaf(const MgOverview *overview, const MgModel *model, MgNodeId node)
 {
-    const MgModel *model = treemap->model;
-    const MgOverviewCell *cell = treemap->overview->cells.items;
-    const MgOverviewCell *last = &mg_vector_last(&treemap->overview->cells);
+    const MgOverviewCell *cell = overview->cells.items;
+    const MgOverviewCell *last = &mg_vector_last(&overview->cells);
     while (cell < last && !(cell->area.node <= node && node < cell->area.end))
         cell++;
     return open_cell(model, cell, node, (MgPoint){0}).rect;
+}
+
+MgRect mg_treemap_locate_leaves(const MgOverview *overview, const MgModel *model, MgLeafRun run)
+{
+    MgRect around = locate_leaf(overview, model, model->leaves[run.first]);
+    MgNodeId node = model->leaves[run.first];
+    while (node > 0 && model->nodes[model->nodes[node].parent].first_leaf == run.first &&
+           model->nodes[model->nodes[node].parent].n_leaves <= run.end - run.first)
+        node = model->nodes[node].parent;
+    for (size_t i = 0; i < overview->cells.length; i++) {
+        const MgOverviewCell *cell = &overview->cells.items[i];
+        if (cell->area.node < node || cell->area.end > model->nodes[node].end)
+            continue;
+        const MgPoint far = {MAX(around.x + around.width, cell->rect.x + cell->rect.width),
+                             MAX(around.y + around.height, cell->rect.y + cell->rect.height)};
+        around.x = MIN(around.x, cell->rect.x);
+        around.y = MIN(around.y, cell->rect.y);
+        around.width = far.x - around.x;
+        around.height = far.y - around.y;
+    }
+    return around;
 }
 
 static bool covers_text(const MgDrawList *list, MgRect rect)
@@ -274,7 +280,8 @@ static void draw_ring(Treemap *treemap, MgArea outlier, bool is_named)
         mg_model_get_edge(model, leaves.end) - mg_model_get_edge(model, leaves.first);
     if (share * plot.width * plot.height > FOLDED_TILE)
         return;
-    const MgRect rect = locate_leaf(treemap, model->leaves[(leaves.first + leaves.end) / 2]);
+    const MgRect rect =
+        locate_leaf(treemap->overview, model, model->leaves[(leaves.first + leaves.end) / 2]);
     const MgPoint centre = {rect.x + rect.width / 2, rect.y + rect.height / 2};
     for (int stroke = 0; stroke < 2; stroke++) {
         mg_draw_line(treemap->list, stroke == 0 ? theme->background : theme->text,
@@ -308,9 +315,9 @@ void mg_overview_lay_out_treemap(MgOverview *overview, MgDrawList *list, const M
     Treemap treemap = {overview, list, scene, scene->quality->model};
     place_tile(&treemap,
                &(Tile){0, 0, overview->plot.width * overview->plot.height, overview->plot});
-    const MgShading full = mg_overview_get_shading(overview);
+    mg_overview_choose_shading(overview, scene);
     for (size_t i = 0; i < overview->cells.length; i++)
-        draw_tile(&treemap, &overview->cells.items[i], full);
+        draw_tile(&treemap, &overview->cells.items[i]);
     for (size_t i = 0; scene->outliers != NULL && i < scene->outliers->count; i++)
         draw_ring(&treemap, scene->outliers->areas[i], i == 0);
     mg_mix_clear(&treemap.mix);

@@ -1,14 +1,9 @@
 #include "draw/overview/mg-overview-private.h"
 
-#include "base/mg-text.h"
 #include "draw/mg-axis.h"
-
-#include <math.h>
+#include "report/mg-describe.h"
 
 #define MIN_SIZE 40
-
-/* Text is the dearest thing to paint, and a picture full of it is no overview. */
-#define MAX_LABELS 160
 
 static void mark_hits(MgOverview *overview, MgDrawList *list, const MgScene *scene)
 {
@@ -76,8 +71,8 @@ void mg_overview_enter_frame(MgOverview *overview, const MgScene *scene)
     overview->plot.width = MAX(part.width, 1);
 }
 
-void mg_overview_lay_out(MgOverview *overview, MgDrawList *list, const MgScene *scene,
-                         MgRect bounds)
+static void lay_out_parts(MgOverview *overview, MgDrawList *list, const MgScene *scene,
+                          MgRect bounds)
 {
     const MgModel *model = scene->quality->model;
     const bool has_time = scene->quality->mode != MG_MODE_SPACE;
@@ -118,15 +113,31 @@ void mg_overview_lay_out(MgOverview *overview, MgDrawList *list, const MgScene *
         mg_time_axis_draw_model(list, scene->theme, axis, model);
 }
 
+void mg_overview_lay_out(MgOverview *overview, MgDrawList *list, const MgScene *scene,
+                         MgRect bounds)
+{
+    const double scale_height = scene->tint != NULL ? mg_ramp_get_height(scene->theme) : 0;
+    bounds.height -= scale_height;
+    overview->badges.length = 0;
+    lay_out_parts(overview, list, scene, bounds);
+    if (scene->findings != NULL)
+        mg_overview_mark_findings(overview, list, scene);
+    if (scene->tint != NULL)
+        mg_overview_draw_scale(
+            overview, list, scene,
+            (MgRect){bounds.x, bounds.y + bounds.height, bounds.width, scale_height});
+}
+
 void mg_overview_clear(MgOverview *overview)
 {
     g_free(overview->cells.items);
     g_free(overview->headings.items);
+    g_free(overview->badges.items);
     *overview = (MgOverview){0};
 }
 
-void mg_overview_add_cell(MgOverview *overview, MgRect rect, MgArea area, MgHatch hatch,
-                          const MgMix *mix)
+void mg_overview_add_cell(MgOverview *overview, const MgScene *scene, MgRect rect, MgArea area,
+                          MgHatch hatch, const MgMix *mix)
 {
     hatch = mix->total > 0 ? hatch : MG_HATCH_NONE;
     if (hatch != MG_HATCH_NONE)
@@ -134,36 +145,10 @@ void mg_overview_add_cell(MgOverview *overview, MgRect rect, MgArea area, MgHatc
             1U << (hatch == MG_HATCH_SINGLE ? MG_KEY_SINGLE_HATCH : MG_KEY_CROSS_HATCH);
     mg_vector_push(
         &overview->cells,
-        (MgOverviewCell){rect, area, hatch, mix->dominant, mg_mix_get_share(mix, mix->dominant),
-                         mix->total,
+        (MgOverviewCell){rect, area, hatch, mix->dominant, mix->total,
+                         mg_area_get_basis(scene->quality->model, area, mix->total),
+                         scene->tint != NULL ? mg_tint_measure(scene->tint, area, mix) : 0,
                          mix->total / mix->n_leaves / (area.last_slice - area.first_slice + 1)});
-}
-
-/* Set by the cells that hold most, not by one extreme: where no kind dominates, or a few cells are
- * very dense, the whole picture would fade. */
-MgShading mg_overview_get_shading(const MgOverview *overview)
-{
-    double total = 0;
-    MgShading mean = {0};
-    for (const MgOverviewCell *cell = overview->cells.items;
-         cell < overview->cells.items + overview->cells.length; cell++) {
-        total += cell->total;
-        mean.share += cell->total * cell->share;
-        mean.density += cell->total * cell->density;
-    }
-    return total > 0 ? (MgShading){CLAMP(1.6 * mean.share / total, 0.35, 1), mean.density / total}
-                     : (MgShading){1, 1};
-}
-
-/* Fainter too where little happens, which is all that tells areas of one kind apart. */
-MgColour mg_overview_get_colour(const MgScene *scene, const MgOverviewCell *cell, MgShading full)
-{
-    if (cell->dominant.kind == MG_NONE)
-        return scene->theme->panel;
-    const double share = MIN(cell->share / full.share, 1);
-    const double strength = (0.18 + 0.82 * share * sqrt(share)) *
-                            (0.4 + 0.6 * sqrt(MIN(cell->density / full.density, 1)));
-    return mg_colour_blend(scene->theme->panel, scene->colours[cell->dominant.kind], strength);
 }
 
 MgRect mg_overview_get_strip(const MgOverview *overview, const MgModel *model, MgArea area)
@@ -172,32 +157,4 @@ MgRect mg_overview_get_strip(const MgOverview *overview, const MgModel *model, M
     const double slice_width = plot.width / model->n_slices;
     return (MgRect){plot.x + area.first_slice * slice_width, plot.y,
                     (area.last_slice - area.first_slice + 1) * slice_width, plot.height};
-}
-
-MgRect mg_overview_inset(MgRect rect)
-{
-    return (MgRect){rect.x, rect.y, rect.width - (rect.width >= 3),
-                    rect.height - (rect.height >= 3)};
-}
-
-void mg_overview_label(MgDrawList *list, const MgTheme *theme, MgRect rect, MgColour colour,
-                       const char *name, double share)
-{
-    const double line = mg_theme_get_line_height(theme);
-    if (rect.height < line + 2 || rect.width < 4 * line || list->labels.length >= MAX_LABELS)
-        return;
-    g_autofree char *percent = mg_text_format_percent(share);
-    g_autofree char *both = g_strconcat(name, "  ", percent, NULL);
-    const MgColour ink = mg_colour_blend(colour, mg_colour_get_ink(colour), 0.85);
-    const double room = rect.width - 8;
-    const double middle = rect.y + rect.height / 2;
-    const bool name_fits = mg_theme_guess_width(theme, name) <= room || room > 12 * line;
-    if (name_fits && rect.height >= 2 * line + 8) {
-        mg_draw_label(list, (MgRect){rect.x + 4, middle - line, room, line}, ink, MG_TEXT_CENTRE,
-                      name);
-        mg_draw_label(list, (MgRect){rect.x + 4, middle, room, line}, ink, MG_TEXT_CENTRE, percent);
-    } else if (name_fits) {
-        mg_draw_label(list, (MgRect){rect.x + 4, rect.y, room, rect.height}, ink, MG_TEXT_CENTRE,
-                      mg_theme_guess_width(theme, both) <= room ? both : name);
-    }
 }

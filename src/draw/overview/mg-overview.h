@@ -7,6 +7,8 @@
 #include "compare/mg-alignment.h"
 #include "draw/mg-key.h"
 #include "draw/mg-rows.h"
+#include "draw/overview/mg-tint.h"
+#include "findings/mg-findings.h"
 #include "findings/mg-outliers.h"
 #include "study/mg-marks.h"
 
@@ -20,6 +22,8 @@ typedef struct {
     const MgMarks *marks;
     MgRange frame;              /* the time that the picture spans beside another run; or zeroed */
     const MgOutliers *outliers; /* that a treemap rings, or NULL */
+    const MgTint *tint;         /* of the same model; NULL colours by the dominant kind */
+    const MgFindings *findings; /* of the same leaves, to be marked; or NULL */
 } MgScene;
 
 /* A rectangle of the picture. It is one part, unless it is hatched: then it stands for several
@@ -29,10 +33,24 @@ typedef struct {
     MgArea area;
     MgHatch hatch;
     MgAmount dominant;
-    double share;
     double total;
+    double basis;   /* what its shares are of */
+    double value;   /* the tint's */
     double density; /* per cell of the model */
 } MgOverviewCell;
+
+/* The share, the density and the tint's value at which a colour has its full strength. */
+typedef struct {
+    double share;
+    double density;
+    double value;
+} MgShading;
+
+/* The number on a finding's mark. */
+typedef struct {
+    MgRect rect;
+    size_t rank;
+} MgBadge;
 
 /* A zeroed MgOverview is ready, and can be laid out again and again. */
 typedef struct {
@@ -41,6 +59,8 @@ typedef struct {
     MgRect frame; /* the plot, with the time around it that the model lacks */
     MG_VECTOR(MgOverviewCell) cells;
     MgHeadings headings;
+    MG_VECTOR(MgBadge) badges;
+    MgShading full;
     MgKeys keys;
 } MgOverview;
 
@@ -52,6 +72,9 @@ void mg_overview_clear(MgOverview *overview);
 /* NULL outside the cells, or the headings. */
 const MgOverviewCell *mg_overview_find(const MgOverview *overview, double x, double y);
 const MgHeading *mg_overview_find_heading(const MgOverview *overview, double x, double y);
+
+/* The rank of the finding whose number is at `point`, or 0. */
+size_t mg_overview_find_finding(const MgOverview *overview, MgPoint point);
 
 /* The leaf and the time nearest to a point. A treemap shows no time, and gives the first. */
 uint32_t mg_overview_get_leaf(const MgOverview *overview, const MgModel *model, MgPoint point);

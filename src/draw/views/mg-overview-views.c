@@ -1,6 +1,7 @@
 #include "draw/views/mg-overview-views.h"
 
 #include "base/mg-i18n.h"
+#include "base/mg-text.h"
 #include "draw/mg-curves.h"
 #include "report/mg-describe-findings.h"
 #include "report/mg-describe.h"
@@ -10,6 +11,7 @@
 #include "study/results/mg-treemap-results.h"
 
 #define CURVES_HEIGHT 320
+#define NAME_CHARACTERS 40
 
 /* The colours are chosen on the whole run, so that pictures of its parts agree; and first on the
  * first run, so that pictures of several runs do. */
@@ -53,6 +55,65 @@ const MgResultType mg_whole_palette_result = PALETTE("whole palette", compute_wh
 static const MgResultType treemap_palette_result =
     PALETTE("treemap's palette", compute_treemap_palette, &mg_treemap_result);
 
+static void *compute_treemap_model(const MgInputs *inputs, GError **error)
+{
+    return mg_model_ref(mg_get_treemap(inputs)->aggregates->quality->model);
+}
+
+/* It stays the same while the slider moves, and so does the tint. */
+static const MgResultType treemap_model_result = {
+    "treemap's model",
+    .reads.results = {&mg_treemap_result},
+    .compute = compute_treemap_model,
+    .free = (GDestroyNotify)mg_model_unref,
+    .is_quick = true,
+};
+
+static MgTint *make_tint(const MgInputs *inputs, const MgModel *model, GError **error)
+{
+    const MgColourBy by = mg_get_count(inputs, &mg_colour_by_setting);
+    const MgGraph *graph =
+        by == MG_COLOUR_BY_WAITING ? mg_inputs_need(inputs, &mg_graph_result, error) : NULL;
+    if (by == MG_COLOUR_BY_KIND || (by == MG_COLOUR_BY_WAITING && graph == NULL))
+        return NULL;
+    return mg_tint_new(by, mg_get_text(inputs, &mg_colour_kind_setting), model,
+                       mg_get_whole(inputs), graph);
+}
+
+static void *compute_tint(const MgInputs *inputs, GError **error)
+{
+    return make_tint(inputs, mg_get_model(inputs), error);
+}
+
+static void *compute_treemap_tint(const MgInputs *inputs, GError **error)
+{
+    return make_tint(inputs, mg_inputs_get(inputs, &treemap_model_result), error);
+}
+
+static void note_missing_kind(const MgInputs *inputs, const void *value, GPtrArray *notes)
+{
+    const MgTint *tint = value;
+    if (tint == NULL || tint->kind_name == NULL || tint->kind != MG_NONE || tint->mean > 0)
+        return;
+    g_autofree char *name = mg_text_dup_shortened(tint->kind_name, NAME_CHARACTERS);
+    g_ptr_array_add(notes, g_strdup_printf(_("No kind is named “%s”, so its share is 0. "
+                                             "“margay-cli stats” lists the kinds."),
+                                           name));
+}
+
+#define TINT(name, function, model_result)                                                         \
+    {                                                                                              \
+        name,                                                                                      \
+            .reads = {{&mg_whole_result, model_result},                                            \
+                      {&mg_colour_by_setting, &mg_colour_kind_setting}},                           \
+            .may_read = {&mg_graph_result}, .compute = function,                                   \
+            .free = (GDestroyNotify)mg_tint_free, .add_notes = note_missing_kind                   \
+    }
+
+const MgResultType mg_tint_result = TINT("tint", compute_tint, &mg_model_result);
+static const MgResultType treemap_tint_result =
+    TINT("treemap's tint", compute_treemap_tint, &treemap_model_result);
+
 static void *compute_caption(const MgInputs *inputs, GError **error)
 {
     const MgSelection *selection = mg_get_selection(inputs);
@@ -71,6 +132,15 @@ const MgResultType mg_caption_result = {
     .free = g_free,
 };
 
+static bool have_same_leaves(const MgModel *a, const MgModel *b)
+{
+    uint32_t leaf = a == b ? a->n_leaves : 0;
+    while (leaf < MIN(a->n_leaves, b->n_leaves) &&
+           a->nodes[a->leaves[leaf]].resource == b->nodes[b->leaves[leaf]].resource)
+        leaf++;
+    return leaf == MAX(a->n_leaves, b->n_leaves);
+}
+
 MgScene mg_view_get_scene(const MgViewType *view, const MgInputs *inputs)
 {
     g_return_val_if_fail(view == &mg_overview_view || view == &mg_treemap_view, (MgScene){0});
@@ -82,7 +152,14 @@ MgScene mg_view_get_scene(const MgViewType *view, const MgInputs *inputs)
         return (MgScene){0};
     MgScene scene = {aggregates->quality, aggregates->partition, palette->of_model_kind,
                      .outliers = treemap != NULL ? &treemap->outliers : mg_get_outliers(inputs)};
+    const MgTint *tint =
+        mg_inputs_get(inputs, treemap != NULL ? &treemap_tint_result : &mg_tint_result);
+    scene.tint = tint != NULL && tint->model == scene.quality->model ? tint : NULL;
     if (treemap == NULL) {
+        const MgFindings *findings = mg_get_findings(inputs);
+        if (findings != NULL && have_same_leaves(findings->model, scene.quality->model) &&
+            !mg_get_switch(inputs, &mg_hide_findings_setting))
+            scene.findings = findings;
         scene.hits = mg_get_hits(inputs);
         scene.marks = inputs->run == 0 ? mg_get_marks(inputs) : NULL;
         scene.frame = *mg_get_zoom_frame(inputs);
@@ -137,7 +214,8 @@ static bool draw_aggregates(MgFigure *figure, const MgViewType *view, const MgIn
     g_autofree MgLegendEntry *entries = g_new(MgLegendEntry, model->n_kinds + 1);
     for (uint32_t kind = 0; kind < model->n_kinds; kind++)
         entries[kind] = (MgLegendEntry){model->kinds[kind].name, scene->colours[kind]};
-    mg_figure_draw_legend(figure, entries, model->n_kinds, overview.keys, room.y + room.height);
+    mg_figure_draw_legend(figure, entries, scene->tint == NULL ? model->n_kinds : 0, overview.keys,
+                          room.y + room.height);
     return true;
 }
 
@@ -151,7 +229,7 @@ static bool draw_overview(MgFigure *figure, const MgInputs *inputs, GError **err
 const MgViewType mg_overview_view = {
     "overview",
     .reads = {{&mg_palette_result, &mg_aggregates_result, &mg_outliers_result, &mg_hits_result,
-               &mg_marks_result, &mg_zoom_frame_result}},
+               &mg_marks_result, &mg_zoom_frame_result, &mg_tint_result}},
     .figure_reads = {{&mg_scope_result, &mg_caption_result}},
     .runs = MG_OF_EACH_RUN,
     .draw_figure = draw_overview,
@@ -164,7 +242,7 @@ static bool draw_treemap(MgFigure *figure, const MgInputs *inputs, GError **erro
 
 const MgViewType mg_treemap_view = {
     "treemap",
-    .reads = {{&treemap_palette_result, &mg_treemap_result}},
+    .reads = {{&treemap_palette_result, &mg_treemap_result, &treemap_tint_result}},
     .figure_reads = {{&mg_caption_result}},
     .draw_figure = draw_treemap,
 };

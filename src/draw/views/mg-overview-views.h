@@ -9,6 +9,7 @@
 
 MG_DECLARE_RESULT(palette, MgPalette)       /* of the zoom's model */
 MG_DECLARE_RESULT(whole_palette, MgPalette) /* of the whole run's */
+MG_DECLARE_RESULT(tint, MgTint) /* of the zoom's model; none while colours are by kind */
 /* For a figure: the selected finding, or else what was given up to fit in memory; or none. */
 MG_DECLARE_RESULT(caption, char)
 
@@ -16,5 +17,6 @@ extern const MgViewType mg_overview_view;
 extern const MgViewType mg_treemap_view;
 extern const MgViewType mg_curves_view;
 
-/* What one of the first two shows, without a theme. Its quality is NULL if that is not ready. */
+/* What one of the first two shows, without a theme. Its quality is NULL if that is not ready. It
+ * waits for neither the tint nor the findings, which it has once they are known. */
 MgScene mg_view_get_scene(const MgViewType *view, const MgInputs *inputs);

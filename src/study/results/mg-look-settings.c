@@ -35,6 +35,16 @@ const MgSetting mg_safe_colours_setting = {
     "safe-colours", MG_SETTING_SWITCH,
     .help = N_("Use colours safe for colour blindness, not the trace’s")};
 
+const MgSetting mg_colour_by_setting = {
+    "colour-by", MG_SETTING_WORD,
+    N_("WHAT"),  N_("Colour aggregates by kind (the default), waiting, share or difference"),
+    "kind",      .words = (const char *const[]){"kind", "waiting", "share", "difference", NULL}};
+
+const MgSetting mg_colour_kind_setting = {"colour-kind", MG_SETTING_TEXT, N_("KIND"),
+                                          N_("The kind whose share or difference is shown")};
+
+const MgSetting mg_hide_findings_setting = {"hide-findings", MG_SETTING_SWITCH};
+
 /* Its words follow MgCost. */
 const MgSetting mg_cost_setting = {
     "cost",     MG_SETTING_WORD,

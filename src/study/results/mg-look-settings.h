@@ -6,6 +6,10 @@
 
 extern const MgSetting mg_colour_setting;
 extern const MgSetting mg_safe_colours_setting;
+/* What the overview's colours stand for, and of which kind. */
+extern const MgSetting mg_colour_by_setting;
+extern const MgSetting mg_colour_kind_setting;
+extern const MgSetting mg_hide_findings_setting;
 extern const MgSetting mg_cost_setting;
 extern const MgSetting mg_colouring_setting;
 /* The rows of a Gantt chart. The last three list resources by path. */
@@ -17,6 +21,14 @@ extern const MgSetting mg_fold_row_setting;
 extern const MgSetting mg_unfold_row_setting;
 /* The tab that was in sight when a workspace was saved. */
 extern const MgSetting mg_details_tab_setting;
+
+/* The words of mg_colour_by_setting. */
+typedef enum {
+    MG_COLOUR_BY_KIND,
+    MG_COLOUR_BY_WAITING,
+    MG_COLOUR_BY_SHARE,
+    MG_COLOUR_BY_DIFFERENCE,
+} MgColourBy;
 
 /* The words of mg_colouring_setting. */
 typedef enum {
