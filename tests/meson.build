@@ -60,10 +60,11 @@ slowest = ['installing', 'recording', 'traces', 'manual', 'phases']
 readers = ['paje', 'paje_records', 'paraver', 'table', 'json', 'json_records', 'text_formats',
            'linux_text', 'profiles', 'ctf', 'otf2', 'otf2_records', 'otf2_threads', 'otf2_waits',
            'link_ends', 'input', 'members', 'timelines', 'traces']
-commands = ['commands', 'shaping', 'findings', 'workspace', 'comparing', 'requests', 'patterns',
-            'phases', 'recording', 'mpi', 'cache', 'scale', 'extremes', 'mishaps']
+commands = ['commands', 'shaping', 'findings', 'waits', 'causes', 'linux_causes', 'workspace',
+            'comparing', 'requests', 'patterns', 'phases',
+            'recording', 'mpi', 'cache', 'scale', 'extremes', 'mishaps']
 windows = ['window', 'exploring', 'comparing_window', 'requests_window', 'phases_window',
-           'random_window', 'desktop_window', 'keeping_window']
+           'causes_window', 'random_window', 'desktop_window', 'keeping_window']
 if python.found()
   foreach name : readers + commands + windows + ['simulator', 'project', 'data', 'installing', 'manual']
     has_window = name in windows
