@@ -48,6 +48,15 @@ static inline Vector larger(Vector a, Vector b)
 #endif
 }
 
+static inline bool is_any(Bits mask)
+{
+#if defined(MG_KERNELS_AVX2)
+    return _mm256_movemask_pd((Vector)mask) != 0;
+#else
+    return (mask[0] | mask[1]) != 0;
+#endif
+}
+
 /* Splits x into 2^e m with m in [√½, √2), then sums log2 m = (2 / ln 2)(s + s³/3 + s⁵/5 + ...),
  * where s = (m - 1) / (m + 1). Ten terms reach the precision of a double. */
 static inline Vector logarithm(Vector x)
@@ -107,21 +116,37 @@ static inline Vector score_whole(const MgScoring *scoring, size_t at, size_t row
            (scoring->rounder + scoring->penalty);
 }
 
-static void score(const MgTriangle *triangle, const MgScoring *shared, double *restrict uncut)
+static void score(const MgTriangle *triangle, const MgScoring *shared, uint32_t panel,
+                  double *restrict uncut)
 {
     const MgScoring scoring = *shared;
-    size_t at = 0;
-    for (size_t end = WIDTH; end <= triangle->n_slots; end += WIDTH) {
-        for (size_t row = triangle->first_row; row < end; row++) {
-            UNROLLED
-            for (size_t lane = 0; lane < WIDTH; lane += LANES, at += LANES) {
-                const Vector whole = score_whole(&scoring, at, row, end - WIDTH + lane);
-                store(uncut + at, scoring.children != NULL
-                                      ? larger(whole, load(scoring.children + at))
-                                      : whole);
-            }
+    const size_t top = mg_triangle_row(triangle, panel, triangle->first_row);
+    size_t at = mg_triangle_row(triangle, panel, scoring.reach[panel]);
+    if (scoring.children != NULL)
+        memcpy(uncut + top, scoring.children + top, (at - top) * sizeof(double));
+    for (size_t row = scoring.reach[panel]; row < mg_panel_end(panel); row++) {
+        UNROLLED
+        for (size_t lane = 0; lane < WIDTH; lane += LANES, at += LANES) {
+            const Vector whole = score_whole(&scoring, at, row, panel * WIDTH + lane);
+            store(uncut + at,
+                  scoring.children != NULL ? larger(whole, load(scoring.children + at)) : whole);
         }
     }
+}
+
+static uint16_t find_reach(const MgTriangle *triangle, const MgScoring *scoring, uint32_t panel,
+                           const double *best, double slack)
+{
+    const uint32_t column = mg_panel_end(panel) - LANES;
+    const uint32_t first =
+        scoring->reach[panel] > triangle->padding ? scoring->reach[panel] : triangle->padding;
+    for (uint32_t row = mg_panel_end(panel); row-- > first;) {
+        const Vector whole =
+            score_whole(scoring, mg_triangle_index(triangle, row, column), row, column);
+        if (best[row * WIDTH + WIDTH - 1] - whole[LANES - 1] > 2 * scoring->penalty + slack)
+            return (uint16_t)((row + 1) - (row + 1) % MG_BLOCK_HEIGHT);
+    }
+    return scoring->reach[panel];
 }
 
 /* By slot, the best score from there to the end of the run: of all ways, and of those that begin
@@ -145,12 +170,14 @@ static inline double get_largest(Vector vector)
 static inline void try_row(const MgScoring *scoring, Rests rests, size_t at, size_t row,
                            size_t column)
 {
-    Vector whole = load(rests.whole_vectors + row * LANES);
-    UNROLLED
-    for (size_t lane = 0; lane < WIDTH; lane += LANES)
-        whole = larger(whole, score_whole(scoring, at + lane, row, column + lane) +
-                                  load(rests.any + column + lane + 1));
-    store(rests.whole_vectors + row * LANES, whole);
+    if (row >= scoring->reach[column / WIDTH]) {
+        Vector whole = load(rests.whole_vectors + row * LANES);
+        UNROLLED
+        for (size_t lane = 0; lane < WIDTH; lane += LANES)
+            whole = larger(whole, score_whole(scoring, at + lane, row, column + lane) +
+                                      load(rests.any + column + lane + 1));
+        store(rests.whole_vectors + row * LANES, whole);
+    }
     if (scoring->children == NULL)
         return;
     Vector split = load(rests.split_vectors + row * LANES);
@@ -179,7 +206,8 @@ static inline void find_rests(const MgTriangle *triangle, const MgScoring *scori
             rests.any[row] = get_largest(larger(load(rests.whole_vectors + row * LANES),
                                                 load(rests.split_vectors + row * LANES)));
         }
-        for (size_t above = first; above < row; above++)
+        const size_t reach = scoring->children == NULL ? scoring->reach[column / WIDTH] : 0;
+        for (size_t above = first > reach ? first : reach; above < row; above++)
             try_row(scoring, rests, top + (above - first) * WIDTH, above, column);
     }
 }
@@ -189,17 +217,27 @@ static inline MgPiece find_piece(const MgTriangle *triangle, const MgScoring *sc
                                  uint32_t first, uint32_t last, bool may_split)
 {
     const double wanted = may_split ? rests.any[first] : rests.whole[first];
-    for (uint32_t column = last - last % LANES;; column -= LANES) {
-        const size_t at = mg_triangle_index(triangle, first, column);
-        const Vector whole = score_whole(scoring, at, first, column);
-        const Vector split = may_split ? load(scoring->children + at) : (Vector){0} - INFINITY;
-        const Vector after_split = split + load(rests.whole + column + 1);
-        const Vector best = larger(whole + load(rests.any + column + 1), after_split);
-        for (uint32_t lane = get_largest(best) == wanted ? LANES : 0; lane-- > 0;) {
-            const bool is_split = after_split[lane] == wanted;
-            if (best[lane] == wanted)
-                return (MgPiece){(uint16_t)first, (uint16_t)(column + lane), is_split,
-                                 is_split ? split[lane] : whole[lane]};
+    for (uint32_t panel = last / WIDTH;; panel--) {
+        const bool is_in_reach = first >= scoring->reach[panel];
+        const size_t top = mg_triangle_row(triangle, panel, first);
+        if (!is_in_reach && !may_split)
+            continue;
+        UNROLLED
+        for (size_t end = WIDTH; end > 0; end -= LANES) {
+            const size_t offset = end - LANES;
+            const size_t column = panel * WIDTH + offset;
+            const Vector nothing = (Vector){0} - INFINITY;
+            const Vector whole =
+                is_in_reach ? score_whole(scoring, top + offset, first, column) : nothing;
+            const Vector split = may_split ? load(scoring->children + top + offset) : nothing;
+            const Vector after_split = split + load(rests.whole + column + 1);
+            const Vector best = larger(whole + load(rests.any + column + 1), after_split);
+            for (uint32_t lane = is_any((Bits)(best == wanted)) ? LANES : 0; lane-- > 0;) {
+                const bool is_split = after_split[lane] == wanted;
+                if (best[lane] == wanted)
+                    return (MgPiece){(uint16_t)first, (uint16_t)(column + lane), is_split,
+                                     is_split ? split[lane] : whole[lane]};
+            }
         }
     }
 }
@@ -254,37 +292,57 @@ static inline void try_piece(RegisterBlock *block, const double *pieces, const d
     }
 }
 
-/* best(i, j) = max over k of uncut(i, k) + best(k + 1, j), for rows `top` to top + 3. The rows
- * below are done; taking the farthest first gives the nearest time to be stored. */
-__attribute__((always_inline)) static inline void cut_block(const MgTriangle *triangle,
-                                                            const double *restrict uncut,
-                                                            uint32_t panel, uint32_t top,
-                                                            size_t column, double *restrict best)
+/* Tries the first pieces that end in the columns from `begin` up to `end` of one panel. */
+static inline void try_pieces(RegisterBlock *block, const double *pieces, const double *rests,
+                              size_t begin, size_t end)
 {
-    const double *whole = uncut + mg_triangle_row(triangle, panel, top) + column;
+    UNROLLED
+    for (size_t k = end; k-- > begin;)
+        try_piece(block, pieces + k, rests + (k + 1) * WIDTH);
+}
+
+/* The block of rows from `top` on, in the panel that is being cut. */
+typedef struct {
+    uint32_t panel;
+    uint32_t top;
+    bool is_scored;
+    const uint16_t *live_panels;
+    uint32_t n_live;
+} BlockPlace;
+
+/* best(i, j) = max over k of uncut(i, k) + best(k + 1, j), for the block's rows. The rows below are
+ * done; taking the farthest first gives the nearest time to be stored. Returns whether any of these
+ * runs is best left uncut. */
+__attribute__((always_inline)) static inline bool cut_block(const MgTriangle *triangle,
+                                                            const double *restrict uncut,
+                                                            BlockPlace place, size_t column,
+                                                            double *restrict best)
+{
+    const uint32_t top = place.top;
+    const uint32_t own_panel = top / WIDTH;
+    const double *last = uncut + mg_triangle_row(triangle, place.panel, top);
     RegisterBlock block;
     UNROLLED
     for (size_t row = 0; row < MG_BLOCK_HEIGHT; row++) {
-        block.cells[row][0] = load(whole + row * WIDTH);
-        block.cells[row][1] = load(whole + row * WIDTH + LANES);
+        UNROLLED
+        for (size_t half = 0; half < 2; half++)
+            block.cells[row][half] = place.is_scored
+                                         ? load(last + row * WIDTH + column + half * LANES)
+                                         : (Vector){0} - INFINITY;
     }
 
-    const uint32_t own_panel = top / WIDTH;
-    const double *pieces = NULL;
-    for (uint32_t piece_panel = panel + 1; piece_panel-- > own_panel;) {
-        pieces = uncut + mg_triangle_row(triangle, piece_panel, top);
-        const double *rest = best + (piece_panel * WIDTH + 1) * WIDTH + column;
-        const size_t end = piece_panel == panel ? WIDTH - 1 : WIDTH;
-        const size_t begin = piece_panel == own_panel ? top % WIDTH + MG_BLOCK_HEIGHT - 1 : 0;
-        if (begin == 0 && end == WIDTH) {
-            UNROLLED
-            for (size_t k = WIDTH; k-- > 0;)
-                try_piece(&block, pieces + k, rest + k * WIDTH);
-        } else {
-            for (size_t k = end; k-- > begin;)
-                try_piece(&block, pieces + k, rest + k * WIDTH);
-        }
-    }
+    const double *rests = best + column;
+    if (place.is_scored && own_panel < place.panel)
+        try_pieces(&block, last, rests + place.panel * WIDTH * WIDTH, 0, WIDTH - 1);
+    for (uint32_t i = place.n_live; i-- > 0;)
+        try_pieces(&block, uncut + mg_triangle_row(triangle, place.live_panels[i], top),
+                   rests + place.live_panels[i] * WIDTH * WIDTH, 0, WIDTH);
+    const double *pieces = uncut + mg_triangle_row(triangle, own_panel, top);
+    rests += own_panel * WIDTH * WIDTH;
+    if (own_panel < place.panel)
+        try_pieces(&block, pieces, rests, WIDTH - 1, WIDTH);
+    if (top % WIDTH == 0)
+        try_pieces(&block, pieces, rests, MG_BLOCK_HEIGHT - 1, WIDTH - 1);
 
     /* What is left are the first pieces that end inside the block. */
     pieces += top % WIDTH;
@@ -299,16 +357,35 @@ __attribute__((always_inline)) static inline void cut_block(const MgTriangle *tr
             block.cells[row][1] = larger(block.cells[row][1], block.cells[done][1] + piece);
         }
     }
+    if (!place.is_scored)
+        return false;
+
+    Bits is_uncut = {0};
+    UNROLLED
+    for (size_t row = 0; row < MG_BLOCK_HEIGHT; row++)
+        is_uncut |= (Bits)(load(last + row * WIDTH + column) >= block.cells[row][0]) |
+                    (Bits)(load(last + row * WIDTH + column + LANES) >= block.cells[row][1]);
+    return is_any(is_uncut);
 }
 
-static void cut(const MgTriangle *triangle, const double *uncut, uint32_t panel, double *best)
+static uint16_t cut(const MgTriangle *triangle, const double *uncut, uint32_t panel,
+                    uint32_t first_scored, MgLivePieces live, double *best)
 {
     const MgTriangle layout = *triangle;
-    for (uint32_t bottom = mg_panel_end(panel); bottom > layout.first_row;
-         bottom -= MG_BLOCK_HEIGHT) {
+    uint32_t first_live = mg_panel_end(panel) - MG_BLOCK_HEIGHT;
+    for (uint32_t top = mg_panel_end(panel); top > layout.first_row;) {
+        top -= MG_BLOCK_HEIGHT;
+        uint16_t *count = &live.counts[top / MG_BLOCK_HEIGHT];
+        uint16_t *panels = live.panels + (size_t)top / MG_BLOCK_HEIGHT * layout.n_panels;
+        const BlockPlace place = {panel, top, top >= first_scored, panels, *count};
+        bool is_live = false;
         for (size_t column = 0; column < WIDTH; column += (size_t)2 * LANES)
-            cut_block(&layout, uncut, panel, bottom - MG_BLOCK_HEIGHT, column, best);
+            is_live |= cut_block(&layout, uncut, place, column, best);
+        panels[*count] = (uint16_t)panel;
+        *count += is_live && top / WIDTH < panel;
+        first_live = is_live ? top : first_live;
     }
+    return (uint16_t)first_live;
 }
 
 static void add(double *restrict sums, const double *restrict terms, size_t count)
@@ -318,4 +395,5 @@ static void add(double *restrict sums, const double *restrict terms, size_t coun
         store(sums + i, load(sums + i) + load(terms + i));
 }
 
-const MgKernels VARIANT = {VARIANT_NAME, log2_all, add_entropy, score, cut, choose, bound, add};
+const MgKernels VARIANT = {VARIANT_NAME, log2_all, add_entropy, score, cut,
+                           find_reach,   choose,   bound,       add};

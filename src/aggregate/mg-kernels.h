@@ -16,7 +16,17 @@ typedef struct {
     double rounder;            /* adding it, and taking it away, rounds a score to the grid */
     double penalty;            /* per part */
     const double *children;    /* table: the sum of the children's best scores, or NULL */
+    /* Per panel: its first row whose runs may be worth keeping whole. It starts a block, and the
+     * entropy of earlier rows is never read. */
+    const uint16_t *reach;
 } MgScoring;
+
+/* A run that cutting improves is a piece of no best partition. For each block of rows, this lists
+ * the panels past its own that hold any other run. */
+typedef struct {
+    uint16_t *counts; /* per block; zeroed before the first panel */
+    uint16_t *panels; /* n_panels per block */
+} MgLivePieces;
 
 /* A run of slices that a node keeps whole, or hands to its children. */
 typedef struct {
@@ -46,11 +56,18 @@ typedef struct {
      * `errors` carries the rounding errors from one call to the next. */
     void (*add_entropy)(double *sums, double *errors, const double *starts, const double *ends,
                         uint32_t n_rows);
-    /* For every run: the better of the whole area and its children. */
-    void (*score)(const MgTriangle *triangle, const MgScoring *scoring, double *uncut);
-    /* For the runs that end in `panel`: the best score over all ways to cut them in time. Row r
-     * of the result is at best + 8r. */
-    void (*cut)(const MgTriangle *triangle, const double *uncut, uint32_t panel, double *best);
+    /* For the runs that end in `panel`: the better of the whole area and its children. */
+    void (*score)(const MgTriangle *triangle, const MgScoring *scoring, uint32_t panel,
+                  double *uncut);
+    /* For the same runs: the best score over all ways to cut them in time. Row r of the result is
+     * at best + 8r. Rows of the panel before `first_scored` have no score. Panels come in order.
+     * Returns the first block with a run that is best left uncut. */
+    uint16_t (*cut)(const MgTriangle *triangle, const double *uncut, uint32_t panel,
+                    uint32_t first_scored, MgLivePieces live, double *best);
+    /* By count: the reach of the next panel. Merging never lessens the loss, so once cutting a run
+     * gains more than two parts cost, and `slack`, no run that holds it is worth keeping whole. */
+    uint16_t (*find_reach)(const MgTriangle *triangle, const MgScoring *scoring, uint32_t panel,
+                           const double *best, double slack);
     /* The best pieces of one run of slices, and their number. Among equals, the longest first piece
      * wins, and then the split one. No split piece follows another, since one for both is as good.
      */

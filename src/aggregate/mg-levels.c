@@ -120,7 +120,6 @@ bool mg_levels_complete(MgLevels *levels, MgSolver *solver, size_t count, MgProg
                         GError **error)
 {
     mg_progress_begin(progress, _("Finding the levels"));
-    mg_solver_remember(solver, progress);
     for (size_t index = 0; index < count && index + 1 < levels->list.length;) {
         if (levels->list.items[index].touches_next) {
             const double share_of_parts = (double)levels->list.items[index].merit.n_parts /
@@ -129,6 +128,7 @@ bool mg_levels_complete(MgLevels *levels, MgSolver *solver, size_t count, MgProg
             index++;
             continue;
         }
+        mg_solver_remember(solver, progress);
         if (!mg_levels_probe(levels, index, solver, progress))
             break;
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "aggregate/mg-model.h"
-#include "aggregate/mg-series.h"
+#include "aggregate/slicing/mg-series.h"
 
 /* A replacement for mg_series_slice(). A zeroed maker means that function itself. */
 typedef struct {

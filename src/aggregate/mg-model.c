@@ -1,8 +1,8 @@
 #include "aggregate/mg-model-private.h"
 
 #include "aggregate/mg-cost.h"
-#include "aggregate/mg-iterations.h"
-#include "aggregate/mg-tree.h"
+#include "aggregate/slicing/mg-iterations.h"
+#include "aggregate/slicing/mg-tree.h"
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
 

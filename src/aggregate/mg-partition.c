@@ -1,6 +1,10 @@
 #include "aggregate/mg-partition.h"
 
 #include "aggregate/mg-sum.h"
+#include "base/mg-parallel.h"
+
+/* Fixed, so that the sums are the same on any number of threads. */
+#define PARTS_PER_TASK 512
 
 /* Rounding can leave a hair either side of none or all. */
 static double tidy(const MgQuality *quality, double amount, double full)
@@ -10,20 +14,53 @@ static double tidy(const MgQuality *quality, double amount, double full)
     return amount >= full - quality->penalty ? full : amount;
 }
 
+typedef struct {
+    const MgQuality *quality;
+    const MgPart *parts;
+    size_t n_parts;
+    MgPartition *partition;
+    MgSum *entropies; /* these two by task */
+    MgSum *weights;
+} PartSumming;
+
+/* Each part is a miss in the cache. They overlap only if the loop that reads does nothing else. */
+static void sum_parts(size_t task, uint32_t worker, void *data)
+{
+    const PartSumming *work = data;
+    const MgQuality *quality = work->quality;
+    const MgPart *parts = work->parts + task * PARTS_PER_TASK;
+    const size_t count = MIN(PARTS_PER_TASK, work->n_parts - task * PARTS_PER_TASK);
+    double entropies[PARTS_PER_TASK];
+    for (size_t i = 0; i < count; i++)
+        entropies[i] = mg_quality_get_entropy(quality, parts[i].node, parts[i].first_slice,
+                                              parts[i].last_slice);
+    MgSum entropy = {0};
+    MgSum weight = {0};
+    for (size_t i = 0; i < count; i++) {
+        const MgPart part = parts[i];
+        mg_sum_add(&entropy, entropies[i]);
+        mg_sum_add(&weight,
+                   mg_quality_get_weight(quality, part.node, part.first_slice, part.last_slice));
+        work->partition->parts[task * PARTS_PER_TASK + i] =
+            (MgPart){quality->units[part.node].node, part.first_slice, part.last_slice};
+    }
+    work->entropies[task] = entropy;
+    work->weights[task] = weight;
+}
+
 MgPartition *mg_partition_new(const MgQuality *quality, double p, const MgPart *parts,
                               size_t n_parts)
 {
     MgPartition *partition = g_atomic_rc_box_alloc(sizeof(MgPartition) + n_parts * sizeof(MgPart));
+    const size_t n_tasks = (n_parts + PARTS_PER_TASK - 1) / PARTS_PER_TASK;
+    g_autofree MgSum *sums = g_new(MgSum, 2 * n_tasks);
+    PartSumming work = {quality, parts, n_parts, partition, sums, sums + n_tasks};
+    mg_parallel_for(n_tasks, sum_parts, &work);
     MgSum entropy = {0};
     MgSum weight = {0};
-    for (size_t i = 0; i < n_parts; i++) {
-        const MgPart part = parts[i];
-        mg_sum_add(&entropy,
-                   mg_quality_get_entropy(quality, part.node, part.first_slice, part.last_slice));
-        mg_sum_add(&weight,
-                   mg_quality_get_weight(quality, part.node, part.first_slice, part.last_slice));
-        partition->parts[i] =
-            (MgPart){quality->units[part.node].node, part.first_slice, part.last_slice};
+    for (size_t task = 0; task < n_tasks; task++) {
+        mg_sum_add(&entropy, mg_sum_get(work.entropies[task]));
+        mg_sum_add(&weight, mg_sum_get(work.weights[task]));
     }
 
     const bool is_by_count = quality->complexity == MG_COMPLEXITY_COUNT;

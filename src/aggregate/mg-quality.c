@@ -1,6 +1,7 @@
 #include "aggregate/mg-quality.h"
 
 #include "aggregate/mg-cost.h"
+#include "aggregate/mg-run-entropy.h"
 #include "aggregate/mg-sum.h"
 #include "base/mg-i18n.h"
 #include "base/mg-memory.h"
@@ -12,6 +13,8 @@
 /* A part's cost, in steps of the grid: about 2e-14 of the largest possible score. */
 #define PENALTY_STEPS 32
 #define BATCH 512
+/* Larger tables take longer to write and read than to compute again where they are needed. */
+#define MOST_KEPT_BYTES 128e6
 
 static const char *const mode_names[] = {
     [MG_MODE_SPACETIME] = "spacetime", [MG_MODE_TIME] = "time", [MG_MODE_SPACE] = "space"};
@@ -199,102 +202,31 @@ static void tabulate_space(size_t unit, uint32_t worker, void *data)
     quality->mass[unit] = mg_sum_get(mass);
 }
 
-/* Steps through the series that a unit's parts sum apart: its own, or in time mode every leaf's. */
-typedef struct {
-    const MgModel *model;
-    bool wants_leaves;
-    MgNodeId node;
-    MgNodeId end;
-    uint32_t series;
-} SeriesWalk;
-
-static SeriesWalk walk_series(const MgQuality *quality, size_t unit)
-{
-    const bool is_time = quality->mode == MG_MODE_TIME;
-    const MgNodeId node = quality->units[unit].node;
-    return (SeriesWalk){quality->model, is_time, node, is_time ? quality->model->n_nodes : node + 1,
-                        0};
-}
-
-static const double *next_prefixes(SeriesWalk *walk)
-{
-    for (; walk->node < walk->end; walk->node++, walk->series = 0) {
-        const MgNode *node = &walk->model->nodes[walk->node];
-        if (walk->series < node->n_series &&
-            (!walk->wants_leaves || mg_model_is_leaf(walk->model, walk->node)))
-            return mg_model_get_prefixes(walk->model, node->first_series + walk->series++);
-    }
-    return NULL;
-}
-
-/* From the very prefixes that give the entropy, so that the two agree to the last bit. */
-static void tabulate_mass(const MgQuality *quality, size_t unit, MgSum *sums)
-{
-    const MgTriangle *triangle = &quality->triangle;
-    memset(sums, 0, (triangle->n_slots + 1) * sizeof *sums);
-    SeriesWalk walk = walk_series(quality, unit);
-    for (const double *prefixes; (prefixes = next_prefixes(&walk)) != NULL;) {
-        for (uint32_t slot = triangle->padding; slot <= triangle->n_slots; slot++)
-            mg_sum_add(&sums[slot], prefixes[slot - triangle->padding]);
-    }
-    for (uint32_t slot = 0; slot <= triangle->n_slots; slot++)
-        quality->mass[unit * (triangle->n_slots + 1) + slot] =
-            mg_sum_get(sums[slot]) * quality->scale;
-}
-
-static void tabulate_panel(const MgQuality *quality, size_t unit, uint32_t panel, double *scratch)
-{
-    const MgTriangle *triangle = &quality->triangle;
-    const uint32_t padding = triangle->padding;
-    const uint32_t first_column = panel * MG_PANEL_WIDTH;
-    const uint32_t n_rows = mg_panel_end(panel) - padding;
-    double *table = quality->entropy + unit * triangle->size;
-    double *sums = table + mg_triangle_row(triangle, panel, padding);
-    double *errors = scratch;
-    double *starts = scratch + (size_t)n_rows * MG_PANEL_WIDTH;
-    memset(sums, 0, (size_t)n_rows * MG_PANEL_WIDTH * sizeof(double));
-    memset(errors, 0, (size_t)n_rows * MG_PANEL_WIDTH * sizeof(double));
-
-    SeriesWalk walk = walk_series(quality, unit);
-    for (const double *prefixes; (prefixes = next_prefixes(&walk)) != NULL;) {
-        /* Runs that start after the series' last value so far hold nothing. */
-        uint32_t n_used = n_rows;
-        while (n_used > 0 && prefixes[n_used - 1] == prefixes[n_rows])
-            n_used--;
-        double ends[MG_PANEL_WIDTH];
-        for (uint32_t i = 0; i < MG_PANEL_WIDTH; i++)
-            ends[i] = prefixes[MAX(first_column + i + 1, padding) - padding] * quality->scale;
-        for (uint32_t row = 0; row < n_used; row++)
-            starts[row] = prefixes[row] * quality->scale;
-        quality->kernels->add_entropy(sums, errors, starts, ends, n_used);
-    }
-
-    for (uint32_t last = first_column; last < mg_panel_end(panel); last++) {
-        for (uint32_t first = triangle->first_row; first < padding; first++)
-            table[mg_triangle_index(triangle, first, last)] = -INFINITY;
-        for (uint32_t first = MAX(last + 1, padding); first < mg_panel_end(panel); first++)
-            table[mg_triangle_index(triangle, first, last)] = -INFINITY;
-    }
-}
-
 static void tabulate_runs(size_t task, uint32_t worker, void *data)
 {
     Tabulation *work = data;
     const MgQuality *quality = work->quality;
+    const MgTriangle *triangle = &quality->triangle;
     if (mg_progress_is_cancelled(work->progress))
         return;
     if (work->scratch[worker] == NULL)
         work->scratch[worker] =
-            mg_alloc_large(quality->triangle.n_slots + 1, (MG_PANEL_WIDTH + 1) * sizeof(double));
+            mg_alloc_large(triangle->n_slots + 1, MG_ENTROPY_SCRATCH * sizeof(double));
 
-    const size_t unit = task / work->tasks_per_unit;
+    const uint32_t unit = (uint32_t)(task / work->tasks_per_unit);
     /* The last panels are the tallest, so they go first. */
-    const uint32_t end = quality->triangle.n_panels -
-                         (uint32_t)(task % work->tasks_per_unit) * work->panels_per_task;
-    if (end == quality->triangle.n_panels)
-        tabulate_mass(quality, unit, (MgSum *)(void *)work->scratch[worker]);
-    for (uint32_t panel = end - work->panels_per_task; panel < end; panel++)
-        tabulate_panel(quality, unit, panel, work->scratch[worker]);
+    const uint32_t end =
+        triangle->n_panels - (uint32_t)(task % work->tasks_per_unit) * work->panels_per_task;
+    if (end == triangle->n_panels)
+        mg_unit_sum_mass(quality, unit, quality->mass + (size_t)unit * (triangle->n_slots + 1),
+                         work->scratch[worker]);
+    for (uint32_t panel = end - work->panels_per_task; panel < end && !quality->is_streamed;
+         panel++)
+        mg_unit_sum_entropy(quality, unit, panel,
+                            (MgSlotRange){triangle->first_row, mg_panel_end(panel)},
+                            quality->entropy + unit * triangle->size +
+                                mg_triangle_row(triangle, panel, triangle->first_row),
+                            work->scratch[worker]);
     mg_progress_set(work->progress,
                     (double)++work->n_done / quality->n_units / work->tasks_per_unit);
 }
@@ -317,11 +249,13 @@ static void tabulate(MgQuality *quality, MgProgress *progress)
     const MgTriangle *triangle = &quality->triangle;
     const bool is_space = quality->mode == MG_MODE_SPACE;
     /* With few units, their panels are shared out too. */
-    const bool by_panel = quality->n_units < 64 * mg_parallel_get_threads();
+    const bool by_panel =
+        !quality->is_streamed && quality->n_units < 64 * mg_parallel_get_threads();
     Tabulation work = {quality, progress, g_new(MgSum, quality->model->n_nodes),
                        by_panel ? 1 : triangle->n_panels, by_panel ? triangle->n_panels : 1};
-    quality->entropy =
-        mg_alloc_large(quality->n_units, (is_space ? 1 : triangle->size) * sizeof(double));
+    if (!quality->is_streamed)
+        quality->entropy =
+            mg_alloc_large(quality->n_units, (is_space ? 1 : triangle->size) * sizeof(double));
     quality->mass =
         mg_alloc_large(quality->n_units, (is_space ? 1 : triangle->n_slots + 1) * sizeof(double));
     if (is_space) {
@@ -352,6 +286,10 @@ MgQuality *mg_quality_new(MgModel *model, MgQualityOptions options, MgProgress *
     list_units(quality);
     if (!fit_units(quality, error))
         return NULL;
+    const double bytes = (double)quality->n_units * (double)quality->triangle.size * sizeof(double);
+    quality->is_streamed = options.mode == MG_MODE_SPACETIME &&
+                           options.complexity == MG_COMPLEXITY_COUNT &&
+                           (options.keeps_no_tables || bytes > MOST_KEPT_BYTES);
     choose_grid(quality);
     tabulate(quality, progress);
 
@@ -409,9 +347,15 @@ double mg_quality_get_entropy(const MgQuality *quality, uint32_t unit, uint32_t 
     const MgTriangle *triangle = &quality->triangle;
     if (quality->mode == MG_MODE_SPACE)
         return quality->entropy[unit];
-    return quality->entropy[unit * triangle->size +
-                            mg_triangle_index(triangle, first_slice + triangle->padding,
-                                              last_slice + triangle->padding)];
+    const uint32_t first = first_slice + triangle->padding;
+    const uint32_t last = last_slice + triangle->padding;
+    if (!quality->is_streamed)
+        return quality->entropy[unit * triangle->size + mg_triangle_index(triangle, first, last)];
+    double row[MG_PANEL_WIDTH];
+    double scratch[MG_ENTROPY_SCRATCH];
+    mg_unit_sum_entropy(quality, unit, last / MG_PANEL_WIDTH, (MgSlotRange){first, first + 1}, row,
+                        scratch);
+    return row[last % MG_PANEL_WIDTH];
 }
 
 double mg_quality_get_weight(const MgQuality *quality, uint32_t unit, uint32_t first_slice,

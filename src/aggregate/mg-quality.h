@@ -33,6 +33,7 @@ typedef struct {
     MgMode mode;
     MgComplexity complexity;
     bool is_raw;
+    bool keeps_no_tables; /* streams a model by count, however small it is */
 } MgQualityOptions;
 
 /* A node that can be a part. An only child has the cells of its parent, and is no unit. Units are
@@ -56,7 +57,10 @@ typedef struct {
     uint32_t n_merged_levels; /* of the lowest, which are no units since their tables did not fit */
     /* In space mode there are no runs: a unit has one entropy and one mass, its total. */
     MgTriangle triangle;
-    double *entropy;     /* a table per unit */
+    /* By count, a price on each part rules out most long runs. So a large model keeps no entropy,
+     * and each solve computes what it needs. */
+    bool is_streamed;
+    double *entropy;     /* a table per unit, unless it is streamed */
     double *mass;        /* n_slots + 1 per unit */
     double *log_lengths; /* a table of log2(slices) */
 

@@ -28,6 +28,9 @@ typedef struct {
     double *uncut;
     double *sums;
     double *panel;
+    double *entropy; /* of a streamed model: a table, and the scratch that fills it */
+    MgLivePieces live;
+    uint16_t *reach; /* on the way up */
 } MgSolverScratch;
 
 typedef struct MgRevisitor MgRevisitor;
@@ -39,16 +42,20 @@ struct MgSolver {
     size_t n_inner;
     double *sums; /* a table per inner unit: the sum of its children's best scores */
     double *length_cost;
-    uint8_t *marks; /* n_slices per unit */
-    bool *splits;   /* per unit: whether it hands any run to its children */
+    uint16_t *full_reach; /* every row of every panel */
+    uint16_t *reaches;    /* those of each unit, for the way down of a full solve */
+    uint8_t *marks;       /* n_slices per unit */
+    bool *splits;         /* per unit: whether it hands any run to its children */
     MG_VECTOR(uint32_t) wave;
     MG_VECTOR(MgPart) parts;
     MgSolverScratch scratch[MG_MAX_THREADS];
     MgRevisitor *revisitor; /* NULL unless it remembers */
     int next_end;           /* the value of p, 0 or 1, that it has yet to remember */
     size_t n_full_solves;
-    double mu;       /* that scores a part; always 1 by count */
-    double penalty;  /* per part, with its price */
+    double marking_work; /* of the last solve, in table entries: half the square of each split run,
+                            for each child */
+    double mu;           /* that scores a part; always 1 by count */
+    double penalty;      /* per part, with its price */
     double position; /* mu, or by count the price: every best score is convex in it, and falls */
     const MgProgress *progress;
 };
@@ -69,6 +76,8 @@ void mg_solver_mark(MgSolver *solver, uint32_t unit, MgPiece piece);
 /* NULL if there is no room for it. */
 MgRevisitor *mg_revisitor_new(MgSolver *solver);
 void mg_revisitor_free(MgRevisitor *revisitor);
+/* Adds spare anchors, as far as there is room. It must precede the first solve. */
+void mg_revisitor_make_room(MgRevisitor *revisitor);
 /* Call it after a full solve. It exchanges the solver's sums for other memory. */
 void mg_revisitor_keep_sums(MgRevisitor *revisitor);
 /* Sets the marks for the solver's mu, or returns false where a full solve would be quicker. */

@@ -10,6 +10,7 @@
 
 #include "base/mg-memory.h"
 
+#include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -19,12 +20,18 @@
 #define CHOICE_WORK 200
 #define PARALLEL_WORK 200000
 /* An entry costs as much as this many steps of the full recurrence. */
-#define STEPS_PER_ENTRY 7
+#define STEPS_PER_ENTRY 25
+#define STEPS_PER_STREAMED_ENTRY 200
+/* An attempt may cost this share of a full solve. It adds to that solve if it gives up. */
+#define ATTEMPT_SHARE 0.25
+#define LEAST_ATTEMPT_WORK 300000
+/* Fresh memory is slow to touch, so anchors are added between drags, this many at a time. */
+#define SPARE_ANCHORS 4
 /* After attempts that gave up, up to this many solves go without one. */
 #define LONGEST_PAUSE 8
 
 typedef struct {
-    double position;
+    double position; /* NAN while it is spare */
     double *sums;
     uint64_t last_use;
 } Anchor;
@@ -93,14 +100,26 @@ void mg_revisitor_free(MgRevisitor *revisitor)
     g_free(revisitor);
 }
 
+void mg_revisitor_make_room(MgRevisitor *revisitor)
+{
+    const MgSolver *solver = revisitor->solver;
+    const size_t size = solver->n_inner * solver->quality->triangle.size;
+    size_t n_spare = 0;
+    for (size_t i = 0; i < revisitor->anchors.length; i++)
+        n_spare += isnan(revisitor->anchors.items[i].position);
+    for (; n_spare < SPARE_ANCHORS && revisitor->anchors.length < revisitor->max_anchors;
+         n_spare++) {
+        double *sums = mg_alloc_large(size, sizeof(double));
+        memset(sums, 0, size * sizeof(double));
+        mg_vector_push(&revisitor->anchors, (Anchor){NAN, sums});
+    }
+}
+
 void mg_revisitor_keep_sums(MgRevisitor *revisitor)
 {
     MgSolver *solver = revisitor->solver;
-    if (revisitor->anchors.length < revisitor->max_anchors)
-        mg_vector_push(&revisitor->anchors,
-                       (Anchor){0, mg_alloc_large(solver->n_inner * solver->quality->triangle.size,
-                                                  sizeof(double))});
-    Anchor *oldest = revisitor->anchors.items;
+    /* The first two are those of p = 0 and 1, which stay: every p lies between them. */
+    Anchor *oldest = revisitor->anchors.items + MIN(solver->next_end, 2);
     for (Anchor *anchor = oldest; anchor <= &mg_vector_last(&revisitor->anchors); anchor++)
         oldest = anchor->last_use < oldest->last_use ? anchor : oldest;
     double *spare = oldest->sums;
@@ -267,7 +286,13 @@ bool mg_revisitor_solve(MgRevisitor *revisitor)
         return false;
     }
     const Run all = {0, (uint16_t)(quality->model->n_slices - 1)};
-    revisitor->work_left = (int64_t)(mg_quality_count_steps(quality) / STEPS_PER_ENTRY / 2);
+    const double steps_per_entry =
+        quality->is_streamed ? STEPS_PER_STREAMED_ENTRY : STEPS_PER_ENTRY;
+    revisitor->work_left = (int64_t)MAX(
+        ATTEMPT_SHARE * mg_quality_count_steps(quality) / steps_per_entry, LEAST_ATTEMPT_WORK);
+    /* Even with no doubt at all, it would have to find again as many pieces as the last solve. */
+    if (revisitor->solver->marking_work > (double)revisitor->work_left)
+        return false;
     solve_run(revisitor, 0, all);
     if (revisitor->work_left <= 0)
         revisitor->pause = MIN(revisitor->n_failures / 2, LONGEST_PAUSE);

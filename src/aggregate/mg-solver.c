@@ -3,15 +3,22 @@
  *     best(n, i, j) = max over k in i..j of uncut(n, i, k) + best(n, k + 1, j).
  *
  * The way up keeps scores only, and of those only each inner unit's sum over its children. The way
- * down solves again the few runs that were chosen, and marks their pieces. */
+ * down solves again the few runs that were chosen, and marks their pieces.
+ *
+ * Two rules spare work and change no score: see MgLivePieces and `find_reach` in mg-kernels.h. The
+ * second is that of PELT, by Killick, Fearnhead and Eckley. */
 #include "aggregate/mg-solver-private.h"
 
+#include "aggregate/mg-run-entropy.h"
 #include "base/mg-memory.h"
 
 #include <stdlib.h>
 
 #define MAX_BATCH 8
 #define USUAL_SLOTS 256
+/* Rounding can make a merged run seem to lose less than its pieces, by under this many penalties.
+ */
+#define REACH_SLACK 4
 
 static void plan_tables(MgSolver *solver)
 {
@@ -20,6 +27,10 @@ static void plan_tables(MgSolver *solver)
     solver->length_cost = mg_alloc_large(quality->triangle.size, sizeof(double));
     solver->marks = g_malloc_n(quality->n_units, quality->model->n_slices);
     solver->inboxes = g_new0(MgInbox, quality->n_units);
+    solver->full_reach = g_new(uint16_t, quality->triangle.n_panels);
+    for (uint32_t panel = 0; panel < quality->triangle.n_panels; panel++)
+        solver->full_reach[panel] = (uint16_t)quality->triangle.first_row;
+    solver->reaches = g_new(uint16_t, (size_t)quality->n_units * quality->triangle.n_panels);
 
     /* Small trees get small batches, so that every thread has some. */
     const uint32_t batch_size =
@@ -57,8 +68,13 @@ void mg_solver_free(MgSolver *solver)
     g_clear_pointer(&solver->revisitor, mg_revisitor_free);
     for (uint32_t unit = 0; solver->inboxes != NULL && unit < solver->quality->n_units; unit++)
         g_mutex_clear(&solver->inboxes[unit].lock);
-    for (size_t i = 0; i < MG_MAX_THREADS; i++)
+    for (size_t i = 0; i < MG_MAX_THREADS; i++) {
         free(solver->scratch[i].uncut);
+        free(solver->scratch[i].entropy);
+        g_free(solver->scratch[i].live.counts);
+    }
+    g_free(solver->full_reach);
+    g_free(solver->reaches);
     g_free(solver->batches.items);
     g_free(solver->inboxes);
     free(solver->sums);
@@ -80,6 +96,8 @@ void mg_solver_remember(MgSolver *solver, const MgProgress *progress)
 {
     if (solver->revisitor == NULL)
         solver->revisitor = mg_revisitor_new(solver);
+    if (solver->revisitor != NULL)
+        mg_revisitor_make_room(solver->revisitor);
     for (; solver->revisitor != NULL && solver->next_end <= 1; solver->next_end++) {
         g_autoptr(MgPartition) end = mg_solver_solve(solver, solver->next_end, progress);
         if (end == NULL)
@@ -92,6 +110,13 @@ size_t mg_solver_count_full_solves(const MgSolver *solver)
     return solver->n_full_solves;
 }
 
+/* A table, and the scratch that fills it. */
+static double *new_entropy(const MgTriangle *triangle)
+{
+    return mg_alloc_large(triangle->size + (size_t)(triangle->n_slots + 1) * MG_ENTROPY_SCRATCH,
+                          sizeof(double));
+}
+
 static const MgSolverScratch *get_scratch(MgSolver *solver, uint32_t worker)
 {
     const MgTriangle *triangle = &solver->quality->triangle;
@@ -101,22 +126,46 @@ static const MgSolverScratch *get_scratch(MgSolver *solver, uint32_t worker)
             2 * triangle->size + (size_t)triangle->n_slots * MG_PANEL_WIDTH, sizeof(double));
         scratch->sums = scratch->uncut + triangle->size;
         scratch->panel = scratch->sums + triangle->size;
+        scratch->entropy = solver->quality->is_streamed ? new_entropy(triangle) : NULL;
+        const size_t n_blocks = triangle->n_slots / MG_BLOCK_HEIGHT;
+        scratch->live.counts = g_new(uint16_t, n_blocks * (triangle->n_panels + 2));
+        scratch->reach = scratch->live.counts + n_blocks;
+        scratch->live.panels = scratch->reach + n_blocks;
     }
     return scratch;
 }
 
-static MgScoring get_scoring(const MgSolver *solver, uint32_t unit)
+/* As the last full solve found it. The root's runs are never cut on the way up. */
+static uint16_t *get_reach(const MgSolver *solver, uint32_t unit)
+{
+    return unit > 0 ? solver->reaches + (size_t)unit * solver->quality->triangle.n_panels
+                    : solver->full_reach;
+}
+
+/* `entropy` is where that of a streamed model will be put. */
+static MgScoring get_scoring(const MgSolver *solver, uint32_t unit, const uint16_t *reach,
+                             const double *entropy)
 {
     const MgQuality *quality = solver->quality;
     return (MgScoring){
-        .entropy = quality->entropy + unit * quality->triangle.size,
+        .entropy =
+            quality->is_streamed ? entropy : quality->entropy + unit * quality->triangle.size,
         .mass = quality->mass + (size_t)unit * (quality->triangle.n_slots + 1),
         .length_cost = solver->length_cost,
         .size_cost = solver->mu * quality->units[unit].log_size,
         .rounder = quality->rounder,
         .penalty = solver->penalty,
         .children = mg_solver_get_sums(solver, unit),
+        .reach = reach,
     };
+}
+
+static void stream_panel(const MgQuality *quality, uint32_t unit, uint32_t panel,
+                         uint32_t first_row, double *entropy)
+{
+    mg_unit_sum_entropy(quality, unit, panel, (MgSlotRange){first_row, mg_panel_end(panel)},
+                        entropy + mg_triangle_row(&quality->triangle, panel, first_row),
+                        entropy + quality->triangle.size);
 }
 
 static void accumulate(const MgKernels *kernels, double *sums, const double *terms, size_t count,
@@ -132,13 +181,25 @@ static void accumulate(const MgKernels *kernels, double *sums, const double *ter
 static void solve_unit(const MgSolver *solver, uint32_t unit, const MgSolverScratch *scratch,
                        bool is_first)
 {
-    const MgTriangle *triangle = &solver->quality->triangle;
-    const MgKernels *kernels = solver->quality->kernels;
-    const MgScoring scoring = get_scoring(solver, unit);
-    kernels->score(triangle, &scoring, scratch->uncut);
+    const MgQuality *quality = solver->quality;
+    const MgTriangle *triangle = &quality->triangle;
+    const MgKernels *kernels = quality->kernels;
+    uint16_t *reach = scratch->reach;
+    const MgScoring scoring = get_scoring(solver, unit, reach, scratch->entropy);
+    memset(scratch->live.counts, 0, triangle->n_slots / MG_BLOCK_HEIGHT * sizeof(uint16_t));
     for (uint32_t panel = 0;
          panel < triangle->n_panels && !mg_progress_is_cancelled(solver->progress); panel++) {
-        kernels->cut(triangle, scratch->uncut, panel, scratch->panel);
+        reach[panel] = panel == 0 || quality->complexity != MG_COMPLEXITY_COUNT
+                           ? (uint16_t)triangle->first_row
+                           : kernels->find_reach(triangle, &scoring, panel - 1, scratch->panel,
+                                                 REACH_SLACK * quality->penalty);
+        if (quality->is_streamed)
+            stream_panel(quality, unit, panel, reach[panel], scratch->entropy);
+        kernels->score(triangle, &scoring, panel, scratch->uncut);
+        const uint16_t first_live = kernels->cut(triangle, scratch->uncut, panel,
+                                                 scoring.children != NULL ? 0 : reach[panel],
+                                                 scratch->live, scratch->panel);
+        get_reach(solver, unit)[panel] = MAX(first_live, reach[panel]);
         accumulate(kernels, scratch->sums + mg_triangle_row(triangle, panel, triangle->first_row),
                    scratch->panel + (size_t)triangle->first_row * MG_PANEL_WIDTH,
                    (size_t)(mg_panel_end(panel) - triangle->first_row) * MG_PANEL_WIDTH, is_first);
@@ -174,11 +235,15 @@ static void climb(size_t index, uint32_t worker, void *data)
     }
 }
 
-uint32_t mg_solver_choose(const MgSolver *solver, uint32_t unit, uint32_t first_slice,
-                          uint32_t last_slice, MgPiece *pieces)
+static uint32_t choose_within(const MgSolver *solver, uint32_t unit, MgPiece run,
+                              const uint16_t *reach, double *entropy, MgPiece *pieces)
 {
     const MgTriangle *triangle = &solver->quality->triangle;
-    const MgScoring scoring = get_scoring(solver, unit);
+    const MgScoring scoring = get_scoring(solver, unit, reach, entropy);
+    const uint32_t first = run.first + triangle->padding;
+    for (uint32_t panel = first / MG_PANEL_WIDTH;
+         entropy != NULL && panel <= (run.last + triangle->padding) / MG_PANEL_WIDTH; panel++)
+        stream_panel(solver->quality, unit, panel, MAX(first, reach[panel]), entropy);
     /* The allocator's lock would have the threads wait for each other. */
     double small[USUAL_SLOTS * MG_CHOICE_SCRATCH];
     g_autofree double *large =
@@ -186,8 +251,19 @@ uint32_t mg_solver_choose(const MgSolver *solver, uint32_t unit, uint32_t first_
             ? NULL
             : g_new(double, (size_t)(triangle->n_slots + 1) * MG_CHOICE_SCRATCH);
     double *scratch = large != NULL ? large : small;
-    return solver->quality->kernels->choose(triangle, &scoring, first_slice, last_slice, scratch,
+    return solver->quality->kernels->choose(triangle, &scoring, run.first, run.last, scratch,
                                             pieces);
+}
+
+uint32_t mg_solver_choose(const MgSolver *solver, uint32_t unit, uint32_t first_slice,
+                          uint32_t last_slice, MgPiece *pieces)
+{
+    double *entropy = solver->quality->is_streamed ? new_entropy(&solver->quality->triangle) : NULL;
+    const uint32_t count =
+        choose_within(solver, unit, (MgPiece){(uint16_t)first_slice, (uint16_t)last_slice},
+                      solver->full_reach, entropy, pieces);
+    free(entropy);
+    return count;
 }
 
 void mg_solver_mark(MgSolver *solver, uint32_t unit, MgPiece piece)
@@ -198,10 +274,13 @@ void mg_solver_mark(MgSolver *solver, uint32_t unit, MgPiece piece)
     solver->splits[unit] |= piece.is_split;
 }
 
-static void cut_run(MgSolver *solver, uint32_t unit, uint32_t first_slice, uint32_t last_slice)
+static void cut_run(MgSolver *solver, uint32_t unit, uint32_t first_slice, uint32_t last_slice,
+                    uint32_t worker)
 {
     g_autofree MgPiece *pieces = g_new(MgPiece, last_slice - first_slice + 1);
-    const uint32_t count = mg_solver_choose(solver, unit, first_slice, last_slice, pieces);
+    const uint32_t count =
+        choose_within(solver, unit, (MgPiece){(uint16_t)first_slice, (uint16_t)last_slice},
+                      get_reach(solver, unit), get_scratch(solver, worker)->entropy, pieces);
     for (uint32_t i = 0; i < count; i++)
         mg_solver_mark(solver, unit, pieces[i]);
 }
@@ -226,7 +305,7 @@ static void descend(size_t index, uint32_t worker, void *data)
     const uint32_t parent = solver->quality->units[unit].parent;
     for (uint32_t first = 0, last = 0;
          find_run(solver, parent, MG_FATE_BEGINS_SPLIT, &first, &last); first = last + 1)
-        cut_run(solver, unit, first, last);
+        cut_run(solver, unit, first, last, worker);
 }
 
 /* Each wave takes the children of the units that the wave before has split. */
@@ -234,7 +313,7 @@ static void mark_cuts(MgSolver *solver)
 {
     const MgQuality *quality = solver->quality;
     g_autofree bool *is_done = g_new0(bool, quality->n_units);
-    cut_run(solver, 0, 0, quality->model->n_slices - 1);
+    cut_run(solver, 0, 0, quality->model->n_slices - 1, 0);
     do {
         solver->wave.length = 0;
         for (uint32_t unit = 1; unit < quality->n_units; unit++) {
@@ -270,9 +349,14 @@ static void solve_runs(MgSolver *solver)
     if (solver->revisitor == NULL || !mg_revisitor_solve(solver->revisitor))
         solve_fully(solver);
 
+    solver->marking_work = 0;
     for (uint32_t unit = 0; unit < quality->n_units; unit++) {
         if (unit > 0 && !solver->splits[quality->units[unit].parent])
             continue;
+        for (uint32_t first = 0, last = 0;
+             solver->splits[unit] && find_run(solver, unit, MG_FATE_BEGINS_SPLIT, &first, &last);
+             first = last + 1)
+            solver->marking_work += pow(last - first + 1, 2) / 2 * quality->units[unit].n_children;
         for (uint32_t first = 0, last = 0;
              find_run(solver, unit, MG_FATE_BEGINS_WHOLE, &first, &last); first = last + 1)
             mg_vector_push(&solver->parts, (MgPart){unit, (uint16_t)first, (uint16_t)last});

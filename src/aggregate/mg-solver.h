@@ -15,7 +15,8 @@ void mg_solver_free(MgSolver *solver);
 MgQuality *mg_solver_get_quality(const MgSolver *solver);
 /* From now on it keeps tables of its solves, up to 256 MB, so that later ones revisit only the
  * areas that those leave undecided. The results stay the same. It takes two solves, and is worth it
- * before a drag or a sweep. */
+ * before a drag or a sweep. Call it again whenever there is time: each call makes room for a few
+ * more tables. */
 void mg_solver_remember(MgSolver *solver, const MgProgress *progress);
 /* Those that visited every area. */
 size_t mg_solver_count_full_solves(const MgSolver *solver);

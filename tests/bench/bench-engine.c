@@ -110,9 +110,10 @@ static void time_engine(MgModel *model, const char *variant)
 }
 
 /* From p = 1 to 0 and back, never at the same p twice, after the solves of a first picture. */
-static void time_drag(MgModel *model)
+static void time_drag(MgModel *model, MgComplexity complexity, const char *name)
 {
-    g_autoptr(MgSolver) solver = mg_test_solver_new(model, (MgQualityOptions){MG_MODE_SPACETIME});
+    g_autoptr(MgSolver) solver =
+        mg_test_solver_new(model, (MgQualityOptions){MG_MODE_SPACETIME, complexity});
     g_autoptr(MgLevels) levels = mg_levels_new(solver, false, NULL);
     mg_solver_remember(solver, NULL);
     int64_t total = 0;
@@ -123,7 +124,8 @@ static void time_drag(MgModel *model)
         total += g_get_monotonic_time() - start;
         worst = MAX(worst, g_get_monotonic_time() - start);
     }
-    printf("drag %.3f\ndrag-worst %.3f\n", (double)total / 1000 / DRAG_STEPS, (double)worst / 1000);
+    printf("%s %.3f\n%s-worst %.3f\n", name, (double)total / 1000 / DRAG_STEPS, name,
+           (double)worst / 1000);
 }
 
 static void time_sweep(MgModel *model, size_t n_levels)
@@ -145,8 +147,14 @@ static void time_kernel(void)
     memset(uncut, 0, 2 * triangle.size * sizeof(double));
     const MgKernels *kernels = mg_kernels_get();
     const int64_t start = g_get_monotonic_time();
-    for (uint32_t i = 0; i < KERNEL_ROUNDS * triangle.n_panels; i++)
-        kernels->cut(&triangle, uncut, i % triangle.n_panels, uncut + triangle.size);
+    for (uint32_t i = 0; i < KERNEL_ROUNDS; i++) {
+        /* All scores are equal, so no piece is ruled out. */
+        uint16_t counts[N_SLICES] = {0};
+        uint16_t panels[N_SLICES * N_SLICES];
+        for (uint32_t panel = 0; panel < triangle.n_panels; panel++)
+            kernels->cut(&triangle, uncut, panel, 0, (MgLivePieces){counts, panels},
+                         uncut + triangle.size);
+    }
     const double steps = (pow(N_SLICES, 3) - N_SLICES) / 6 * KERNEL_ROUNDS;
     printf("kernel %.3f\n", steps / (double)(g_get_monotonic_time() - start) / 1000);
     free(uncut);
@@ -209,7 +217,8 @@ int main(int argc, char **argv)
         return write_model(model, argv[1]) ? 0 : 1;
     time_baseline(model);
     time_engine(model, "");
-    time_drag(model);
+    time_drag(model, MG_COMPLEXITY_ENTROPY, "drag");
+    time_drag(model, MG_COMPLEXITY_COUNT, "count-drag");
     time_sweep(model, 100);
     time_sweep(model, 2000);
     time_kernel();

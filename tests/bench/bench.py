@@ -101,8 +101,9 @@ def engine(build: pathlib.Path, folder: pathlib.Path) -> None:
             figures["plain"],
             None if variant else 3,
         )
-    show("A solve during a drag", figures["drag"], "a whole solve", figures["solve"])
-    show("  the slowest", figures["drag-worst"], "a whole solve", figures["solve"])
+    for name, complexity in (("drag", "entropy"), ("count-drag", "count")):
+        show(f"A solve in a drag, by {complexity}", figures[name], "a whole one", figures["solve"])
+        show("  the slowest", figures[f"{name}-worst"], "16 ms", 16, 1)
     for count in (100, 2000):
         work = f"Each of {count} levels of a sweep"
         show(work, figures[f"sweep-{count}"], "plain recurrence", figures["plain"], 5)
@@ -115,6 +116,20 @@ def engine(build: pathlib.Path, folder: pathlib.Path) -> None:
         "the same, portable, 1 core",
         figures["tables-portable"],
     )
+
+
+def fine(build: pathlib.Path, folder: pathlib.Path) -> None:
+    large = pathlib.Path(os.environ.get("MARGAY_TRACES", folder)).glob("recorded/paje/lu-384*")
+    for trace in (SAMPLE, *large):
+        command: list[Word] = [build / "margay-cli", "aggregate", "-q", trace, "--slices"]
+        by_count = ["--complexity", "count", "-p", "auto"]
+        few, many, tabled = race(
+            [*command, "100", *by_count], [*command, "1000", *by_count], [*command, "1000"], rounds=3
+        )
+        work = f"1,000 slices by count, {trace.name.split('.')[0]}"
+        show(work, many.milliseconds, "4 × 100 slices", 4 * few.milliseconds, 1)
+        show("  its peak memory", many.megabytes, "by entropy", tabled.megabytes, 2, "MB")
+        show("  by entropy", tabled.milliseconds, "4 × 100 slices", 4 * few.milliseconds)
 
 
 def kinds(build: pathlib.Path, folder: pathlib.Path) -> None:
@@ -272,6 +287,7 @@ if __name__ == "__main__":
             json,
             otf2,
             engine,
+            fine,
             kinds,
             picture,
             frame,
@@ -286,6 +302,7 @@ if __name__ == "__main__":
             scale.large,
             scale.cache,
             scale.wide,
+            scale.causes,
             scale.tenfold,
             findings,
         )

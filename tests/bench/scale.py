@@ -10,7 +10,7 @@ import sys
 from typing import Any
 
 import generate
-from measure import Word, race, read_figures, run_once, show
+from measure import Cost, Word, race, read_figures, run_once, show
 
 SAMPLES = pathlib.Path(__file__).resolve().parents[2] / "data/samples"
 SCENARIOS = pathlib.Path(__file__).resolve().parents[1] / "scenarios"
@@ -109,6 +109,28 @@ def wide(build: pathlib.Path, folder: pathlib.Path) -> None:
     many, few = race([*aggregate, folder / "100000"], [*aggregate, folder / "10000"])
     show("100,000 x 30 in spacetime", many.milliseconds, "12 × 10,000", 12 * few.milliseconds, 1)
     show("  its peak memory", many.megabytes, "2 GB", 2000, 1, "MB")
+
+
+def causes(build: pathlib.Path, folder: pathlib.Path) -> None:
+    def race_info(trace: pathlib.Path, rounds: int) -> list[Cost]:
+        names = ("findings", "info")
+        return race(*([build / "margay-cli", name, "-q", trace] for name in names), rounds=rounds)
+
+    found, loaded = race_info(SAMPLES / "cg-64-perturbed.paje.zst", 5)
+    show("Findings of the sample", found.milliseconds, "3 × info", 3 * loaded.milliseconds, 1)
+    tenth = None
+    for n_ranks, n_messages in [(400, 10**6), (4096, 10**7)]:
+        trace = folder / "halo.paje"
+        generate.write_halo_run(trace, n_ranks, n_messages)
+        best = read_findings(build / "margay-cli", "findings", trace)[0]
+        assert [name.split("/")[-1] for name in best["resources"]] == [f"rank-{n_ranks // 3}"], best
+        found, loaded = race_info(trace, 1)
+        work = f"{n_messages // 10**6} M messages on {n_ranks} ranks"
+        show(work, found.milliseconds, "3 × info", 3 * loaded.milliseconds, 1)
+        show("  their memory", found.megabytes, "2 × info", 2 * loaded.megabytes, 1, "MB")
+        if tenth:
+            show("  their growth", found.milliseconds, "12 × a tenth", 12 * tenth.milliseconds, 1)
+        tenth = found
 
 
 def tenfold(build: pathlib.Path, folder: pathlib.Path) -> None:

@@ -55,7 +55,7 @@ static void test_equals_enumeration(void)
 static void test_equals_search_across_panels(void)
 {
     g_autoptr(GRand) rand = g_rand_new_with_seed(2);
-    for (uint32_t n_slices = 5; n_slices <= 35; n_slices++) {
+    for (uint32_t n_slices = 5; n_slices <= 70; n_slices += n_slices < 35 ? 1 : 7) {
         g_autoptr(MgModel) model =
             mg_test_random_model(rand, 7, n_slices, 2, n_slices % MG_TEST_N_TEXTURES);
         for (MgMode mode = MG_MODE_SPACETIME; mode <= MG_MODE_SPACE; mode++) {
@@ -172,7 +172,7 @@ static void test_remembering_changes_nothing(void)
                        : mg_test_random_model(rand, 14, 70 + round, 2, round % MG_TEST_N_TEXTURES);
         g_setenv("MARGAY_SIMD", round % 3 == 2 ? "portable" : "best", TRUE);
         g_autoptr(MgSolver) forgetful =
-            mg_test_solver_new(model, (MgQualityOptions){MG_MODE_SPACETIME});
+            mg_test_solver_new(model, (MgQualityOptions){MG_MODE_SPACETIME, round % 2});
         g_autoptr(MgSolver) solver = mg_solver_new(mg_solver_get_quality(forgetful));
         mg_solver_remember(solver, NULL);
         double p = 0.5;
@@ -188,6 +188,33 @@ static void test_remembering_changes_nothing(void)
     g_unsetenv("MARGAY_SIMD");
 }
 
+static void test_streaming_changes_nothing(void)
+{
+    g_autoptr(GRand) rand = g_rand_new_with_seed(7);
+    for (uint32_t round = 0; round <= 8 * MG_TEST_N_TEXTURES; round++) {
+        g_autoptr(MgModel) model =
+            round == 0
+                ? mg_test_regular_model(48, 4, 130, 3, get_noisy_phases)
+                : mg_test_random_model(rand, 9, 1 + 3 * round, 2, round % MG_TEST_N_TEXTURES);
+        g_setenv("MARGAY_SIMD", round % 3 == 2 ? "portable" : "best", TRUE);
+        MgQualityOptions options = {MG_MODE_SPACETIME, MG_COMPLEXITY_COUNT};
+        g_autoptr(MgSolver) tabled = mg_test_solver_new(model, options);
+        options.keeps_no_tables = true;
+        g_autoptr(MgSolver) streamed = mg_test_solver_new(model, options);
+        g_assert_null(mg_solver_get_quality(streamed)->entropy);
+        for (int step = 0; step < 24; step++) {
+            if (step == 12)
+                mg_solver_remember(streamed, NULL);
+            const double p = step % 2 == 0 ? g_rand_double(rand) : 1 - pow(g_rand_double(rand), 4);
+            g_autoptr(MgPartition) expected = mg_solver_solve(tabled, p, NULL);
+            g_autoptr(MgPartition) partition = mg_solver_solve(streamed, p, NULL);
+            mg_test_assert_same_parts(expected, partition);
+            g_assert_cmpmem(&expected->merit, sizeof(MgMerit), &partition->merit, sizeof(MgMerit));
+        }
+    }
+    g_unsetenv("MARGAY_SIMD");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -199,5 +226,6 @@ int main(int argc, char **argv)
     g_test_add_func("/solver/logarithm", test_logarithm);
     g_test_add_func("/solver/cancelled-solver-works-again", test_cancelled_solver_works_again);
     g_test_add_func("/solver/remembering-changes-nothing", test_remembering_changes_nothing);
+    g_test_add_func("/solver/streaming-changes-nothing", test_streaming_changes_nothing);
     return g_test_run();
 }

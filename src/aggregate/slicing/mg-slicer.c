@@ -1,4 +1,4 @@
-#include "aggregate/mg-slicer.h"
+#include "aggregate/slicing/mg-slicer.h"
 
 #include "trace/mg-ledger.h"
 

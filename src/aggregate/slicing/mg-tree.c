@@ -1,4 +1,4 @@
-#include "aggregate/mg-tree.h"
+#include "aggregate/slicing/mg-tree.h"
 
 #include "base/mg-patterns.h"
 

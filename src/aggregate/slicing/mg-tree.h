@@ -1,7 +1,7 @@
 /* The hierarchy of a model while it is being shaped. Private to the model. */
 #pragma once
 
-#include "aggregate/mg-slicer.h"
+#include "aggregate/slicing/mg-slicer.h"
 #include "base/mg-progress.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "aggregate/mg-iterations.h"
+#include "aggregate/slicing/mg-iterations.h"
 
 #include "base/mg-select.h"
 #include "trace/mg-item.h"

@@ -1,4 +1,4 @@
-#include "aggregate/mg-series.h"
+#include "aggregate/slicing/mg-series.h"
 
 #include "aggregate/mg-cost.h"
 #include "base/mg-i18n.h"

@@ -1,7 +1,7 @@
 /* A hierarchy by similar behaviour. Each resource is a point: the square roots of its amounts, by
  * kind and stretch of time. A group is split by 2-means, its loosest part first, into up to four.
  * Nothing is random, so the same model gives the same groups. */
-#include "aggregate/mg-tree.h"
+#include "aggregate/slicing/mg-tree.h"
 
 #include <math.h>
 

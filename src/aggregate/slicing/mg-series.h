@@ -1,8 +1,8 @@
 /* Fills a model's kinds and series. Private to the model. */
 #pragma once
 
-#include "aggregate/mg-slicer.h"
 #include "aggregate/mg-sources.h"
+#include "aggregate/slicing/mg-slicer.h"
 #include "base/mg-progress.h"
 
 /* Once the model has its slices: cuts each resource into series. The result is by resource. */
