@@ -4,14 +4,18 @@
 _margay_values() {
   case $1 in
   --mode) echo spacetime time space ;;
-  --measure) echo state mean-state events variable ;;
+  --measure) echo state mean-state events variable waiting delay ;;
+  --complexity) echo entropy count ;;
+  --colour-by) echo kind waiting share difference ;;
+  --weigh) echo count bytes waiting ;;
+  --table) echo causes waits path ;;
   --hierarchy) echo trace names behaviour ;;
   --time-unit) echo s ms us ns ;;
   --format)
     # The refusal of an unknown format lists the known ones.
     LC_ALL=C "${2%margay*}margay-cli" info --format '?' /dev/null 2>&1 | sed -n 's/,//g; s/.*one of: \([^.]*\).*/\1/p'
     ;;
-  --view) echo overview curves treemap gantt flame requests waterfall phases ;;
+  --view) echo overview curves treemap gantt messages flame requests waterfall phases ;;
   --rows) echo hierarchy name activity ;;
   --each) echo thread trace request ;;
   --by) echo kind resource ;;
@@ -25,7 +29,7 @@ _margay() {
   local help=("$1" --help) words
   [[ $1 == *margay ]] || help=("$1" "${COMP_WORDS[1]}" --help)
   if [[ $1 != *margay && $COMP_CWORD -eq 1 ]]; then
-    words=$("$1" --help 2>/dev/null | sed -n 's/^  \([a-z]\+\) .*/\1/p')
+    words=$("$1" --help 2>/dev/null | sed -n 's/^  \([a-z][a-z-]*\) .*/\1/p')
   elif [[ $2 == -* ]]; then
     words=$("${help[@]}" 2>/dev/null | sed -n 's/^  \(-., \)\?\(--[a-z-]\+\).*/\2/p')
   else

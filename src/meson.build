@@ -6,6 +6,7 @@ subdir('import')
 subdir('record')
 subdir('aggregate')
 subdir('causes')
+subdir('messages')
 subdir('findings')
 subdir('compare')
 subdir('requests')
@@ -61,6 +62,7 @@ core_library = static_library(
   record_sources,
   aggregate_sources,
   causes_sources,
+  messages_sources,
   findings_sources,
   compare_sources,
   requests_sources,

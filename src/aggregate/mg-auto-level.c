@@ -16,6 +16,7 @@
 #define MAX_SAMPLES 20000
 #define MAX_PROBES 16
 #define P_DIGITS 3
+#define PRICE_PRECISION 1.15
 
 typedef MG_VECTOR(double) MgLosses;
 
@@ -126,12 +127,38 @@ static double search_levels(MgQuality *quality, double price, const MgProgress *
                : NAN;
 }
 
-double mg_quality_find_auto_p(MgQuality *quality, const MgProgress *progress)
+static double get_p_by_count(const MgQuality *quality, double price)
 {
-    g_return_val_if_fail(quality != NULL, NAN);
+    return round_p(
+        mg_quality_get_p(quality, quality->gain_per_merge / (quality->gain_per_merge + price)));
+}
+
+/* A dearer part never makes for more of them, so the least price that will do is bisected. */
+static double raise_price(MgQuality *quality, double price, size_t most_parts,
+                          const MgProgress *progress)
+{
+    g_autoptr(MgSolver) solver = mg_solver_new(quality);
+    /* Each part saves at least its price, so this is enough. */
+    double enough = MAX(price, quality->full_loss / (double)(most_parts - 1));
+    for (double tried = price; enough > PRICE_PRECISION * price; tried = sqrt(price * enough)) {
+        g_autoptr(MgPartition) partition =
+            mg_solver_solve(solver, get_p_by_count(quality, tried), progress);
+        if (partition == NULL)
+            return NAN;
+        if (partition->merit.n_parts > most_parts)
+            price = tried;
+        else
+            enough = tried;
+    }
+    return get_p_by_count(quality, enough);
+}
+
+double mg_quality_find_auto_p(MgQuality *quality, size_t most_parts, const MgProgress *progress)
+{
+    g_return_val_if_fail(quality != NULL && most_parts != 1, NAN);
     const double price = find_price(quality) * quality->scale;
     if (quality->complexity == MG_COMPLEXITY_ENTROPY)
         return search_levels(quality, price, progress);
-    return round_p(
-        mg_quality_get_p(quality, quality->gain_per_merge / (quality->gain_per_merge + price)));
+    return most_parts > 0 && price > 0 ? raise_price(quality, price, most_parts, progress)
+                                       : get_p_by_count(quality, price);
 }

@@ -7,5 +7,9 @@
 
 #include "aggregate/mg-solver.h"
 
-/* The p of that level, with few digits. NAN if cancelled. */
-double mg_quality_find_auto_p(MgQuality *quality, const MgProgress *progress);
+/* No more aggregates than this can be taken in at a glance. */
+#define MG_MOST_OPENING_PARTS 200
+
+/* The p of that level, with few digits. If it has more than `most_parts`, and that is not 0, the
+ * price rises until it has no more. NAN if cancelled. */
+double mg_quality_find_auto_p(MgQuality *quality, size_t most_parts, const MgProgress *progress);

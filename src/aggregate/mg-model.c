@@ -203,7 +203,7 @@ static bool shape_tree(MgTree *tree, const MgModelOptions *options, const MgSeri
     if (options->hierarchy == MG_HIERARCHY_NAMES &&
         !mg_tree_group_by_name(tree, options->name_pattern, error))
         return false;
-    if (options->suits_trace && options->hierarchy == MG_HIERARCHY_TRACE)
+    if (options->suits_trace && options->hierarchy != MG_HIERARCHY_BEHAVIOUR)
         mg_tree_group_into_ranges(tree);
     mg_tree_settle(tree);
     return mg_progress_check(progress, error);

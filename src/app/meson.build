@@ -14,6 +14,7 @@ app_sources = files(
   'overview/mg-legend.c',
   'overview/mg-level-control.c',
   'overview/mg-marks-list.c',
+  'overview/mg-messages-pane.c',
   'overview/mg-model-controls.c',
   'overview/mg-navigator.c',
   'overview/mg-overview-page-actions.c',

@@ -12,6 +12,7 @@
     X(waits) \
     X(why) \
     X(what_if) \
+    X(messages) \
     X(stats) \
     X(executions) \
     X(diff) \

@@ -10,6 +10,7 @@ cli_sources = files(
   'commands/mg-cmd-info.c',
   'commands/mg-cmd-latency.c',
   'commands/mg-cmd-levels.c',
+  'commands/mg-cmd-messages.c',
   'commands/mg-cmd-model.c',
   'commands/mg-cmd-patterns.c',
   'commands/mg-cmd-phases.c',

@@ -39,6 +39,7 @@ draw_sources = files(
   'overview/mg-tint.c',
   'views/mg-flame-views.c',
   'views/mg-gantt-views.c',
+  'views/mg-message-views.c',
   'views/mg-overview-views.c',
   'views/mg-phase-views.c',
   'views/mg-request-views.c',

@@ -6,7 +6,7 @@
 /* Whether its amounts are parts of each resource's time. */
 static inline bool mg_model_is_of_time(const MgModel *model)
 {
-    return model->measure == MG_MEASURE_STATE;
+    return mg_measure_is_time_share(model->measure);
 }
 
 /* What an area's percentages are of: all its time, if the model is of time, or else its `total`.

@@ -4,6 +4,7 @@
 #include "report/tables/mg-change-tables.h"
 #include "report/tables/mg-execution-tables.h"
 #include "report/tables/mg-finding-tables.h"
+#include "report/tables/mg-message-tables.h"
 #include "report/tables/mg-model-tables.h"
 #include "report/tables/mg-pattern-tables.h"
 #include "report/tables/mg-phase-tables.h"
@@ -29,6 +30,7 @@ static const MgTableType *const tables[] = {
     &mg_delay_costs_table,
     &mg_run_path_table,
     &mg_processes_table,
+    &mg_matrix_table,
 };
 
 const MgTableType *mg_table_find(const char *name)

@@ -27,6 +27,7 @@ study_sources = files(
   'results/mg-inquiry-results.c',
   'results/mg-latency-results.c',
   'results/mg-look-settings.c',
+  'results/mg-message-results.c',
   'results/mg-pattern-results.c',
   'results/mg-phase-results.c',
   'results/mg-process-results.c',

@@ -3,6 +3,7 @@
 #include "base/mg-error.h"
 #include "base/mg-i18n.h"
 #include "derive/mg-kernel.h"
+#include "derive/mg-system-calls.h"
 #include "study/mg-workspace.h"
 #include "study/results/mg-aggregate-results.h"
 
@@ -20,14 +21,34 @@ static bool has_crowd_of_threads(const MgTrace *trace)
     return false;
 }
 
+/* strace records no state between two calls, so a compiler at work would look idle. */
+static bool is_build(const MgInputs *first)
+{
+    const MgTrace *trace = mg_get_trace(first);
+    if (mg_trace_find_call_source(trace) != MG_CALLS_FROM_STRACE)
+        return false;
+    const MgGraph *graph = mg_inputs_need(first, &mg_graph_result, NULL);
+    for (MgStopId stop = 0; graph != NULL && stop < graph->n_stops; stop++) {
+        if (graph->stops[stop].pattern == MG_WAIT_CHILD)
+            return mg_graph_has_dependencies(graph);
+    }
+    return false;
+}
+
+static bool are_kinds_shaped(const MgInputs *first)
+{
+    return mg_is_set(first, &mg_kind_setting) || mg_is_set(first, &mg_hide_kind_setting);
+}
+
 const char *mg_study_tidy(MgStudy *study)
 {
     g_return_val_if_fail(study != NULL, NULL);
     const MgInputs *first = MG_AT(study, 0);
     const MgTrace *trace = mg_get_trace(first);
-    const bool hides_idleness = !mg_is_set(first, &mg_kind_setting) &&
-                                !mg_is_set(first, &mg_hide_kind_setting) &&
-                                mg_kernel_was_traced(trace);
+    if (mg_get_switch(first, &mg_opening_setting) && !mg_is_set(first, &mg_measure_setting) &&
+        !are_kinds_shaped(first) && !mg_is_set(first, &mg_group_setting) && is_build(first))
+        mg_study_set_text(study, &mg_measure_setting, "waiting", NULL);
+    const bool hides_idleness = !are_kinds_shaped(first) && mg_kernel_was_traced(trace);
     const bool groups_threads = !mg_is_set(first, &mg_hierarchy_setting) &&
                                 !mg_is_set(first, &mg_name_pattern_setting) &&
                                 has_crowd_of_threads(trace);

@@ -10,6 +10,6 @@ extern const MgSessionType mg_window_session_type;
 bool mg_study_names_workspace(MgStudy *study);
 
 /* For a first picture, unless the user has shaped the model: hides the kinds that mean idleness,
- * and groups a crowd of threads by name. The first trace must be read. Returns what to tell the
- * user of it, or NULL if nothing changed. */
+ * and groups a crowd of threads by name. If the trace chooses its picture, a build shows who waits.
+ * The first trace must be read. Returns what to tell the user of it, or NULL if nothing changed. */
 const char *mg_study_tidy(MgStudy *study);

@@ -6,6 +6,7 @@
 #include "study/results/mg-execution-results.h"
 #include "study/results/mg-inquiry-results.h"
 #include "study/results/mg-look-settings.h"
+#include "study/results/mg-message-results.h"
 #include "study/results/mg-phase-results.h"
 #include "study/results/mg-request-results.h"
 
@@ -63,5 +64,6 @@ const MgSetting *const mg_stored_settings[] = {
     &mg_details_tab_setting,
     &mg_critical_path_setting,
     &mg_what_if_setting,
+    &mg_weigh_setting,
     NULL,
 };

@@ -1,9 +1,9 @@
 """From a cause to its timeline, from a wait to its root, and what a change would gain."""
 
 from desktop import wait_for, xdotool
-from margay import ROOT
+from margay import ROOT, report
 from ranks import CHAIN, write_run
-from windows import select, wait_for_bounds
+from windows import PICTURE, select, wait_for_bounds, wait_for_parts
 
 pytest_plugins = ["windows"]
 STENCIL = ROOT / "data" / "samples" / "stencil-slow-host.paje.xz"
@@ -40,7 +40,7 @@ def test_why_steps_back_to_the_root(launch, tmp_path):
     window.click("Gantt chart", "image", across=0.5, down=0.07)
     window.find("r2 waits 7 s in MPI_Recv for r1 to send.", "label")
     window.find("From r1", "label")
-    window.click("Why?", "push button")
+    window.click("Why?", "button")
     window.find("r1 releases r2 at 9 s, in MPI_Send.", "label")
     assert not any("From r0" in node.name for node in window.widgets(True, "From r0"))
     xdotool("key", "y")
@@ -54,3 +54,34 @@ def test_a_healthy_run_says_so(launch):
     window.find("Nothing stands out. Parallel efficiency is 94 %", "label")
     window.activate("details-tab", "waits")
     window.find("Waiting caused")
+
+
+def test_the_trace_chooses_its_picture_and_a_key_returns_to_it(launch):
+    opened = report("aggregate", STENCIL, "--opening")
+    window = launch(STENCIL, is_plain=False)
+    wait_for_parts(window, opened["part_count"])
+    window.find("complexity by count · automatic level", "label")
+    window.activate("p", 1.0)
+    wait_for_parts(window, 1)
+    window.point(*PICTURE)
+    xdotool("key", "0")
+    wait_for_parts(window, opened["part_count"])
+    window.activate("complexity", "entropy")
+    window.find("complexity by entropy", "label")
+
+
+def test_a_click_in_the_matrix_lists_those_messages(launch, tmp_path):
+    window = launch(write_run(tmp_path, *CHAIN), is_plain=False)
+    window.find("of the information", "label")
+    window.activate("details-tab", "messages")
+    window.find("all → all · 2 messages · 13 s of waiting", "label")
+    window.click("Matrix of messages", "image", across=0.85, down=0.5)
+    window.find("r1 → r2 · 1 message · 7 s of waiting", "label")
+    window.click("9 s", "label")
+    window.find("To r2", "label")
+    window.activate("p", 1.0)
+    window.click("Matrix of messages", "image", across=0.85, down=0.5)
+    window.find("all → all · 2 messages", "label")
+    window.activate("p", 0.0)
+    window.click("List the Next Heaviest Part", "button")
+    window.find("r0 → r1 · 1 message · 6 s of waiting", "label")

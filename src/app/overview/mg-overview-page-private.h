@@ -36,7 +36,7 @@ struct _MgOverviewPage {
 
 /* `name` is that of its action. */
 void mg_overview_page_show_panel(MgOverviewPage *self, const char *name, bool is_shown);
-/* Of the details: "gantt", "changes", "statistics", "events" or "treemap". */
+/* Of the details: its name in overview-page.ui, such as "gantt". */
 void mg_overview_page_show_tab(MgOverviewPage *self, const char *name);
 void mg_overview_page_focus_picture(MgOverviewPage *self);
 /* Zooms and pans the picture that has the pointer, or else the focus. */

@@ -8,6 +8,7 @@
 #include "app/overview/mg-hover.h"
 #include "app/overview/mg-inspector.h"
 #include "app/overview/mg-legend.h"
+#include "app/overview/mg-messages-pane.h"
 #include "app/overview/mg-model-controls.h"
 #include "app/overview/mg-navigator.h"
 #include "app/overview/mg-resource-tree.h"
@@ -142,6 +143,7 @@ static void follow_leader(MgOverviewPage *self)
 {
     static const char *const tabs[][2] = {{"statistics", N_("Statistics")},
                                           {"waits", N_("Waits")},
+                                          {"messages", N_("Messages")},
                                           {"events", N_("Events")},
                                           {"treemap", N_("Treemap")}};
     const MgRunId leader = mg_get_leader(mg_pane_at(self));
@@ -192,7 +194,11 @@ static void follow_wanted_runs(MgOverviewPage *self)
 
 static void follow_trace(MgOverviewPage *self)
 {
-    if (mg_trace_is_table(mg_get_trace(mg_pane_at(self))))
+    const MgTrace *trace = mg_get_trace(mg_pane_at(self));
+    gtk_stack_page_set_visible(
+        gtk_stack_get_page(self->tabs, gtk_stack_get_child_by_name(self->tabs, "messages")),
+        trace->links.n_rows > 0);
+    if (mg_trace_is_table(trace))
         mg_overview_page_show_tab(self, "statistics");
 }
 
@@ -235,6 +241,7 @@ static void mg_overview_page_class_init(MgOverviewPageClass *klass)
     g_type_ensure(MG_TYPE_LEGEND);
     g_type_ensure(MG_TYPE_LEVEL_CONTROL);
     g_type_ensure(MG_TYPE_MARKS_LIST);
+    g_type_ensure(MG_TYPE_MESSAGES_PANE);
     g_type_ensure(MG_TYPE_MODEL_CONTROLS);
     g_type_ensure(MG_TYPE_NAVIGATOR);
     g_type_ensure(MG_TYPE_OVERVIEW_VIEW);

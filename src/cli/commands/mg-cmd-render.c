@@ -11,13 +11,13 @@
 
 static bool check_view(const MgStudy *study, const char *const *texts, GError **error);
 
-static const MgSetting view_setting = {
-    "view",
-    MG_SETTING_TEXT,
-    N_("VIEW"),
-    N_("overview (the default), curves, treemap, gantt, flame, requests, waterfall or phases"),
-    "overview",
-    .check = check_view};
+static const MgSetting view_setting = {"view",
+                                       MG_SETTING_TEXT,
+                                       N_("VIEW"),
+                                       N_("overview (the default), curves, treemap, gantt, "
+                                          "messages, flame, requests, waterfall or phases"),
+                                       "overview",
+                                       .check = check_view};
 
 static const MgSetting finding_setting = {
     "finding",  MG_SETTING_COUNT,

@@ -10,6 +10,10 @@
 #define MAX_LABELS 160
 /* A cell with less of its time in states than this looks pale enough to need explaining. */
 #define PALE_FILL 0.8
+/* Where all are mostly idle, a colour is full at this many times the usual share of time in states;
+ * but never at less than the second. */
+#define FULL_FILL_PER_MEAN 2.5
+#define LEAST_FULL_FILL 0.15
 
 /* A round number at or above every cell's. Small differences are not blown up, and runs that are
  * side by side have one scale. */
@@ -39,6 +43,7 @@ void mg_overview_choose_shading(MgOverview *overview, const MgScene *scene)
          cell < overview->cells.items + overview->cells.length; cell++) {
         total += cell->total;
         mean.share += cell->dominant.amount;
+        mean.fill += cell->total * cell->total / cell->basis;
         mean.density += cell->total * cell->density;
         if (shows_fill && cell->total < PALE_FILL * cell->basis && overview->mode != MG_MODE_TIME)
             overview->keys |= 1U << MG_KEY_NO_STATE;
@@ -46,6 +51,8 @@ void mg_overview_choose_shading(MgOverview *overview, const MgScene *scene)
     overview->full =
         total > 0 ? (MgShading){CLAMP(1.6 * mean.share / total, 0.35, 1), mean.density / total}
                   : (MgShading){1, 1};
+    overview->full.fill =
+        total > 0 ? CLAMP(FULL_FILL_PER_MEAN * mean.fill / total, LEAST_FULL_FILL, 1) : 1;
     overview->full.value = scene->tint != NULL ? choose_top(overview, scene) : 1;
 }
 
@@ -62,7 +69,7 @@ MgColour mg_overview_get_colour(const MgOverview *overview, const MgScene *scene
         return mg_ramp_get_colour(mg_tint_get_ramp(scene->tint), scene->theme,
                                   cell->value / full.value);
     const double share = MIN(cell->dominant.amount / cell->total / full.share, 1);
-    const double root = sqrt(cell->total / cell->basis);
+    const double root = sqrt(MIN(cell->total / cell->basis / full.fill, 1));
     const double fullness = mg_model_is_of_time(scene->quality->model)
                                 ? 0.12 + 0.88 * root * sqrt(root)
                                 : 0.4 + 0.6 * sqrt(MIN(cell->density / full.density, 1));

@@ -44,6 +44,7 @@ typedef struct {
     double share;
     double density;
     double value;
+    double fill; /* the same for the share of the time that is in any state */
 } MgShading;
 
 /* The number on a finding's mark. */

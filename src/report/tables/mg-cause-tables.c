@@ -124,6 +124,6 @@ void mg_put_efficiency(MgWriter *writer, const MgEfficiency *efficiency)
                       efficiency->n_actors > 0 ? MG_JSON(json->str) : MG_NOTHING);
         return;
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(values) && efficiency->n_actors > 0; i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(values) && efficiency->are_peers; i++)
         mg_writer_put(writer, (MgName){keys[i], labels[i]}, values[i]);
 }

@@ -100,13 +100,17 @@ const MgResultType mg_quality_result = {
 
 static void *compute_auto_p(const MgInputs *inputs, GError **error)
 {
-    const double p = mg_quality_find_auto_p(mg_get_quality(inputs), inputs->progress);
+    /* A user who chooses the slices has asked for their detail. */
+    const bool is_glance =
+        mg_get_switch(inputs, &mg_opening_setting) && !mg_is_set(inputs, &mg_slices_setting);
+    const double p = mg_quality_find_auto_p(
+        mg_get_quality(inputs), is_glance ? MG_MOST_OPENING_PARTS : 0, inputs->progress);
     return mg_progress_check(inputs->progress, error) ? g_memdup2(&p, sizeof p) : NULL;
 }
 
 const MgResultType mg_auto_p_result = {
     "automatic p",
-    .reads.results = {&mg_quality_result},
+    .reads = {{&mg_quality_result}, {&mg_opening_setting, &mg_slices_setting}},
     .compute = compute_auto_p,
     .free = g_free,
 };

@@ -67,7 +67,7 @@ static void *compute_treemap(const MgInputs *inputs, GError **error)
 {
     const TreemapTables *tables = mg_inputs_get(inputs, &tables_result);
     const double p = mg_is_level_automatic(inputs)
-                         ? mg_quality_find_auto_p(tables->quality, inputs->progress)
+                         ? mg_quality_find_auto_p(tables->quality, 0, inputs->progress)
                          : mg_get_number(inputs, &mg_p_setting);
     if (!mg_progress_check(inputs->progress, error))
         return NULL;

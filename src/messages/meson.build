@@ -1,0 +1,4 @@
+messages_sources = files(
+  'mg-matrix.c',
+  'mg-traffic.c',
+)
