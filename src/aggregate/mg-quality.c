@@ -1,7 +1,7 @@
 #include "aggregate/mg-quality.h"
 
 #include "aggregate/mg-cost.h"
-#include "aggregate/mg-run-entropy.h"
+#include "aggregate/mg-quality-private.h"
 #include "aggregate/mg-sum.h"
 #include "base/mg-i18n.h"
 #include "base/mg-memory.h"

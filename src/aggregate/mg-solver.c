@@ -9,7 +9,7 @@
  * second is that of PELT, by Killick, Fearnhead and Eckley. */
 #include "aggregate/mg-solver-private.h"
 
-#include "aggregate/mg-run-entropy.h"
+#include "aggregate/mg-quality-private.h"
 #include "base/mg-memory.h"
 
 #include <stdlib.h>

@@ -163,6 +163,32 @@ static void put_trends_first(MgCandidates *candidates)
     *candidates = sorted;
 }
 
+/* Episodes that recur move a resource's mean, so that it looks like an outlier too. */
+static bool is_sum_of_episodes(const MgFindings *findings, const MgFinding *outlier)
+{
+    const MgLeafRun all = {0, findings->model->n_leaves};
+    for (size_t i = 0; i < findings->list.length && outlier->sort == MG_FINDING_OUTLIER; i++) {
+        const MgFinding *other = &findings->list.items[i];
+        const uint32_t n_shared = count_shared(other, outlier);
+        if (other->repeats > 0 && other->shift.kind == outlier->shift.kind &&
+            other->score > outlier->score && n_shared == mg_finding_count_leaves_in(other, all) &&
+            n_shared == mg_finding_count_leaves_in(outlier, all))
+            return true;
+    }
+    return false;
+}
+
+static void drop_sums_of_episodes(MgFindings *findings)
+{
+    for (size_t i = findings->list.length; i-- > 0;) {
+        MgFinding *finding = &findings->list.items[i];
+        if (!is_sum_of_episodes(findings, finding))
+            continue;
+        mg_finding_clear(finding);
+        memmove(finding, finding + 1, (--findings->list.length - i) * sizeof *finding);
+    }
+}
+
 void mg_findings_keep_best(MgFindings *findings, MgCandidates *candidates)
 {
     const MgModel *model = findings->model;
@@ -192,4 +218,5 @@ void mg_findings_keep_best(MgFindings *findings, MgCandidates *candidates)
             mg_finding_try_as_trend(candidate, model);
         mg_vector_push(&findings->list, *candidate);
     }
+    drop_sums_of_episodes(findings);
 }

@@ -143,5 +143,9 @@ static void seek_auto(MgSession *session, MgRunId run, void *unused)
 void mg_slider_seek_auto(MgSession *session)
 {
     g_return_if_fail(session != NULL && get_leading(session) != NULL);
-    mg_session_await(session, &mg_auto_p_result, 0, seek_auto, NULL);
+    /* Awaiting computes it anew, which would take away the explorer that was started from it. */
+    if (mg_get_auto_p(MG_AT(mg_session_get_shown(session), 0)) != NULL)
+        seek_auto(session, 0, NULL);
+    else
+        mg_session_await(session, &mg_auto_p_result, 0, seek_auto, NULL);
 }

@@ -73,7 +73,7 @@ def test_machine_output_in_french(french, command):
     options = [command, SAMPLE, "--to", "100ms", "--slices", 8][: 6 if command != "info" else 2]
     english, translated = report(*options), report(*options, env=french)
     for each in (english, translated):
-        for row in each.get("findings", []) + each.get("warnings", []):
+        for row in [each, *each.get("findings", []), *each.get("warnings", [])]:
             for key in ("summary", "message", "first_place"):
                 row.pop(key, None)
     assert translated == english
@@ -107,6 +107,7 @@ def test_manual_pages():
     "words, expected",
     [
         (["margay-cli", "ag"], ["aggregate"]),
+        (["margay-cli", "wha"], ["what-if"]),
         (["margay-cli", "levels", "--ma"], ["--max-levels"]),
         (["margay-cli", "render", "--view", "t"], ["treemap"]),
         (["margay", "--sa"], ["--sample"]),
@@ -123,7 +124,7 @@ def test_completion_offers_values_that_are_taken():
     lists = re.findall(
         r"^  (--[\w-]+)\) echo (.*) ;;", (ROOT / "data/margay.bash").read_text(), re.M
     )
-    commands = {"--by": "stats", "--tracer": "record"}
+    commands = {"--by": "stats", "--table": "waits", "--tracer": "record"}
     for option, values in lists:
         for value in values.split():
             rest = ["--", "/absent"] if option == "--tracer" else ["/absent"]

@@ -19,20 +19,14 @@ GANTT = ("Gantt chart", "image")
 def test_from_the_finding_through_a_zoom_to_one_state(launch, tmp_path):
     window = launch("--sample")
     window.click("rank-12 … 19 (alpha-3, alpha-4) spend", "label")
-    wait_for_bounds(window, "150.4 ms", "191.7 ms")
+    wait_for_bounds(window, "150 ms", "190.1 ms")
     wait_for(lambda: get_p(window) != "0.5", "the finding's level")
     p = get_p(window)
 
     xdotool("key", "Return")
-    zoom = (
-        "--from",
-        "150436740ns",
-        "--to",
-        "191733100ns",
-        "--resource",
-        "alpha-[34]",
-        "--drop-empty",
-    )
+    cause = report("findings", SAMPLE)["findings"][0]
+    zoom = ["--from", f"{cause['start_ns']}ns", "--to", f"{cause['end_ns']}ns"]
+    zoom += ["--resource", "alpha-[34]", "--drop-empty"]
     wait_for_parts(window, len(report("aggregate", SAMPLE, *zoom, "-p", p)["parts"]))
 
     window.point(*GANTT, across=0.6, down=0.06)

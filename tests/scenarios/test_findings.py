@@ -131,4 +131,5 @@ def test_a_steady_growth_is_one_trend(tmp_path):
 
 def test_an_episode_that_recurs_is_one_finding(tmp_path):
     findings = find(tmp_path, 0, lambda rank, at: 0.95 if rank == 5 and 6 <= at % 16 < 9 else 0.4)
-    assert [(each["resources"], each["repeats"]) for each in findings if each["score"] > 1e-4] == [(["/h1/r5"], 6)]
+    told = [(each["resources"], each["repeats"]) for each in findings if each["score"] > 1e-4]
+    assert told == [(["/h1/r5"], 6)], [each["summary"] for each in findings]

@@ -161,5 +161,6 @@ def test_a_flow_between_two_clocks_may_go_backwards(tmp_path):
     ]
     trace = write(tmp_path, json.dumps(events))
     assert dependencies(trace) == ["Flows a:launch@20 b:kernel@0"]
-    assert [span[2:] for span in spans("link", trace)] == [(20, 0)]
-    assert repairs(trace) == {"link-backwards": 1}
+    assert [span[2:] for span in spans("link", trace, "--keep-clocks")] == [(20, 0)]
+    assert repairs(trace, "--keep-clocks") == {"link-backwards": 1}
+    assert repairs(trace) == {"clock-shifted": 1}

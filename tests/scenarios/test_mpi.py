@@ -39,7 +39,7 @@ def launch(ranks, *arguments, status=0):
 
 
 def check_equal(*arguments, teams=(1, 2, 4)):
-    expected = run("model", *arguments).stdout
+    expected = run("model", *arguments, "--keep-clocks").stdout
     assert expected.count("\n") > 2
     for ranks in teams:
         assert launch(ranks, *arguments).stdout.splitlines() == expected.splitlines()

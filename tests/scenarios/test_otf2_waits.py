@@ -175,7 +175,7 @@ def collector(rank):
 def test_each_message_ends_at_its_wait(tmp_path, program, seed):
     run = Run(tmp_path / "run", program, seed)
     assert dependencies(run.trace, "Messages") == sorted(run.truth)
-    assert set(repairs(run.trace)) <= {"link-by-order", "link-backwards"}
+    assert set(repairs(run.trace)) <= {"link-by-order", "clock-shifted"}
 
 
 @pytest.mark.parametrize("seed", [1, 2])

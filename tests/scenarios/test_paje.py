@@ -158,7 +158,7 @@ def test_time_unit_and_origin(tmp_path):
 )
 def test_each_repair_is_counted(tmp_path, repair, lines, n_states):
     trace = write(tmp_path, TWO_RANKS + lines)
-    assert repairs(trace) == {repair: 1}
+    assert repairs(trace, "--keep-clocks") == {repair: 1}
     assert report("info", trace)["states"] == n_states
     assert "warning" in run("dump", trace).stderr
     assert "--strict" in refusal("info", trace, "--strict")

@@ -1,6 +1,7 @@
 /* list-dependencies TRACE: the states that a trace's links and collectives tie together, which no
  * command shows. A line has the link's track or the collective's operation, and then a word
- * resource:state@start for each end or call, with a star after a root's. */
+ * resource:state@start for each end or call, with a star after a root's. Clocks are left as they
+ * are. */
 #include "import/mg-import.h"
 
 #include <stdio.h>
@@ -16,9 +17,10 @@ static void print_call(const MgTrace *trace, MgResourceId resource, MgRow row)
 
 int main(int argc, char **argv)
 {
-    g_autoptr(MgTrace) trace =
-        argc == 2 ? mg_import((const char *[]){argv[1], NULL}, &(MgImportOptions){0}, NULL, NULL)
-                  : NULL;
+    g_autoptr(MgTrace) trace = argc == 2
+                                   ? mg_import((const char *[]){argv[1], NULL},
+                                               &(MgImportOptions){.keeps_clocks = true}, NULL, NULL)
+                                   : NULL;
     if (trace == NULL)
         return 1;
     const MgLinks *links = &trace->links;

@@ -109,9 +109,10 @@ void mg_overview_mark_findings(MgOverview *overview, MgDrawList *list, const MgS
             draw_ring(list, *rect, 2, STROKE + 2, theme->background);
             draw_ring(list, *rect, 1, STROKE, theme->warning);
         }
-        if (rects.length > 0)
-            mg_vector_push(&overview->badges,
-                           (MgBadge){place_badge(overview, theme, rects.items[0]), rank});
+        if (rects.length == 0)
+            continue;
+        const MgBadge badge = {place_badge(overview, theme, rects.items[0]), rank};
+        mg_vector_push(&overview->badges, badge);
     }
     g_free(rects.items);
     for (size_t i = 0; i < overview->badges.length; i++) {

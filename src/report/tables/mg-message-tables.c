@@ -30,7 +30,8 @@ static bool fill_part(MgTable *table, size_t row)
     return MG_SET_CELLS(
         table, mg_table_take_text(table, mg_model_dup_path(model, part->nodes[MG_LINK_SOURCE])),
         mg_table_take_text(table, mg_model_dup_path(model, part->nodes[MG_LINK_TARGET])),
-        MG_INTEGER(part->volume.count), show_bytes(table, part->volume.bytes),
+        MG_INTEGER(part->volume.count),
+        show_bytes(table, matrix->traffic->n_sized > 0 ? part->volume.bytes : -1),
         MG_TIME(part->volume.waiting), MG_INTEGER(mg_traffic_count_pairs(matrix->traffic, part)));
 }
 

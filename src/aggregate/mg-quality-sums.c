@@ -1,4 +1,4 @@
-#include "aggregate/mg-run-entropy.h"
+#include "aggregate/mg-quality-private.h"
 
 #include "aggregate/mg-sum.h"
 
