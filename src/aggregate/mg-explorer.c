@@ -8,8 +8,8 @@
 
 /* The background search stops at gaps this narrow: a few pixels of the curves. */
 #define FINEST_GAP (1.0 / 250)
-/* The parts of all kept partitions: 256 MB. The background search stops at half. */
-#define MAX_KEPT_PARTS ((size_t)32 << 20)
+/* The parts of all kept partitions: 64 MB. The background search stops at half. */
+#define MAX_KEPT_PARTS ((size_t)8 << 20)
 /* Levels this near the shown one are never forgotten. */
 #define PROTECTED_LEVELS 16
 /* Two levels look different if their numbers of parts differ by one in this many. */

@@ -41,7 +41,7 @@ void mg_unit_sum_mass(const MgQuality *quality, uint32_t unit, double *mass, dou
         for (uint32_t slot = triangle->padding; slot <= triangle->n_slots; slot++)
             mg_sum_add(&sums[slot], prefixes[slot - triangle->padding]);
     }
-    for (uint32_t slot = 0; slot <= triangle->n_slots; slot++)
+    for (uint32_t slot = triangle->first_row; slot <= triangle->n_slots; slot++)
         mass[slot] = mg_sum_get(sums[slot]) * quality->scale;
 }
 

@@ -218,7 +218,7 @@ static void tabulate_runs(size_t task, uint32_t worker, void *data)
     const uint32_t end =
         triangle->n_panels - (uint32_t)(task % work->tasks_per_unit) * work->panels_per_task;
     if (end == triangle->n_panels)
-        mg_unit_sum_mass(quality, unit, quality->mass + (size_t)unit * (triangle->n_slots + 1),
+        mg_unit_sum_mass(quality, unit, mg_quality_get_masses(quality, unit),
                          work->scratch[worker]);
     for (uint32_t panel = end - work->panels_per_task; panel < end && !quality->is_streamed;
          panel++)
@@ -256,8 +256,10 @@ static void tabulate(MgQuality *quality, MgProgress *progress)
     if (!quality->is_streamed)
         quality->entropy =
             mg_alloc_large(quality->n_units, (is_space ? 1 : triangle->size) * sizeof(double));
+    const size_t n_masses = is_space ? 1 : triangle->n_slots + 1 - triangle->first_row;
     quality->mass =
-        mg_alloc_large(quality->n_units, (is_space ? 1 : triangle->n_slots + 1) * sizeof(double));
+        mg_alloc_large(quality->n_units * n_masses + triangle->first_row, sizeof(double));
+    memset(quality->mass, 0, triangle->first_row * sizeof(double));
     if (is_space) {
         mg_parallel_for(quality->n_units, tabulate_space, &work);
     } else {
@@ -366,7 +368,7 @@ double mg_quality_get_weight(const MgQuality *quality, uint32_t unit, uint32_t f
         return quality->mass[unit] * quality->units[unit].log_size;
     const uint32_t first = first_slice + triangle->padding;
     const uint32_t last = last_slice + triangle->padding;
-    const double *mass = quality->mass + (size_t)unit * (triangle->n_slots + 1);
+    const double *mass = mg_quality_get_masses(quality, unit);
     return (mass[last + 1] - mass[first]) *
            (quality->log_lengths[mg_triangle_index(triangle, first, last)] +
             quality->units[unit].log_size);

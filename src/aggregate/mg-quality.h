@@ -61,7 +61,7 @@ typedef struct {
      * and each solve computes what it needs. */
     bool is_streamed;
     double *entropy;     /* a table per unit, unless it is streamed */
-    double *mass;        /* n_slots + 1 per unit */
+    double *mass;        /* see mg_quality_get_masses() */
     double *log_lengths; /* a table of log2(slices) */
 
     double scale; /* the power of two by which all amounts here were multiplied */
@@ -82,6 +82,14 @@ void mg_quality_unref(MgQuality *quality);
 static inline MgFit mg_mode_get_fit(MgMode mode)
 {
     return mode == MG_MODE_SPACETIME ? MG_FIT_TABLES : MG_FIT_SERIES;
+}
+
+/* The unit's amount before each slot, and after the last. Those before the first row are another
+ * unit's, which is harmless: they meet only entries that are no run. */
+static inline double *mg_quality_get_masses(const MgQuality *quality, uint32_t unit)
+{
+    return quality->mass +
+           (size_t)unit * (quality->triangle.n_slots + 1 - quality->triangle.first_row);
 }
 
 const char *mg_mode_get_name(MgMode mode);

@@ -16,6 +16,8 @@
 
 #define MAX_ANCHORS 24
 #define MOST_ANCHOR_BYTES ((uint64_t)256 << 20)
+/* Past this, the slices are so few that a solve is cheap beside the memory that bounds take. */
+#define MOST_UNITS 500000
 /* Work is counted in table entries. Each choice also costs this many. */
 #define CHOICE_WORK 200
 #define PARALLEL_WORK 200000
@@ -73,7 +75,7 @@ MgRevisitor *mg_revisitor_new(MgSolver *solver)
     const MgQuality *quality = solver->quality;
     const uint64_t bytes = solver->n_inner * quality->triangle.size * sizeof(double);
     const uint64_t room = MIN(mg_memory_get_budget() / 8, MOST_ANCHOR_BYTES);
-    if (bytes == 0 || room / bytes < 3)
+    if (bytes == 0 || room / bytes < 3 || quality->n_units > MOST_UNITS)
         return NULL;
     MgRevisitor *revisitor = g_new0(MgRevisitor, 1);
     revisitor->solver = solver;

@@ -16,6 +16,8 @@
 
 #define MAX_BATCH 8
 #define USUAL_SLOTS 256
+/* Room for more parts than this is not kept for the next solve. */
+#define MOST_SPARE_PARTS 1000000
 /* Rounding can make a merged run seem to lose less than its pieces, by under this many penalties.
  */
 #define REACH_SLACK 4
@@ -150,7 +152,7 @@ static MgScoring get_scoring(const MgSolver *solver, uint32_t unit, const uint16
     return (MgScoring){
         .entropy =
             quality->is_streamed ? entropy : quality->entropy + unit * quality->triangle.size,
-        .mass = quality->mass + (size_t)unit * (quality->triangle.n_slots + 1),
+        .mass = mg_quality_get_masses(quality, unit),
         .length_cost = solver->length_cost,
         .size_cost = solver->mu * quality->units[unit].log_size,
         .rounder = quality->rounder,
@@ -402,5 +404,11 @@ MgPartition *mg_solver_solve(MgSolver *solver, double p, const MgProgress *progr
         solve_runs(solver);
     if (mg_progress_is_cancelled(progress))
         return NULL;
-    return mg_partition_new(solver->quality, p, solver->parts.items, solver->parts.length);
+    MgPartition *partition =
+        mg_partition_new(solver->quality, p, solver->parts.items, solver->parts.length);
+    if (solver->parts.capacity > MOST_SPARE_PARTS) {
+        g_clear_pointer(&solver->parts.items, g_free);
+        solver->parts.capacity = 0;
+    }
+    return partition;
 }

@@ -9,6 +9,7 @@ causes_sources = files(
   'mg-graph-sources.c',
   'mg-graph.c',
   'mg-peer-groups.c',
+  'mg-peers.c',
   'mg-replay.c',
   'mg-rhythm.c',
   'mg-run-path.c',

@@ -4,6 +4,7 @@
  * no peers, work on the critical path. It is a cause if a replay without it is shorter. */
 #pragma once
 
+#include "causes/mg-bursts.h"
 #include "causes/mg-efficiency.h"
 #include "causes/mg-rhythm.h"
 

@@ -1,7 +1,7 @@
 /* The habits of a group of peers: how much their work varies, how it repeats, and how it grows. */
 #pragma once
 
-#include "causes/mg-bursts.h"
+#include "causes/mg-peers.h"
 
 /* Sets `usual_work`, `noise` and `spread`. */
 void mg_peers_measure_noise(MgPeers *peers);

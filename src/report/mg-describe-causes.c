@@ -83,7 +83,7 @@ static MgResourceId find_holder(const MgGraph *graph, MgResourceId resource)
 /* A thread's own name, such as "Master thread", may not say which rank it is. */
 static char *dup_culprits(const MgFinding *finding, const MgModel *model)
 {
-    g_autofree char *who = mg_describe_leaves(model, &finding->leaves);
+    g_autofree char *who = mg_describe_leaves_by_name(model, &finding->leaves);
     const MgGraph *graph = finding->suspect->graph;
     if (finding->suspect->command != NULL) {
         g_autofree char *command = mg_command_dup_brief(finding->suspect->command);

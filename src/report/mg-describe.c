@@ -120,6 +120,11 @@ char *mg_describe_leaves(const MgModel *model, const MgLeafRuns *runs)
     if (model->n_leaves > 1 && runs->length == 1 &&
         runs->items[0].end - runs->items[0].first == model->n_leaves)
         return g_strdup(_("all resources"));
+    return mg_describe_leaves_by_name(model, runs);
+}
+
+char *mg_describe_leaves_by_name(const MgModel *model, const MgLeafRuns *runs)
+{
     Names names = {g_string_new(NULL)};
     for (size_t i = 0; i < runs->length; i++) {
         const MgLeafRun run = runs->items[i];
@@ -132,7 +137,7 @@ char *mg_describe_leaves(const MgModel *model, const MgLeafRuns *runs)
             g_strconcat(mg_model_get_node_name(model, model->leaves[run.first]), " … ",
                         last + measure_stem(last), NULL);
         add_name(&names, range, run.end - run.first);
-        if (runs->length == 1)
+        if (runs->length == 1 && run.end - run.first < model->n_leaves)
             add_holders(names.text, model, run);
     }
     g_autofree char *more = mg_describe_more(names.n_unnamed);

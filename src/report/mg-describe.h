@@ -19,6 +19,8 @@ char *mg_describe_siblings(const MgModel *model, MgNodeId first, MgNodeId last);
 char *mg_describe_resources(const MgModel *model, MgArea area);
 /* "rank-12 … 19", "gamma", "main, worker and 12 more" or "all resources". */
 char *mg_describe_leaves(const MgModel *model, const MgLeafRuns *runs);
+/* The same, but never "all resources": for those that are set against others outside the model. */
+char *mg_describe_leaves_by_name(const MgModel *model, const MgLeafRuns *runs);
 /* "150 – 188 ms", or the slices of a table. */
 char *mg_describe_range(const MgTrace *trace, MgTime from, MgTime to);
 char *mg_describe_interval(const MgModel *model, MgArea area);

@@ -83,6 +83,9 @@ void mg_zoom_to(MgSession *session, MgRunId run, const MgScope *scope, bool is_n
     push_step(session, run, &plain, is_nudge);
     if (!isnan(p))
         mg_study_set_number(mg_session_edit(session), &mg_p_setting, p);
+    /* By count, the p that suited one model may leave nothing of the next. */
+    else if (!is_nudge && mg_get_switch(shown, &mg_opening_setting))
+        mg_study_set(mg_session_edit(session), &mg_p_setting, NULL, NULL);
     mg_session_commit(session);
 }
 

@@ -27,7 +27,7 @@ def wait_until_idle(process: pathlib.Path) -> None:
 
 def main(path: str) -> None:
     with tempfile.TemporaryDirectory() as home, desktop(pathlib.Path(home)):
-        window = Window(path, env={"GTK_A11Y": "none"})
+        window = Window(path, is_plain=False, env={"GTK_A11Y": "none"})
         process = pathlib.Path(f"/proc/{window.process.pid}")
         wait_for(lambda: window.is_enabled("page"), path)
         wait_until_idle(process)

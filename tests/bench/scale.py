@@ -82,13 +82,18 @@ def cache(build: pathlib.Path, folder: pathlib.Path) -> None:
     reopen("Picture of a CTF trace, cached", draw, 10)
 
 
+def measure_window(path: pathlib.Path) -> float:
+    """Its peak in MB."""
+    script = pathlib.Path(__file__).with_name("peak.py")
+    return read_figures("/usr/bin/python3", "-B", script, path)["peak"]
+
+
 def measure_window_in_space(trace: pathlib.Path) -> float:
-    """Its peak in MB. A workspace makes it open in that mode."""
+    """A workspace makes it open in that mode."""
     workspace = trace.with_suffix(".margay")
     view = {"traces": [{"path": trace.name}], "p": 0.5, "settings": {"mode": "space"}}
     workspace.write_text(json.dumps({"format": "margay-workspace", "version": 1, **view}))
-    script = pathlib.Path(__file__).with_name("peak.py")
-    return read_figures("/usr/bin/python3", "-B", script, workspace)["peak"]
+    return measure_window(workspace)
 
 
 def wide(build: pathlib.Path, folder: pathlib.Path) -> None:
@@ -102,6 +107,7 @@ def wide(build: pathlib.Path, folder: pathlib.Path) -> None:
     cost = run_once([cli, "render", million, "--view", "treemap", "-o", folder / "out.png"])
     show("  peak memory, to a PNG", cost.megabytes, "1 GB", 1000, 1, "MB")
     show("  in the window", measure_window_in_space(million), "1 GB", 1000, 1, "MB")
+    show("  in the window, as it opens", measure_window(million), "1 GB", 1000, 1, "MB")
     named = [each["resources"] for each in read_findings(cli, "findings", million)]
     assert [f"/room-0/rack-7/host-{generate.ODD_HOST}"] in named, named
 

@@ -17,7 +17,7 @@ def take(window, name):
 
 
 def tutorial():
-    window = Window("--sample")
+    window = Window("--sample", is_plain=False)
     window.find("rank-12 … 19 (alpha-3, alpha-4) spend", "label")
     take(window, "tutorial-1")
     window.click("rank-12 … 19 (alpha-3, alpha-4) spend", "label")
@@ -31,8 +31,23 @@ def tutorial():
     window.close()
 
 
+def causes():
+    window = Window(ROOT / "data" / "samples" / "stencil-slow-host.paje.xz", is_plain=False)
+    window.find("rank-20 … 23 (beta-1) spend", "label")
+    take(window, "causes-1")
+    window.click("rank-20 … 23 (beta-1) spend", "label")
+    take(window, "causes-2")
+    window.activate("select-none")
+    window.activate("auto-level")
+    window.activate("tab", "messages")
+    window.activate("weigh", "waiting")
+    window.click("List the Next Heaviest Part", "button")
+    take(window, "messages")
+    window.close()
+
+
 def comparing():
-    window = Window(*SERVERS)
+    window = Window(*SERVERS, is_plain=False)
     window.find("B: server-v2", "label")
     take(window, "compare-runs")
     window.activate("page", "compare")
@@ -44,7 +59,7 @@ def comparing():
 
 
 def requests():
-    window = Window(ROOT / "data" / "samples" / "web-3tier-smp.tar.xz")
+    window = Window(ROOT / "data" / "samples" / "web-3tier-smp.tar.xz", is_plain=False)
     window.find("of the information", "label")
     window.activate("page", "requests")
     window.find("Request 300", "label")
@@ -57,7 +72,7 @@ def requests():
 
 
 def phases():
-    window = Window(ROOT / "data" / "samples" / "web-phases.tar.xz")
+    window = Window(ROOT / "data" / "samples" / "web-phases.tar.xz", is_plain=False)
     window.find("of the information", "label")
     window.activate("page", "phases")
     window.find("are outliers", "label")
@@ -71,6 +86,7 @@ def phases():
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home, desktop(pathlib.Path(home)):
         tutorial()
+        causes()
         comparing()
         requests()
         phases()

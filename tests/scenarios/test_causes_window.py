@@ -85,3 +85,14 @@ def test_a_click_in_the_matrix_lists_those_messages(launch, tmp_path):
     window.activate("p", 0.0)
     window.click("List the Next Heaviest Part", "button")
     window.find("r0 → r1 · 1 message · 6 s of waiting", "label")
+
+
+def test_a_zoom_opens_at_its_own_level_and_still_names_the_cause(launch):
+    window = launch(STENCIL, is_plain=False)
+    window.click("rank-20 … 23 (beta-1) spend on average", "label")
+    wait_for_bounds(window, "160.4 ms", "410.4 ms")
+    window.activate("p", 1.0)
+    wait_for_parts(window, 1)
+    window.activate("zoom")
+    window.find("automatic level", "label")
+    window.find("rank-20 … 23 spend on average", "label")

@@ -204,7 +204,7 @@ def test_a_poll_ends_with_the_test_before_the_next_posting(tmp_path):
 def test_a_real_stencil_receives_in_the_step_of_each_send(tmp_path):
     trace = unpack(DATA / "otf2/eztrace-stencil-6.tar.xz", tmp_path)
     counts, steps = collections.Counter(), {}
-    for row in records("state", trace):
+    for row in records("state", trace, "--keep-clocks"):
         rank = row["resource"].split("/")[-1]
         steps[f"{rank}:{row['name']}@{row['start_ns']}"] = counts[rank]
         counts[rank] += row["name"] == "MPI_Waitall"

@@ -159,6 +159,21 @@ static const char *get_end_name(const MgTree *tree, uint32_t index, bool is_last
                : mg_trace_get_resource_name(tree->model->trace, branch->resource);
 }
 
+/* "server (12 … 27)" for names that differ only in one number, and else both in full. */
+static char *name_range(const char *first, const char *last)
+{
+    size_t stem = 0;
+    while (first[stem] != '\0' && first[stem] == last[stem])
+        stem++;
+    while (stem > 0 && g_ascii_isdigit(first[stem - 1]))
+        stem--;
+    const size_t first_end = stem + strspn(first + stem, "0123456789");
+    const size_t last_end = stem + strspn(last + stem, "0123456789");
+    return first_end > stem && last_end > stem && strcmp(first + first_end, last + last_end) == 0
+               ? g_strdup_printf("%.*s … %s", (int)first_end, first, last + stem)
+               : g_strconcat(first, " … ", last, NULL);
+}
+
 static void gather_ranges(MgTree *tree, uint32_t parent)
 {
     uint32_t child = tree->branches.items[parent].first_child;
@@ -172,8 +187,8 @@ static void gather_ranges(MgTree *tree, uint32_t parent)
             mg_tree_adopt(tree, range, child);
             child = next;
         }
-        g_autofree char *name = g_strconcat(get_end_name(tree, range, false), " … ",
-                                            get_end_name(tree, range, true), NULL);
+        g_autofree char *name =
+            name_range(get_end_name(tree, range, false), get_end_name(tree, range, true));
         tree->branches.items[range].name = mg_strings_intern(&tree->model->names, mg_span(name));
     }
 }

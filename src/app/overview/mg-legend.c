@@ -18,6 +18,7 @@
 
 #define MAX_KINDS_OFFERED 40
 #define KIND_CHARACTERS 20
+#define LEAST_FILL_FOR_SHARES 0.1
 
 typedef enum {
     CHECK,
@@ -57,6 +58,16 @@ static void create_row(void *owner, GtkBox *row)
                                      (const char *[]){"dim-label", "numeric", NULL}, NULL));
 }
 
+/* Where nearly all time is in no state, every share would be next to nothing. */
+static char *describe_total(const MgModel *model, uint32_t kind)
+{
+    const double basis =
+        mg_area_get_basis(model, (MgArea){0, model->n_nodes, 0, model->n_slices - 1}, model->total);
+    const double total = model->kinds[kind].total;
+    return model->total < LEAST_FILL_FOR_SHARES * basis ? mg_time_format((MgTime)MIN(total, 0x1p62))
+                                                        : mg_text_format_percent(total / basis);
+}
+
 static void fill_row(void *owner, GtkWidget *row, size_t index)
 {
     MgLegend *self = owner;
@@ -69,14 +80,9 @@ static void fill_row(void *owner, GtkWidget *row, size_t index)
         return;
     g_autofree char *run = mg_run_dup_label(inputs->run);
     gtk_widget_set_opacity(mg_row_get_cell(row, CHECK), index < self->n_own);
-    g_autofree char *share =
-        index >= self->n_own ? g_strdup_printf(_("in %s"), run)
-        : kind < model->n_kinds
-            ? mg_text_format_percent(
-                  model->kinds[kind].total /
-                  mg_area_get_basis(model, (MgArea){0, model->n_nodes, 0, model->n_slices - 1},
-                                    model->total))
-            : g_strdup(_("hidden"));
+    g_autofree char *share = index >= self->n_own    ? g_strdup_printf(_("in %s"), run)
+                             : kind < model->n_kinds ? describe_total(model, kind)
+                                                     : g_strdup(_("hidden"));
     mg_tick_set(mg_row_get_cell(row, CHECK), kind < model->n_kinds, model->kinds[kind].name);
     mg_swatch_set_colour(mg_row_get_cell(row, SWATCH), mg_get_palette(inputs)->of_model_kind[kind]);
     mg_label_set_from_trace(mg_row_get_cell(row, NAME), model->kinds[kind].name);

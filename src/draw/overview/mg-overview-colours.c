@@ -11,9 +11,10 @@
 /* A cell with less of its time in states than this looks pale enough to need explaining. */
 #define PALE_FILL 0.8
 /* Where all are mostly idle, a colour is full at this many times the usual share of time in states;
- * but never at less than the second. */
+ * but never at less than the second, unless the resources are too many for so few cores. */
 #define FULL_FILL_PER_MEAN 2.5
 #define LEAST_FULL_FILL 0.15
+#define FEW_CORES 2.0
 
 /* A round number at or above every cell's. Small differences are not blown up, and runs that are
  * side by side have one scale. */
@@ -38,12 +39,13 @@ void mg_overview_choose_shading(MgOverview *overview, const MgScene *scene)
 {
     const bool shows_fill = scene->tint == NULL && mg_model_is_of_time(scene->quality->model);
     double total = 0;
+    double used_basis = 0;
     MgShading mean = {0};
     for (const MgOverviewCell *cell = overview->cells.items;
          cell < overview->cells.items + overview->cells.length; cell++) {
         total += cell->total;
         mean.share += cell->dominant.amount;
-        mean.fill += cell->total * cell->total / cell->basis;
+        used_basis += cell->total > 0 ? cell->basis : 0;
         mean.density += cell->total * cell->density;
         if (shows_fill && cell->total < PALE_FILL * cell->basis && overview->mode != MG_MODE_TIME)
             overview->keys |= 1U << MG_KEY_NO_STATE;
@@ -51,8 +53,9 @@ void mg_overview_choose_shading(MgOverview *overview, const MgScene *scene)
     overview->full =
         total > 0 ? (MgShading){CLAMP(1.6 * mean.share / total, 0.35, 1), mean.density / total}
                   : (MgShading){1, 1};
+    const double least_fill = MIN(LEAST_FULL_FILL, FEW_CORES / scene->quality->model->n_leaves);
     overview->full.fill =
-        total > 0 ? CLAMP(FULL_FILL_PER_MEAN * mean.fill / total, LEAST_FULL_FILL, 1) : 1;
+        total > 0 ? CLAMP(FULL_FILL_PER_MEAN * total / used_basis, least_fill, 1) : 1;
     overview->full.value = scene->tint != NULL ? choose_top(overview, scene) : 1;
 }
 
