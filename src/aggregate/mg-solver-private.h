@@ -21,7 +21,6 @@ typedef struct {
 typedef struct {
     GMutex lock;
     uint32_t n_delivered;
-    uint32_t table; /* its number among the inner units */
 } MgInbox;
 
 typedef struct {
@@ -38,7 +37,8 @@ typedef struct MgRevisitor MgRevisitor;
 struct MgSolver {
     MgQuality *quality;
     MG_VECTOR(MgBatch) batches;
-    MgInbox *inboxes; /* per unit; leaves use none */
+    uint32_t *places; /* per unit that has children: its number among those */
+    MgInbox *inboxes; /* one for each of those */
     size_t n_inner;
     double *sums; /* a table per inner unit: the sum of its children's best scores */
     double *length_cost;
@@ -64,7 +64,7 @@ struct MgSolver {
 static inline double *mg_solver_get_sums(const MgSolver *solver, uint32_t unit)
 {
     return solver->quality->units[unit].n_children > 0
-               ? solver->sums + solver->inboxes[unit].table * solver->quality->triangle.size
+               ? solver->sums + solver->places[unit] * solver->quality->triangle.size
                : NULL;
 }
 

@@ -28,7 +28,7 @@ static void plan_tables(MgSolver *solver)
     const MgUnit *units = quality->units;
     solver->length_cost = mg_alloc_large(quality->triangle.size, sizeof(double));
     solver->marks = g_malloc_n(quality->n_units, quality->model->n_slices);
-    solver->inboxes = g_new0(MgInbox, quality->n_units);
+    solver->places = g_new(uint32_t, quality->n_units);
     solver->full_reach = g_new(uint16_t, quality->triangle.n_panels);
     for (uint32_t panel = 0; panel < quality->triangle.n_panels; panel++)
         solver->full_reach[panel] = (uint16_t)quality->triangle.first_row;
@@ -38,10 +38,9 @@ static void plan_tables(MgSolver *solver)
     const uint32_t batch_size =
         CLAMP(quality->n_units / (8 * mg_parallel_get_threads()), 1, MAX_BATCH);
     for (uint32_t unit = 0; unit < quality->n_units; unit++) {
-        g_mutex_init(&solver->inboxes[unit].lock);
         MgBatch *last = solver->batches.length > 0 ? &mg_vector_last(&solver->batches) : NULL;
         if (units[unit].n_children > 0) {
-            solver->inboxes[unit].table = (uint32_t)solver->n_inner++;
+            solver->places[unit] = (uint32_t)solver->n_inner++;
         } else if (last != NULL && last->count < batch_size &&
                    units[last->first].parent == units[unit].parent &&
                    last->first + last->count == unit) {
@@ -50,6 +49,9 @@ static void plan_tables(MgSolver *solver)
             mg_vector_push(&solver->batches, (MgBatch){unit, 1});
         }
     }
+    solver->inboxes = g_new0(MgInbox, solver->n_inner);
+    for (size_t i = 0; i < solver->n_inner; i++)
+        g_mutex_init(&solver->inboxes[i].lock);
     solver->sums = mg_alloc_large(solver->n_inner * quality->triangle.size, sizeof(double));
 }
 
@@ -68,8 +70,8 @@ MgSolver *mg_solver_new(MgQuality *quality)
 void mg_solver_free(MgSolver *solver)
 {
     g_clear_pointer(&solver->revisitor, mg_revisitor_free);
-    for (uint32_t unit = 0; solver->inboxes != NULL && unit < solver->quality->n_units; unit++)
-        g_mutex_clear(&solver->inboxes[unit].lock);
+    for (size_t i = 0; i < solver->n_inner; i++)
+        g_mutex_clear(&solver->inboxes[i].lock);
     for (size_t i = 0; i < MG_MAX_THREADS; i++) {
         free(solver->scratch[i].uncut);
         free(solver->scratch[i].entropy);
@@ -78,6 +80,7 @@ void mg_solver_free(MgSolver *solver)
     g_free(solver->full_reach);
     g_free(solver->reaches);
     g_free(solver->batches.items);
+    g_free(solver->places);
     g_free(solver->inboxes);
     free(solver->sums);
     free(solver->length_cost);
@@ -211,7 +214,7 @@ static void solve_unit(const MgSolver *solver, uint32_t unit, const MgSolverScra
 /* Whether these were the last children that `unit` was waiting for. */
 static bool deliver(const MgSolver *solver, uint32_t unit, const double *sums, uint32_t n_children)
 {
-    MgInbox *inbox = &solver->inboxes[unit];
+    MgInbox *inbox = &solver->inboxes[solver->places[unit]];
     g_mutex_lock(&inbox->lock);
     accumulate(solver->quality->kernels, mg_solver_get_sums(solver, unit), sums,
                solver->quality->triangle.size, inbox->n_delivered == 0);
@@ -330,8 +333,8 @@ static void mark_cuts(MgSolver *solver)
 
 static void solve_fully(MgSolver *solver)
 {
-    for (uint32_t unit = 0; unit < solver->quality->n_units; unit++)
-        solver->inboxes[unit].n_delivered = 0;
+    for (size_t i = 0; i < solver->n_inner; i++)
+        solver->inboxes[i].n_delivered = 0;
     mg_parallel_for(solver->batches.length, climb, solver);
     if (mg_progress_is_cancelled(solver->progress))
         return;

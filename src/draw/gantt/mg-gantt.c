@@ -5,6 +5,7 @@
 
 #include <math.h>
 
+#define LEAST_CUT_WIDTH 40
 #define TALLEST_LINE 30
 #define TALLEST_LINE_OF_FIGURE 80
 #define THINNEST_LINE 2
@@ -122,7 +123,8 @@ static void draw_line(const MgGanttPen *pen, const MgGanttSlot *slot)
     }
 }
 
-/* The bounds of the parts that hold this line's resource. */
+/* The bounds of the parts that hold this line's resource. Those of narrow parts would look like
+ * records. */
 static void draw_cuts(const MgGanttPen *pen, const MgGanttSlot *slot)
 {
     const MgGanttScene *scene = pen->scene;
@@ -141,6 +143,8 @@ static void draw_cuts(const MgGanttPen *pen, const MgGanttSlot *slot)
             const MgRect span =
                 mg_time_scale_locate(pen->gantt->scale, model->bounds[part->first_slice],
                                      model->bounds[part->last_slice + 1]);
+            if (span.width < LEAST_CUT_WIDTH)
+                continue;
             if (model->bounds[part->first_slice] > scene->from)
                 mg_draw_box(pen->list,
                             (MgRect){span.x - (thickness - 1), slot->top, thickness,

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#define MAX_MARKED 5
+#define MAX_MARKED 3
 #define LEAST_SIZE 7.0
 #define STROKE 2
 
