@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 
+import accuracy
 import generate
 import needles
 import scale
@@ -305,6 +306,7 @@ if __name__ == "__main__":
             scale.causes,
             scale.tenfold,
             findings,
+            accuracy.accuracy,
         )
     }
     os.environ["MARGAY_BUILD"] = sys.argv[1]  # for the scripts that drive the window
