@@ -11,10 +11,11 @@ _margay_values() {
     # The refusal of an unknown format lists the known ones.
     LC_ALL=C "${2%margay*}margay-cli" info --format '?' /dev/null 2>&1 | sed -n 's/,//g; s/.*one of: \([^.]*\).*/\1/p'
     ;;
-  --view) echo overview curves treemap gantt flame requests waterfall phases ;;
+  --view) echo overview curves treemap gantt flame requests waterfall phases series ;;
   --rows) echo hierarchy name activity ;;
   --each) echo thread trace request ;;
-  --by) echo kind resource ;;
+  --by) if [[ ${COMP_WORDS[1]} == diff ]]; then echo path function; else echo kind resource; fi ;;
+  --series) echo auto size given ;;
   --cost) echo total self ;;
   --colouring) echo percent deviations ;;
   --tracer) echo lttng-ust lttng-kernel uftrace strace ;;

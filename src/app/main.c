@@ -19,6 +19,8 @@ static const GOptionEntry options[] = {
     {"time-unit", 0, 0, G_OPTION_ARG_STRING, NULL,
      N_("The unit of a Pajé trace’s times: s (the default), ms, us or ns"), N_("UNIT")},
     {"merge", 0, 0, G_OPTION_ARG_NONE, NULL, N_("Open all the traces as one timeline"), NULL},
+    {"runs", 0, 0, G_OPTION_ARG_NONE, NULL,
+     N_("Compare two folders with a run in each entry, or follow the runs of one"), NULL},
     {"offset", 0, 0, G_OPTION_ARG_STRING_ARRAY, NULL,
      N_("Shift an input’s clock; repeat it for each input in turn"), N_("TIME")},
     {"symbols", 0, 0, G_OPTION_ARG_FILENAME, NULL,
@@ -123,6 +125,12 @@ static int check_options(GApplication *application, GVariantDict *given)
     }
     g_autofree const char **paths = NULL;
     g_variant_dict_lookup(given, G_OPTION_REMAINING, "^a&ay", &paths);
+    if (g_variant_dict_contains(given, "runs") &&
+        (paths == NULL || g_strv_length((char **)paths) > 2 ||
+         g_variant_dict_contains(given, "merge"))) {
+        g_printerr("margay: %s\n", _("--runs takes one folder or two, and no --merge."));
+        return EXIT_BAD_USAGE;
+    }
     g_autoptr(GError) error = NULL;
     g_autofree MgTime *offsets = read_offsets(given, paths, &error);
     if (offsets == NULL) {
@@ -172,7 +180,10 @@ static void open_in_window(GtkApplication *application, GApplicationCommandLine 
         mg_study_set_text(study, &mg_symbols_setting, folder, NULL);
     }
     MgWindow *window = mg_window_new(application);
-    mg_window_open(window, study);
+    if (g_variant_dict_contains(given, "runs"))
+        mg_window_open_groups(window, study, *absolute, other_path);
+    else
+        mg_window_open(window, study);
     gtk_window_present(GTK_WINDOW(window));
 }
 

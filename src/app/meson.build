@@ -1,7 +1,10 @@
 app_sources = files(
+  'compare/mg-calls-pane.c',
   'compare/mg-compare-page.c',
   'compare/mg-definition-bar.c',
   'compare/mg-group-column.c',
+  'compare/mg-run-list.c',
+  'compare/mg-series-pane.c',
   'main.c',
   'overview/mg-changes-view.c',
   'overview/mg-events-view.c',
@@ -59,6 +62,7 @@ app_sources = files(
   'widgets/mg-parts.c',
   'widgets/mg-repairs-button.c',
   'widgets/mg-row-list.c',
+  'widgets/mg-run-chooser.c',
   'widgets/mg-table-view.c',
   'widgets/mg-view-pane.c',
 )

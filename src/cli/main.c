@@ -16,6 +16,7 @@
     X(executions) \
     X(diff) \
     X(changes) \
+    X(runs) \
     X(latency) \
     X(requests) \
     X(patterns) \

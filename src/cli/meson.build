@@ -18,6 +18,7 @@ cli_sources = files(
   'commands/mg-cmd-record.c',
   'commands/mg-cmd-render.c',
   'commands/mg-cmd-requests.c',
+  'commands/mg-cmd-runs.c',
   'commands/mg-cmd-stats.c',
   'commands/mg-cmd-train.c',
   'commands/mg-cmd-waits.c',

@@ -1,6 +1,8 @@
 #include "cli/mg-comparing.h"
 
 #include "base/mg-text.h"
+#include "cli/mg-terminal.h"
+#include "study/mg-batch.h"
 #include "study/results/mg-selection-results.h"
 
 const MgSetting mg_against_setting = {
@@ -13,6 +15,62 @@ const MgSetting mg_against_resource_setting = {"against-resource", MG_SETTING_TE
 const MgSetting mg_by_setting = {"by", MG_SETTING_WORD, N_("TABLE"),
                                  N_("Give only the table by kind, or by resource"),
                                  .words = (const char *const[]){"kind", "resource", NULL}};
+
+const MgSetting mg_runs_setting = {
+    "runs", MG_SETTING_SWITCH,
+    .help =
+        N_("Take A and B as folders with a run in each entry, and tell changes from their noise")};
+
+static bool finish_batch(const MgInvocation *invocation, uint32_t n_skipped, GError **error)
+{
+    const MgInputs *first = &invocation->inputs;
+    mg_study_keep_runs(first->study, 1);
+    if (n_skipped > 0 && !mg_get_switch(first, &mg_quiet_setting))
+        mg_terminal_say(ngettext("note: %u entry is hidden or no trace, and is left out.",
+                                 "note: %u entries are hidden or no traces, and are left out.",
+                                 n_skipped),
+                        n_skipped);
+    return mg_study_check_spares(first->study, mg_get_text(first, &mg_output_setting), error);
+}
+
+bool mg_take_groups_of_runs(MgInvocation *invocation, GError **error)
+{
+    g_return_val_if_fail(invocation != NULL, false);
+    if (!mg_was_typed(invocation, &mg_runs_setting))
+        return true;
+    if (mg_count_runs(&invocation->inputs) != 2 || invocation->is_workspace)
+        return mg_fail(error, MG_ERROR_USAGE,
+                       _("--runs takes two folders, each with a run in every entry."));
+    if (mg_was_typed(invocation, &mg_against_setting) ||
+        mg_was_typed(invocation, &mg_offset_setting))
+        return mg_fail(error, MG_ERROR_USAGE, _("--runs takes no --against or --offset."));
+    uint32_t n_skipped = 0;
+    return mg_batch_compare(invocation->inputs.study, invocation->words[0], invocation->words[1],
+                            &n_skipped, error) &&
+           finish_batch(invocation, n_skipped, error);
+}
+
+bool mg_take_series(MgInvocation *invocation, GError **error)
+{
+    g_return_val_if_fail(invocation != NULL, false);
+    MgStudy *study = invocation->inputs.study;
+    const char *const *paths = mg_get_paths(&invocation->inputs);
+    if (invocation->is_workspace || mg_is_set(&invocation->inputs, &mg_batch_setting) ||
+        paths[1] != NULL || mg_study_has_path(study, "-"))
+        return true;
+    uint32_t n_skipped = 0;
+    return (mg_study_count_runs(study) == 1
+                ? mg_batch_add(study, *paths, MG_GROUP_A, &n_skipped, error)
+                : mg_batch_adopt_runs(study, error)) &&
+           finish_batch(invocation, n_skipped, error);
+}
+
+void mg_warn_of_batch(const MgInvocation *invocation, const MgResultType *type)
+{
+    g_autofree char *warning = mg_harvest_dup_warning(mg_inputs_get(&invocation->inputs, type));
+    if (warning != NULL && !mg_get_switch(&invocation->inputs, &mg_quiet_setting))
+        mg_terminal_say(_("warning: %s"), warning);
+}
 
 bool mg_wants_table_by(const MgInvocation *invocation, MgStatsTable subject)
 {
@@ -134,12 +192,13 @@ static bool check_groups(const MgInvocation *invocation, const MgGroups *groups,
                            mg_is_set(&invocation->inputs, &mg_b_setting);
     for (MgGroup group = 0; group < MG_N_GROUPS && is_chosen; group++) {
         if (groups->counts[group] == 0 && groups->filters[group].sort != MG_FILTER_NONE)
-            return mg_fail(error, MG_ERROR_INPUT,
-                           group == MG_GROUP_A ? _("%s has no execution for group A. Change --a; "
-                                                   "“margay-cli executions” lists them.")
-                                               : _("%s has no execution for group B. Change --b; "
-                                                   "“margay-cli executions” lists them."),
-                           executions->runs[MIN(group, executions->n_runs - 1)].trace->name);
+            return mg_fail(
+                error, MG_ERROR_INPUT,
+                group == MG_GROUP_A ? _("%s has no execution for group A. Change --a; "
+                                        "“margay-cli executions” lists them.")
+                                    : _("%s has no execution for group B. Change --b; "
+                                        "“margay-cli executions” lists them."),
+                mg_executions_get_run_name(executions, MIN(group, executions->n_runs - 1)));
     }
     return true;
 }
@@ -154,6 +213,7 @@ const MgDifference *mg_need_difference(MgInvocation *invocation, GError **error)
                    ? mg_inputs_need(first, &mg_area_difference_result, error)
                    : NULL;
     const MgGroups *groups = mg_inputs_need(first, &mg_groups_result, error);
+    mg_warn_of_batch(invocation, &mg_batch_executions_result);
     return groups != NULL && check_groups(invocation, groups, error)
                ? mg_inputs_need(first, &mg_difference_result, error)
                : NULL;

@@ -9,12 +9,20 @@
 /* These hold the range against another area, in place of groups of executions. */
 extern const MgSetting mg_against_setting;
 extern const MgSetting mg_against_resource_setting;
+extern const MgSetting mg_runs_setting;
 /* Its words follow MgStatsTable. */
 extern const MgSetting mg_by_setting;
 
 /* For a command's `check`. */
 bool mg_check_definition(MgInvocation *invocation, GError **error);
 bool mg_check_at_most_two_runs(MgInvocation *invocation, GError **error);
+
+/* With --runs, makes a batch of the two folders. */
+bool mg_take_groups_of_runs(MgInvocation *invocation, GError **error);
+/* Makes a batch of the traces that are named, or of the entries of a single folder. */
+bool mg_take_series(MgInvocation *invocation, GError **error);
+/* Says which runs needed repairs. The value of `type` is an MgHarvest, or none. */
+void mg_warn_of_batch(const MgInvocation *invocation, const MgResultType *type);
 
 /* Once the runs are read: false if --track names none with calls. */
 bool mg_check_track(const MgInvocation *invocation, GError **error);

@@ -48,7 +48,8 @@ void mg_filter_brush(MgFilter *filter, MgMetric metric, const MgMetricAxis *axis
 static MgMetricAxis choose_axis(const MgExecutions *executions, MgMetric metric)
 {
     if (metric == MG_METRIC_RUN)
-        return (MgMetricAxis){executions->n_runs > 1 && executions->n_runs <= MG_DENSITY_BINS,
+        return (MgMetricAxis){executions->sides == NULL && executions->n_runs > 1 &&
+                                  executions->n_runs <= MG_DENSITY_BINS,
                               false, MIN(executions->n_runs, MG_DENSITY_BINS), 0,
                               executions->n_runs};
     g_autofree MgTime *values = g_new0(MgTime, executions->list.length + 1);
@@ -145,6 +146,27 @@ static void count_group(MgDensity *density, const MgBinning *binning, const MgGr
     }
 }
 
+static void find_points(MgRunPoints *points, const MgExecutions *executions, const bool *members)
+{
+    const MgExecution *list = executions->list.items;
+    for (size_t i = 0; i < executions->list.length;) {
+        MgRunPoint point = {list[i].run};
+        size_t counts[MG_METRIC_RUN] = {0};
+        for (; i < executions->list.length && list[i].run == point.run; i++) {
+            for (MgMetric metric = 0; metric < MG_METRIC_RUN && members[i]; metric++) {
+                const int64_t value = mg_execution_get_metric(&list[i], metric);
+                point.means[metric] += (double)MAX(value, 0);
+                counts[metric] += value >= 0;
+            }
+        }
+        for (MgMetric metric = 0; metric < MG_METRIC_RUN; metric++)
+            point.means[metric] =
+                counts[metric] > 0 ? point.means[metric] / (double)counts[metric] : NAN;
+        if (counts[MG_METRIC_DURATION] > 0)
+            mg_vector_push(points, point);
+    }
+}
+
 MgGrouping *mg_grouping_new(MgBinning *binning, MgGroups *groups)
 {
     MgGrouping *grouping = g_new0(MgGrouping, 1);
@@ -152,6 +174,8 @@ MgGrouping *mg_grouping_new(MgBinning *binning, MgGroups *groups)
     grouping->groups = mg_groups_ref(groups);
     for (MgGroup group = 0; group < MG_N_GROUPS; group++) {
         count_group(&grouping->densities[group], binning, groups, group);
+        if (groups->executions->n_runs > 2)
+            find_points(&grouping->points[group], groups->executions, groups->members[group]);
         size_t *next = grouping->longest_first[group] = g_new(size_t, groups->counts[group] + 1);
         for (size_t i = 0; i < binning->executions->list.length; i++) {
             *next = binning->longest_first[i];
@@ -165,7 +189,9 @@ void mg_grouping_free(MgGrouping *grouping)
 {
     mg_binning_unref(grouping->binning);
     mg_groups_unref(grouping->groups);
-    for (MgGroup group = 0; group < MG_N_GROUPS; group++)
+    for (MgGroup group = 0; group < MG_N_GROUPS; group++) {
         g_free(grouping->longest_first[group]);
+        g_free(grouping->points[group].items);
+    }
     g_free(grouping);
 }

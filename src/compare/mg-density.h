@@ -28,12 +28,21 @@ typedef struct {
     size_t candidates[MG_N_METRICS][MG_DENSITY_BINS + 1];
 } MgDensity;
 
+/* The means of one run's executions in a group; NAN for a metric that none of them has. */
+typedef struct {
+    uint32_t run;
+    double means[MG_METRIC_RUN];
+} MgRunPoint;
+
+typedef MG_VECTOR(MgRunPoint) MgRunPoints;
+
 /* Two groups, with what is shown of them before their flame graph is ready. */
 typedef struct {
     MgBinning *binning;
     MgGroups *groups;
     MgDensity densities[MG_N_GROUPS];
     size_t *longest_first[MG_N_GROUPS]; /* each group's executions */
+    MgRunPoints points[MG_N_GROUPS];    /* empty with fewer than three runs */
 } MgGrouping;
 
 MgBinning *mg_binning_new(MgExecutions *executions);

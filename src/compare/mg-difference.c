@@ -3,68 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Standard errors. Noise passes it on about one path in 400. */
-#define NOISE_BOUND 3
-
-/* Returns the size of the group. */
-static size_t average(MgPathMean *means, const MgExecutions *executions, const bool *members)
-{
-    size_t count = 0;
-    const MgRunFacts *run = executions->runs;
-    for (size_t i = 0; i < executions->list.length; i++) {
-        const MgExecution *execution = &executions->list.items[i];
-        if (!members[i])
-            continue;
-        count++;
-        run = &executions->runs[execution->run];
-        const MgPathCost *first = executions->costs.items + execution->first_cost;
-        for (const MgPathCost *cost = first; cost < first + execution->n_costs; cost++) {
-            MgPathMean *mean = &means[cost->path];
-            mean->is_present = true;
-            mean->n_calls += cost->n_calls;
-            mean->means[MG_COST_TOTAL] += cost->total;
-            mean->means[MG_COST_SELF] += cost->self;
-            mean->deviations[MG_COST_TOTAL] += cost->total * cost->total;
-            mean->deviations[MG_COST_SELF] += cost->self * cost->self;
-        }
-    }
-    const double size = (double)count;
-    for (MgPathMean *mean = means; mean < means + executions->paths.length && count > 0; mean++) {
-        mean->n_calls *= run->scale / size;
-        for (MgCost cost = 0; cost < MG_N_COSTS; cost++) {
-            mean->means[cost] /= size;
-            /* A count of samples is Poisson's, so even one profile tells its own noise. */
-            mean->deviations[cost] =
-                count > 1 ? sqrt(MAX(mean->deviations[cost] - size * pow(mean->means[cost], 2), 0) /
-                                 (size - 1))
-                : run->sample_weight > 0 ? sqrt(mean->means[cost] * run->sample_weight)
-                                         : NAN;
-            mean->means[cost] *= run->scale;
-            mean->deviations[cost] *= run->scale;
-        }
-    }
-    return count;
-}
-
-/* Welch's test. Few executions give a poor idea of the noise, so the bound widens as Student's
- * does. */
 MgCertainty mg_difference_judge(const MgDifference *difference, MgPathId path, MgCost cost)
 {
-    double variance = 0;
-    double uncertainty = 0;
-    for (MgGroup group = 0; group < MG_N_GROUPS; group++) {
-        const double count = (double)difference->counts[group];
-        const double part = pow(difference->means[group][path].deviations[cost], 2) / count;
-        variance += part;
-        uncertainty += count > 1 ? part * part / (count - 1) : 0;
-    }
-    const double change = fabs(mg_difference_get_change(difference, path, cost));
-    if (isnan(variance) && change > 0)
-        return MG_NOISE_UNKNOWN;
-    const double inverse_freedom = variance > 0 ? uncertainty / (variance * variance) : 0;
-    const double bound = NOISE_BOUND * (1 + 2.5 * inverse_freedom + 8 * pow(inverse_freedom, 2) +
-                                        55 * pow(inverse_freedom, 4));
-    return change > bound * sqrt(variance) ? MG_BEYOND_NOISE : MG_WITHIN_NOISE;
+    return mg_noise_judge(&difference->noise, mg_difference_get_pair(difference, path), cost);
 }
 
 static int compare_paths(const void *first, const void *second, void *difference)
@@ -121,11 +62,8 @@ MgDifference *mg_difference_new(const MgGroups *groups)
 {
     MgDifference *difference = g_atomic_rc_box_new0(MgDifference);
     MgExecutions *executions = difference->executions = mg_executions_ref(groups->executions);
-    for (MgGroup group = 0; group < MG_N_GROUPS; group++) {
-        difference->means[group] = g_new0(MgPathMean, executions->paths.length);
-        difference->counts[group] =
-            average(difference->means[group], executions, groups->members[group]);
-    }
+    memcpy(difference->counts, groups->counts, sizeof difference->counts);
+    difference->noise = mg_noise_measure(groups, NULL, executions->paths.length, difference->means);
     rank_paths(difference);
     place_paths(difference);
     return difference;

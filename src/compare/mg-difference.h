@@ -2,21 +2,7 @@
  * compare fairly. The method is that of Doray and Dagenais. */
 #pragma once
 
-#include "compare/mg-groups.h"
-
-typedef enum {
-    MG_COST_TOTAL,
-    MG_COST_SELF,
-    MG_N_COSTS,
-} MgCost;
-
-/* Per execution of one group, counting 0 for those that lack the path. */
-typedef struct {
-    bool is_present;
-    double n_calls;
-    double means[MG_N_COSTS];
-    double deviations[MG_N_COSTS]; /* NAN where a single execution gives no idea of it */
-} MgPathMean;
+#include "compare/mg-noise.h"
 
 /* Where a path lies along a flame graph, from 0 to 1. It has room for the larger of its two self
  * times, and for its callees, so that nothing of either group is lost. */
@@ -31,16 +17,11 @@ typedef struct {
     size_t counts[MG_N_GROUPS];
     MgPathMean *means[MG_N_GROUPS]; /* these two are by path */
     MgPathPlace *places;
+    MgNoise noise;
     uint32_t max_depth;
     /* The paths that either group has, largest change in self time first. */
     MG_VECTOR(MgPathId) ranking;
 } MgDifference;
-
-typedef enum {
-    MG_WITHIN_NOISE,
-    MG_BEYOND_NOISE,
-    MG_NOISE_UNKNOWN,
-} MgCertainty;
 
 MgDifference *mg_difference_new(const MgGroups *groups);
 MgDifference *mg_difference_ref(MgDifference *difference);
@@ -64,6 +45,13 @@ static inline double mg_difference_get_change(const MgDifference *difference, Mg
 {
     return difference->means[MG_GROUP_B][path].means[cost] -
            difference->means[MG_GROUP_A][path].means[cost];
+}
+
+static inline MgMeanPair mg_difference_get_pair(const MgDifference *difference, MgPathId path)
+{
+    return (MgMeanPair){
+        {&difference->means[MG_GROUP_A][path], &difference->means[MG_GROUP_B][path]},
+        path == MG_ROOT_PATH};
 }
 
 MgCertainty mg_difference_judge(const MgDifference *difference, MgPathId path, MgCost cost);

@@ -3,8 +3,13 @@
 static void executions_clear(void *data)
 {
     MgExecutions *executions = data;
-    for (uint32_t run = 0; run < executions->n_runs; run++)
-        mg_trace_unref(executions->runs[run].trace);
+    for (uint32_t run = 0; run < executions->n_runs; run++) {
+        g_clear_pointer(&executions->runs[run].trace, mg_trace_unref);
+        g_free(executions->runs[run].name);
+    }
+    mg_strings_clear(&executions->resources);
+    g_free(executions->sides);
+    g_clear_pointer(&executions->former_names, g_hash_table_unref);
     g_free(executions->runs);
     g_free((char *)executions->definition.pattern);
     g_free((char *)executions->definition.end_pattern);
@@ -45,4 +50,18 @@ MgPathId mg_executions_find_path(const MgExecutions *executions, const char *con
         }
     }
     return found;
+}
+
+const char *mg_executions_get_former_name(const MgExecutions *executions, const char *function)
+{
+    return executions->former_names != NULL
+               ? g_hash_table_lookup(executions->former_names, function)
+               : NULL;
+}
+
+char *mg_execution_dup_resource(const MgExecutions *executions, const MgExecution *execution)
+{
+    const MgTrace *trace = executions->runs[execution->run].trace;
+    return trace != NULL ? mg_trace_dup_path(trace, execution->resource)
+                         : g_strdup(mg_strings_get(&executions->resources, execution->resource));
 }

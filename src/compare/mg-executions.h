@@ -70,13 +70,19 @@ typedef struct {
 
 /* What is known of the executions from one source. */
 typedef struct {
-    MgTrace *trace;
+    MgTrace *trace;       /* NULL if it was let go once it had been read */
     double sample_weight; /* 0 where calls are timed */
     double scale;         /* of its means, so that areas of unequal size compare */
     bool is_in_time; /* else its costs are counts of samples, or in a unit that it does not tell */
     bool is_estimated;
     bool has_finished; /* whether any execution is */
+    char *name;        /* of a trace that was let go */
 } MgRunFacts;
+
+/* The side that a run is on. A text of these has one for each run. */
+#define MG_SIDE_A 'a'
+#define MG_SIDE_B 'b'
+#define MG_SIDE_NONE '-'
 
 /* Immutable once built, and reference-counted. */
 typedef struct {
@@ -89,6 +95,9 @@ typedef struct {
     MgPathId *paths_by_name;
     MG_VECTOR(MgExecution) list; /* by run, then start */
     MG_VECTOR(MgPathCost) costs;
+    MgStrings resources; /* in a run without its trace, an execution's resource is one of these */
+    char *sides;         /* NULL leaves it to the filters which runs a group takes */
+    GHashTable *former_names; /* by a function's name, the one that it had in A; or NULL */
 } MgExecutions;
 
 MgExecutions *mg_executions_ref(MgExecutions *executions);
@@ -98,6 +107,17 @@ static inline const char *mg_executions_get_name(const MgExecutions *executions,
 {
     return mg_strings_get(&executions->names, executions->paths.items[path].name);
 }
+
+static inline const char *mg_executions_get_run_name(const MgExecutions *executions, uint32_t run)
+{
+    const MgRunFacts *facts = &executions->runs[run];
+    return facts->trace != NULL ? facts->trace->name : facts->name;
+}
+
+/* NULL unless the function was renamed. */
+const char *mg_executions_get_former_name(const MgExecutions *executions, const char *function);
+/* The path of the resource that it ran on. */
+char *mg_execution_dup_resource(const MgExecutions *executions, const MgExecution *execution);
 
 static inline bool mg_executions_are_in_time(const MgExecutions *executions)
 {

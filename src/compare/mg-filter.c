@@ -155,7 +155,7 @@ char *mg_filter_dup_text(const MgFilter *filter, uint32_t n_runs)
     }
     const int64_t first = MAX(filter->least[MG_METRIC_RUN], 0);
     const int64_t last = MIN(filter->most[MG_METRIC_RUN], (int64_t)n_runs - 1);
-    if (n_runs > 1 && filter->sort == MG_FILTER_RANGES) {
+    if (n_runs > 1 && filter->sides == NULL && filter->sort == MG_FILTER_RANGES) {
         append_condition(text, MG_METRIC_RUN, first == last ? "=" : ">=", first);
         if (first != last && last + 1 < n_runs)
             append_condition(text, MG_METRIC_RUN, "<", last + 1);

@@ -27,6 +27,8 @@ typedef struct {
     MgFilterSort sort;
     int64_t least[MG_N_METRICS]; /* both inclusive */
     int64_t most[MG_N_METRICS];
+    const char *sides; /* if not NULL, only the runs that are on `side` pass; borrowed */
+    char side;
 } MgFilter;
 
 /* What people call a run: "A" to "Z", and after those its number from 1. */
@@ -67,5 +69,7 @@ static inline uint32_t mg_filter_find_misses(const MgFilter *filter, const MgExe
         misses |= (uint32_t)((value < filter->least[metric]) | (value > filter->most[metric]))
                   << metric;
     }
+    if (filter->sides != NULL && filter->sides[execution->run] != filter->side)
+        misses |= 1U << MG_METRIC_RUN;
     return misses;
 }

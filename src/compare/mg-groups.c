@@ -4,7 +4,10 @@ static MgFilter read_filter(const MgExecutions *executions, const char *const *t
 {
     const char *text = texts[group];
     MgFilter filter = mg_filter_new();
-    if (executions->n_runs > 1 && (text == NULL || strstr(text, "run") == NULL)) {
+    filter.sides = executions->sides;
+    filter.side = mg_group_get_side(group);
+    if (filter.sides == NULL && executions->n_runs > 1 &&
+        (text == NULL || strstr(text, "run") == NULL)) {
         filter.least[MG_METRIC_RUN] = group;
         filter.most[MG_METRIC_RUN] = group == MG_GROUP_A ? 0 : executions->n_runs - 1;
     }
@@ -45,6 +48,7 @@ MgGroups *mg_groups_new(MgExecutions *executions, const char *const texts[MG_N_G
         groups->filters[MG_GROUP_A].sort == MG_FILTER_REST ? MG_GROUP_A : MG_GROUP_B;
     const MgFilter *first = &groups->filters[mg_group_get_other(last)];
     if (groups->filters[last].sort == MG_FILTER_REST) {
+        groups->filters[last].side = first->side;
         groups->filters[last].least[MG_METRIC_RUN] = first->least[MG_METRIC_RUN];
         groups->filters[last].most[MG_METRIC_RUN] = first->most[MG_METRIC_RUN];
     }

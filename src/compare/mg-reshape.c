@@ -56,11 +56,8 @@ MgExecutions *mg_executions_reshape(const MgExecutions *executions, bool folds_r
     mg_tally_init(&tally, &executions->definition);
     MgExecutions *result = tally.executions;
     result->is_inverted = inverts;
-    while (result->n_runs < executions->n_runs) {
-        const uint32_t run = mg_tally_add_run(&tally);
-        result->runs[run] = executions->runs[run];
-        mg_trace_ref(result->runs[run].trace);
-    }
+    mg_tally_copy_runs(&tally, executions, true);
+    mg_tally_copy_choices(&tally, executions);
     g_autofree MgPathId *mapped = map_paths(&tally, executions, folds_recursion, inverts);
     for (size_t i = 0; i < executions->list.length; i++) {
         const MgExecution *execution = &executions->list.items[i];
@@ -72,11 +69,7 @@ MgExecutions *mg_executions_reshape(const MgExecutions *executions, bool folds_r
                  path = inverts ? result->paths.items[path].parent : MG_ROOT_PATH)
                 mg_tally_get_cost(&tally, path)->n_calls += cost->n_calls;
         }
-        mg_tally_end(&tally, *execution);
-        result->list.items[i].anomaly = execution->anomaly;
-        result->list.items[i].score = execution->score;
-        result->list.items[i].pattern = execution->pattern;
-        result->list.items[i].cluster = execution->cluster;
+        mg_tally_end_as(&tally, executions, execution, 0);
     }
     return mg_tally_steal(&tally);
 }

@@ -117,3 +117,40 @@ double mg_tally_end(MgTally *tally, MgExecution execution)
     tally->first_cost = executions->costs.length;
     return costs[0].total;
 }
+
+uint32_t mg_tally_copy_runs(MgTally *tally, const MgExecutions *from, bool keeps_traces)
+{
+    const uint32_t first = tally->executions->n_runs;
+    for (uint32_t run = 0; run < from->n_runs; run++) {
+        MgRunFacts facts = from->runs[run];
+        facts.trace = keeps_traces && facts.trace != NULL ? mg_trace_ref(facts.trace) : NULL;
+        facts.name = facts.trace == NULL ? g_strdup(mg_executions_get_run_name(from, run)) : NULL;
+        const uint32_t added = mg_tally_add_run(tally);
+        tally->executions->runs[added] = facts;
+    }
+    return first;
+}
+
+void mg_tally_copy_choices(MgTally *tally, const MgExecutions *from)
+{
+    tally->executions->sides = g_strdup(from->sides);
+    tally->executions->former_names =
+        from->former_names != NULL ? g_hash_table_ref(from->former_names) : NULL;
+}
+
+void mg_tally_end_as(MgTally *tally, const MgExecutions *from, const MgExecution *execution,
+                     uint32_t first_run)
+{
+    MgExecutions *executions = tally->executions;
+    mg_tally_end(tally, *execution);
+    MgExecution *copy = &mg_vector_last(&executions->list);
+    const MgExecution ended = *copy;
+    *copy = *execution;
+    copy->run += first_run;
+    copy->first_cost = ended.first_cost;
+    copy->n_costs = ended.n_costs;
+    if (executions->runs[copy->run].trace == NULL) {
+        g_autofree char *path = mg_execution_dup_resource(from, execution);
+        copy->resource = mg_strings_intern(&executions->resources, mg_span(path));
+    }
+}

@@ -27,4 +27,13 @@ MgPathCost *mg_tally_get_cost(MgTally *tally, MgPathId path);
  * score or cluster yet. */
 double mg_tally_end(MgTally *tally, MgExecution execution);
 
+/* These three copy from other executions. The first adds their runs, and returns the number of the
+ * first. */
+uint32_t mg_tally_copy_runs(MgTally *tally, const MgExecutions *from, bool keeps_traces);
+/* Their sides and their renames. */
+void mg_tally_copy_choices(MgTally *tally, const MgExecutions *from);
+/* Ends the execution under way with all that is known of `execution`. */
+void mg_tally_end_as(MgTally *tally, const MgExecutions *from, const MgExecution *execution,
+                     uint32_t first_run);
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MgTally, mg_tally_clear)

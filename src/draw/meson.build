@@ -38,4 +38,5 @@ draw_sources = files(
   'views/mg-overview-views.c',
   'views/mg-phase-views.c',
   'views/mg-request-views.c',
+  'views/mg-series-views.c',
 )

@@ -31,6 +31,21 @@ static void draw_bars(MgDrawList *list, const MgRect plot, uint32_t n_bins, cons
     }
 }
 
+/* Each run has a height of its own, the first at the top, so that a drift shows. */
+static void draw_points(MgDrawList *list, const MgDensityScene *scene, MgMetric metric, MgRect plot)
+{
+    const double count = (double)scene->points->length;
+    for (size_t i = 0; i < scene->points->length; i++) {
+        const double mean = scene->points->items[i].means[metric];
+        if (isnan(mean))
+            continue;
+        mg_draw_line(list, mg_group_get_colour(scene->group), count > 20 ? 4 : 6);
+        mg_draw_point(
+            list, plot.x + plot.width * mg_metric_axis_locate(&scene->binning->axes[metric], mean),
+            plot.y + 3 + (plot.height - 8) * ((double)i + 0.5) / count);
+    }
+}
+
 static void draw_brush(MgDrawList *list, const MgDensityScene *scene, MgMetric metric, MgRect plot)
 {
     const MgMetricAxis *axis = &scene->binning->axes[metric];
@@ -88,7 +103,7 @@ static void name_runs(MgDrawList *list, const MgDensityScene *scene, MgRect room
     const MgExecutions *executions = scene->binning->executions;
     const double width = room.width / executions->n_runs;
     for (uint32_t run = 0; run < executions->n_runs; run++) {
-        g_autofree char *name = g_path_get_basename(executions->runs[run].trace->name);
+        g_autofree char *name = g_path_get_basename(mg_executions_get_run_name(executions, run));
         g_autofree char *label = mg_run_dup_label(run);
         g_autofree char *letter = g_strdup_printf(_("run %s"), label);
         /* Two long names would be shortened to the same. */
@@ -117,10 +132,14 @@ static MgRect draw_chart(MgDrawList *list, const MgDensityScene *scene, MgMetric
     for (uint32_t bin = 0; bin < axis->n_bins; bin++)
         most = MAX(most, scene->density->candidates[metric][bin]);
     draw_brush(list, scene, metric, plot);
-    draw_bars(list, plot, axis->n_bins, scene->density->candidates[metric], most,
-              mg_colour_blend(theme->grid, theme->dim_text, 0.2));
-    draw_bars(list, plot, axis->n_bins, scene->density->members[metric], most,
-              mg_group_get_colour(scene->group));
+    if (scene->points != NULL && metric < MG_METRIC_RUN) {
+        draw_points(list, scene, metric, plot);
+    } else {
+        draw_bars(list, plot, axis->n_bins, scene->density->candidates[metric], most,
+                  mg_colour_blend(theme->grid, theme->dim_text, 0.2));
+        draw_bars(list, plot, axis->n_bins, scene->density->members[metric], most,
+                  mg_group_get_colour(scene->group));
+    }
     const MgRect below = {plot.x, plot.y + plot.height, plot.width, line + 3};
     mg_draw_box(list, (MgRect){below.x, below.y, below.width, 1}, theme->dim_text, MG_HATCH_NONE);
     if (metric == MG_METRIC_RUN)

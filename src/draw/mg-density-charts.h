@@ -10,6 +10,7 @@ typedef struct {
     const MgFilter *filter;
     MgGroup group;
     const MgTheme *theme;
+    const MgRunPoints *points; /* to draw in place of the bars, or NULL */
 } MgDensityScene;
 
 /* Fills `plots` with where each metric's bars are; it is empty for one that has no chart. */

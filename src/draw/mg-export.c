@@ -3,17 +3,22 @@
 #include "base/mg-error.h"
 #include "draw/mg-view-list.h"
 #include "phases/mg-model-file.h"
+#include "report/mg-markdown.h"
 #include "report/mg-table-list.h"
 #include "study/mg-workspace.h"
+#include "study/results/mg-function-results.h"
 #include "study/results/mg-phase-results.h"
 #include "study/results/mg-trace-results.h"
+
+#include <math.h>
 
 /* Text of 12 pixels is then about 6 points across a page. */
 #define FIGURE_WIDTH 1000
 #define FIGURE_HEIGHT 600
 #define FIGURE_SCALE 2
 #define SIDE_BY_SIDE_WIDTH 700
-/* The one subject that is neither a view nor a table. */
+/* The subjects that are neither a view nor a table. */
+#define SUMMARY "summary"
 #define TRAINED_MODEL "phase-model"
 
 const char *mg_export_get_extension(const char *subject)
@@ -21,6 +26,7 @@ const char *mg_export_get_extension(const char *subject)
     g_return_val_if_fail(subject != NULL, NULL);
     return mg_view_find(subject) != NULL         ? ".png"
            : mg_table_find(subject) != NULL      ? ".csv"
+           : strcmp(subject, SUMMARY) == 0       ? ".md"
            : strcmp(subject, TRAINED_MODEL) == 0 ? ".json"
                                                  : NULL;
 }
@@ -60,6 +66,13 @@ static bool write_trained_model(const MgInputs *inputs, const char *path, GError
                : mg_fail(error, MG_ERROR_USAGE, _("Train a model first, on the Phases page."));
 }
 
+static bool write_summary(const MgInputs *inputs, const char *path, GError **error)
+{
+    const MgFunctions *functions = mg_inputs_need(inputs, &mg_functions_result, error);
+    return functions != NULL &&
+           mg_markdown_write(&(MgMarkdownSummary){functions, NAN}, path, error);
+}
+
 bool mg_export(MgStudy *study, MgRunId run, const char *subject, const char *path,
                MgProgress *progress, GError **error)
 {
@@ -72,7 +85,8 @@ bool mg_export(MgStudy *study, MgRunId run, const char *subject, const char *pat
     if (g_str_has_suffix(path, MG_WORKSPACE_EXTENSION) && g_file_test(path, G_FILE_TEST_EXISTS))
         return mg_output_refuse(path, error);
     return mg_study_check_spares(study, path, error) &&
-           (view != NULL    ? write_view(view, &inputs, path, error)
-            : table != NULL ? write_table(table, &inputs, path, error)
-                            : write_trained_model(&inputs, path, error));
+           (view != NULL                    ? write_view(view, &inputs, path, error)
+            : table != NULL                 ? write_table(table, &inputs, path, error)
+            : strcmp(subject, SUMMARY) == 0 ? write_summary(&inputs, path, error)
+                                            : write_trained_model(&inputs, path, error));
 }

@@ -61,6 +61,16 @@ static bool is_gone(const MgDifference *difference, MgPathId path)
     return mg_difference_has_both(difference) && !difference->means[MG_GROUP_B][path].is_present;
 }
 
+/* Within one run, a path that one group lacks is worth seeing however rare it is. */
+static bool is_noise(const MgFlameScene *scene, MgPathId path)
+{
+    const MgDifference *difference = scene->difference;
+    const bool is_in_both = difference->means[MG_GROUP_A][path].is_present ==
+                            difference->means[MG_GROUP_B][path].is_present;
+    return mg_difference_has_both(difference) && (is_in_both || difference->noise.is_by_run) &&
+           mg_difference_judge(difference, path, scene->cost) == MG_WITHIN_NOISE;
+}
+
 MgColour mg_flame_get_colour(const MgFlameScene *scene, MgPathId path)
 {
     const MgDifference *difference = scene->difference;
@@ -73,6 +83,8 @@ MgColour mg_flame_get_colour(const MgFlameScene *scene, MgPathId path)
                    ? scene->theme->grid
                    : mg_colour_blend(PLAIN_WARM, PLAIN_COOL, (double)(hash % 16) / 15);
     }
+    if (is_noise(scene, path))
+        return scene->theme->grid;
     if (a->is_present != b->is_present)
         return b->is_present ? NEW : GONE;
     return tint(scene->theme, uses_deviations(scene)
@@ -88,6 +100,10 @@ static void label_frame(MgDrawList *list, const MgFlameScene *scene, MgFlameFram
     const char *name = frame.path != MG_ROOT_PATH
                            ? mg_executions_get_name(difference->executions, frame.path)
                            : _("All");
+    const char *former = mg_executions_get_former_name(difference->executions, name);
+    g_autofree char *renamed =
+        former != NULL ? g_strdup_printf(_("%s (was %s)"), name, former) : NULL;
+    name = renamed != NULL ? renamed : name;
     g_autofree char *figure =
         mg_difference_has_both(difference)
             ? mg_describe_change(difference, frame.path, scene->cost)
@@ -99,7 +115,7 @@ static void label_frame(MgDrawList *list, const MgFlameScene *scene, MgFlameFram
     if (name_width + 1.15 * mg_theme_guess_width(scene->theme, figure) <= room.width)
         mg_draw_label(list,
                       (MgRect){room.x + name_width, room.y, room.width - name_width, room.height},
-                      ink, MG_TEXT_BOLD, figure);
+                      ink, is_noise(scene, frame.path) ? MG_TEXT_LEFT : MG_TEXT_BOLD, figure);
 }
 
 static void draw_frame(MgDrawList *list, const MgFlameScene *scene, MgFlameFrame frame)
@@ -138,8 +154,8 @@ static const char *get_legend_title(const MgFlameScene *scene)
         return scene->cost == MG_COST_SELF
                    ? _("Self time of B against A, in standard deviations of A")
                    : _("Total time of B against A, in standard deviations of A");
-    return scene->cost == MG_COST_SELF ? _("Self time of B against A")
-                                       : _("Total time of B against A");
+    return scene->cost == MG_COST_SELF ? _("Self time of B against A; noise is grey")
+                                       : _("Total time of B against A; noise is grey");
 }
 
 static void draw_legend(MgDrawList *list, const MgFlameScene *scene, MgRect room)

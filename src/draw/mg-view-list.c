@@ -5,13 +5,20 @@
 #include "draw/views/mg-overview-views.h"
 #include "draw/views/mg-phase-views.h"
 #include "draw/views/mg-request-views.h"
+#include "draw/views/mg-series-views.h"
 
 const MgViewType *const mg_views[] = {
-    &mg_overview_view, &mg_curves_view,
-    &mg_treemap_view,  &mg_gantt_view,
-    &mg_flame_view,    &mg_selection_flame_view,
-    &mg_requests_view, &mg_waterfall_view,
-    &mg_phases_view,   NULL,
+    &mg_overview_view,
+    &mg_curves_view,
+    &mg_treemap_view,
+    &mg_gantt_view,
+    &mg_flame_view,
+    &mg_selection_flame_view,
+    &mg_requests_view,
+    &mg_waterfall_view,
+    &mg_phases_view,
+    &mg_series_view,
+    NULL,
 };
 
 const MgViewType *mg_view_find(const char *name)

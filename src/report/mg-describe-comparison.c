@@ -13,17 +13,40 @@ char *mg_describe_in_run(uint32_t run, const char *text)
     return g_strdup_printf(C_("run", "%s: %s"), label, text);
 }
 
+/* "8 runs of before", where they share a folder. */
+static char *describe_side(const MgExecutions *executions, MgGroup group)
+{
+    g_autofree char *folder = NULL;
+    const char *name = NULL;
+    bool is_shared = true;
+    uint32_t count = 0;
+    for (uint32_t run = 0; run < executions->n_runs; run++) {
+        if (mg_executions_get_group(executions, run) != group)
+            continue;
+        name = mg_executions_get_run_name(executions, run);
+        g_autofree char *own = g_path_get_dirname(name);
+        if (count++ == 0)
+            folder = g_strdup(own);
+        is_shared &= strcmp(own, folder) == 0 && strcmp(own, ".") != 0;
+    }
+    if (count == 1)
+        return g_path_get_basename(name);
+    g_autofree char *shown =
+        count > 0 && is_shared && executions->sides != NULL ? g_path_get_basename(folder) : NULL;
+    return shown != NULL
+               ? g_strdup_printf(ngettext("%u run of %s", "%u runs of %s", count), count, shown)
+               : g_strdup_printf(ngettext("%u run", "%u runs", count), count);
+}
+
 char *mg_describe_runs(const MgExecutions *executions)
 {
-    const MgTrace *a = executions->runs[0].trace;
-    const MgTrace *b = executions->runs[executions->n_runs - 1].trace;
-    g_autofree char *first = g_path_get_basename(a->name);
-    g_autofree char *second =
-        executions->n_runs > 2
-            ? g_strdup_printf(ngettext("%u run", "%u runs", executions->n_runs - 1),
-                              executions->n_runs - 1)
-            : g_path_get_basename(b->name);
-    return a == b ? g_steal_pointer(&first) : g_strdup_printf(_("%s against %s"), second, first);
+    const MgTrace *trace = executions->runs[0].trace;
+    if (executions->n_runs == 1 ||
+        (trace != NULL && trace == executions->runs[executions->n_runs - 1].trace))
+        return g_path_get_basename(mg_executions_get_run_name(executions, 0));
+    g_autofree char *a = describe_side(executions, MG_GROUP_A);
+    g_autofree char *b = describe_side(executions, MG_GROUP_B);
+    return g_strdup_printf(_("%s against %s"), b, a);
 }
 
 char *mg_describe_definition(const MgExecutions *executions)

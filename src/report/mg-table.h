@@ -45,6 +45,7 @@ struct MgTable {
     void *state;
     size_t *order;                 /* the rows as sorted, or NULL */
     MgValue cells[MG_MAX_COLUMNS]; /* of the last row that was read */
+    bool is_faint;                 /* that row is of little note */
     GPtrArray *texts;              /* that those cells borrow */
 };
 

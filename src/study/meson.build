@@ -1,4 +1,5 @@
 study_sources = files(
+  'mg-batch.c',
   'mg-job.c',
   'mg-marks.c',
   'mg-opening.c',
@@ -23,6 +24,7 @@ study_sources = files(
   'results/mg-change-results.c',
   'results/mg-execution-results.c',
   'results/mg-finding-results.c',
+  'results/mg-function-results.c',
   'results/mg-inquiry-results.c',
   'results/mg-latency-results.c',
   'results/mg-look-settings.c',
@@ -32,6 +34,7 @@ study_sources = files(
   'results/mg-record-results.c',
   'results/mg-request-results.c',
   'results/mg-selection-results.c',
+  'results/mg-series-results.c',
   'results/mg-shape-results.c',
   'results/mg-trace-results.c',
   'results/mg-treemap-results.c',

@@ -1,5 +1,6 @@
 #include "study/mg-setting-list.h"
 
+#include "study/mg-batch.h"
 #include "study/results/mg-alignment-results.h"
 #include "study/results/mg-cause-results.h"
 #include "study/results/mg-execution-results.h"
@@ -7,6 +8,7 @@
 #include "study/results/mg-look-settings.h"
 #include "study/results/mg-phase-results.h"
 #include "study/results/mg-request-results.h"
+#include "study/results/mg-series-results.h"
 
 const MgSetting *const mg_stored_settings[] = {
     &mg_format_setting,
@@ -46,6 +48,10 @@ const MgSetting *const mg_stored_settings[] = {
     &mg_fold_recursion_setting,
     &mg_a_setting,
     &mg_b_setting,
+    &mg_batch_setting,
+    &mg_sides_setting,
+    &mg_run_points_setting,
+    &mg_series_order_setting,
     &mg_cost_setting,
     &mg_colouring_setting,
     &mg_rows_setting,

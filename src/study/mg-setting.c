@@ -52,7 +52,7 @@ static bool read_value(const MgSetting *setting, const char *text, MgSettingValu
         return mg_text_parse_double(mg_span(text), &value->real) && value->real >= setting->least &&
                value->real <= setting->most;
     case MG_SETTING_SHARE:
-        return mg_text_parse_percent(mg_span(text), &value->real) &&
+        return mg_text_parse_percent(mg_span(strcmp(text, "0") == 0 ? "0%" : text), &value->real) &&
                (setting->most == 0 || value->real <= setting->most);
     case MG_SETTING_TIME:
         return mg_time_parse_with_unit(text, &value->integer) &&

@@ -1,5 +1,6 @@
 #include "app/compare/mg-group-column.h"
 
+#include "app/compare/mg-run-list.h"
 #include "app/widgets/mg-parts.h"
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
@@ -59,11 +60,14 @@ static void lay_out(MgDrawList *list, const MgTheme *theme, MgRect bounds, void 
 {
     MgGroupColumn *self = data;
     const MgGrouping *grouping = get_grouping(self);
+    const bool has_points = grouping != NULL && grouping->groups->executions->n_runs > 2 &&
+                            mg_get_switch(mg_pane_at(self), &mg_run_points_setting);
     if (grouping != NULL)
         mg_density_charts_lay_out(
             self->plots, list,
             &(MgDensityScene){grouping->binning, &grouping->densities[self->group],
-                              &grouping->groups->filters[self->group], self->group, theme},
+                              &grouping->groups->filters[self->group], self->group, theme,
+                              has_points ? &grouping->points[self->group] : NULL},
             (MgRect){MARGIN, 2, bounds.width - 2 * MARGIN, bounds.height - 2});
 }
 
@@ -203,10 +207,16 @@ void mg_group_column_set_group(MgGroupColumn *self, MgGroup group)
         is_a ? _("Density charts of group A") : _("Density charts of group B"), -1);
 }
 
+static gboolean take_dropped(MgGroupColumn *self, const GValue *value)
+{
+    mg_pane_add_runs(self, g_value_get_boxed(value), self->group);
+    return TRUE;
+}
+
 static void mg_group_column_class_init(MgGroupColumnClass *klass)
 {
     static const MgPaneFollower followers[] = {
-        MG_FOLLOW(show_group, &mg_grouping_result),
+        {(MgFollowFunc)show_group, {{&mg_grouping_result}, {&mg_run_points_setting}}},
         {NULL},
     };
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
@@ -230,4 +240,7 @@ static void mg_group_column_init(MgGroupColumn *self)
     gtk_widget_init_template(GTK_WIDGET(self));
     gtk_widget_set_cursor_from_name(GTK_WIDGET(self->canvas), "crosshair");
     mg_canvas_set_layout(self->canvas, lay_out, self);
+    GtkDropTarget *target = gtk_drop_target_new(GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+    g_signal_connect_swapped(target, "drop", G_CALLBACK(take_dropped), self);
+    gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(target));
 }

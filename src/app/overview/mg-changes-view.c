@@ -3,7 +3,10 @@
 #include "app/widgets/mg-parts.h"
 #include "app/widgets/mg-table-view.h"
 #include "base/mg-i18n.h"
+#include "base/mg-text.h"
+#include "report/mg-describe-runs.h"
 #include "report/tables/mg-change-tables.h"
+#include "report/tables/mg-series-tables.h"
 #include "study/mg-selecting.h"
 #include "study/results/mg-record-results.h"
 
@@ -13,6 +16,10 @@ struct _MgChangesView {
     GtkWidget *controls;
     GtkToggleButton *by_resource;
     GtkLabel *message;
+    GtkLabel *shift;
+    GtkWidget *by_subject;
+    GtkToggleButton *by_use;
+    MgTableView *uses;
 };
 
 G_DEFINE_FINAL_TYPE(MgChangesView, mg_changes_view, MG_TYPE_PANE)
@@ -45,7 +52,21 @@ static void activate(void *owner, const MgTable *table, size_t index)
 
 static void show_rows(MgChangesView *self)
 {
+    const bool is_by_use = gtk_toggle_button_get_active(self->by_use);
+    gtk_widget_set_visible(self->by_subject, !is_by_use);
+    gtk_widget_set_visible(GTK_WIDGET(self->uses), is_by_use);
     mg_table_view_switch(self->table, &mg_change_list_tables[get_table(self)]);
+}
+
+static void show_shift(MgChangesView *self)
+{
+    const MgTimeShift *shift = mg_get_time_shift(mg_pane_at(self));
+    g_autofree char *text = shift != NULL ? mg_describe_time_shift(shift) : NULL;
+    g_autofree char *printable = mg_text_dup_printable(text != NULL ? text : "");
+    gtk_label_set_text(self->shift, printable);
+    gtk_widget_set_visible(GTK_WIDGET(self->shift), shift != NULL);
+    gtk_widget_set_visible(GTK_WIDGET(self->by_use),
+                           shift != NULL || gtk_toggle_button_get_active(self->by_use));
 }
 
 /* While a second run is being read there is only one, which is no failure. */
@@ -61,6 +82,7 @@ static void mg_changes_view_class_init(MgChangesViewClass *klass)
 {
     static const MgPaneFollower followers[] = {
         MG_FOLLOW(show_failure, &mg_changes_result),
+        MG_FOLLOW(show_shift, &mg_time_shift_result),
         {NULL},
     };
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
@@ -70,6 +92,10 @@ static void mg_changes_view_class_init(MgChangesViewClass *klass)
     gtk_widget_class_bind_template_child(widget_class, MgChangesView, controls);
     gtk_widget_class_bind_template_child(widget_class, MgChangesView, by_resource);
     gtk_widget_class_bind_template_child(widget_class, MgChangesView, message);
+    gtk_widget_class_bind_template_child(widget_class, MgChangesView, shift);
+    gtk_widget_class_bind_template_child(widget_class, MgChangesView, by_subject);
+    gtk_widget_class_bind_template_child(widget_class, MgChangesView, by_use);
+    gtk_widget_class_bind_template_child(widget_class, MgChangesView, uses);
     gtk_widget_class_bind_template_callback(widget_class, show_rows);
 }
 
@@ -78,5 +104,8 @@ static void mg_changes_view_init(MgChangesView *self)
     gtk_widget_init_template(GTK_WIDGET(self));
     mg_table_view_set_up(self->table, &mg_change_list_tables[MG_BY_KIND], _("Changes"),
                          (MgTableHandlers){self, activate});
+    mg_table_view_set_up(self->uses, &mg_time_shift_table,
+                         _("Changes in work, waiting and transfer"),
+                         (MgTableHandlers){.is_sortable = true});
     mg_pane_set_controls(self, self->controls);
 }

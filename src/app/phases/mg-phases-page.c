@@ -4,6 +4,7 @@
 #include "app/phases/mg-phases-list.h"
 #include "app/phases/mg-prediction-view.h"
 #include "app/widgets/mg-parts.h"
+#include "app/widgets/mg-run-chooser.h"
 #include "app/widgets/mg-table-view.h"
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
@@ -86,8 +87,10 @@ static void show_results(MgPhasesPage *self)
 static void show_progress(MgPhasesPage *self)
 {
     const MgSession *session = mg_pane_get_session(self);
-    const MgProgress *progress = mg_session_get_progress(session, &mg_phases_result, 0);
-    const bool is_predicting = mg_session_get_progress(session, &mg_attempt_result, 0) != NULL;
+    const MgProgress *progress =
+        mg_session_get_progress(session, &mg_phases_result, mg_pane_get_run(self));
+    const bool is_predicting =
+        mg_session_get_progress(session, &mg_attempt_result, mg_pane_get_run(self)) != NULL;
     mg_progress_bar_show(self->progress, progress);
     if (is_predicting && !self->is_predicting)
         gtk_stack_set_visible_child_name(self->tables, "prediction");
@@ -148,6 +151,7 @@ static void mg_phases_page_class_init(MgPhasesPageClass *klass)
 
     g_type_ensure(MG_TYPE_PHASES_LIST);
     g_type_ensure(MG_TYPE_PREDICTION_VIEW);
+    g_type_ensure(MG_TYPE_RUN_CHOOSER);
     g_type_ensure(MG_TYPE_VIEW_PANE);
     mg_pane_class_set_up(klass, "phases-page.ui", followers);
     gtk_widget_class_bind_template_child(widget_class, MgPhasesPage, window);

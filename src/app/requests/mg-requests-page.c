@@ -55,12 +55,11 @@ static void list_runs(MgRequestsPage *self)
     mg_pane_set_run(self, 0);
 }
 
-/* A later run without requests leaves the first to be shown alone. This follows the lists of every
- * run, so that the page can turn to another at once. */
+/* This follows the lists of every run, so that the page can turn to another at once. */
 static void offer_runs(MgRequestsPage *self)
 {
     const bool has_changes = mg_get_cluster_changes(mg_pane_at(self)) != NULL;
-    gtk_widget_set_visible(GTK_WIDGET(self->runs), has_changes || mg_pane_get_run(self) > 0);
+    gtk_widget_set_visible(GTK_WIDGET(self->runs), mg_count_runs(mg_pane_at(self)) > 1);
     gtk_stack_page_set_visible(self->changes_page, has_changes);
 }
 

@@ -67,6 +67,15 @@ static void stop_comparing(GSimpleAction *action, GVariant *unused, void *window
     mg_session_change_runs(get_session(window), 1, NULL);
 }
 
+static void split_runs(GSimpleAction *action, GVariant *unused, void *window)
+{
+    MgStudy *shown = mg_session_get_shown(get_session(window));
+    MgStudy *study = mg_study_new();
+    mg_study_copy_choices(study, shown);
+    mg_window_open_groups(window, study, *mg_get_paths(MG_AT(shown, 0)),
+                          mg_study_count_runs(shown) > 1 ? *mg_get_paths(MG_AT(shown, 1)) : NULL);
+}
+
 static void record(GSimpleAction *action, GVariant *unused, void *window)
 {
     mg_record_dialog_present(window);
@@ -166,6 +175,7 @@ static const GActionEntry study_actions[] = {
     {"choose-run", choose_files},
     {"add-run", take_file, "s"},
     {"stop-comparing", stop_comparing},
+    {"split-runs", split_runs},
     {"trace-colours", NULL, NULL, "true", set_trace_colours},
     {"export", choose_export},
     {"export-as", choose_export, "s"},

@@ -128,8 +128,9 @@ void mg_window_ask_to_export(MgWindow *self, const char *subject)
     if (extension == NULL)
         return;
     const MgViewType *view = mg_view_find(subject);
-    const char *title = strcmp(extension, ".csv") == 0 ? _("Export as CSV")
-                        : view == NULL                 ? _("Save the Trained Model")
+    const char *title = strcmp(extension, ".csv") == 0  ? _("Export as CSV")
+                        : strcmp(extension, ".md") == 0 ? _("Export as Markdown")
+                        : view == NULL                  ? _("Save the Trained Model")
                         : view->write_text != NULL
                             ? _("Export as PNG, SVG, PDF or Folded Stacks (.folded)")
                             : _("Export as PNG, SVG or PDF");

@@ -12,6 +12,7 @@
 #include "app/widgets/mg-parts.h"
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
+#include "study/mg-batch.h"
 #include "study/mg-marks.h"
 #include "study/mg-opening.h"
 #include "study/mg-selecting.h"
@@ -194,8 +195,30 @@ void mg_window_open_files(void *window, const GSList *files)
 static void add_run(MgWindow *self, const GSList *files, uint32_t n_kept)
 {
     g_autofree const char **paths = dup_paths(self, files);
-    if (paths != NULL && mg_session_get_state(self->session) == MG_SESSION_READY)
-        mg_session_change_runs(self->session, n_kept, paths);
+    if (paths == NULL || mg_session_get_state(self->session) != MG_SESSION_READY)
+        return;
+    mg_batch_drop(mg_session_edit(self->session));
+    mg_session_change_runs(self->session, n_kept, paths);
+}
+
+void mg_window_open_groups(MgWindow *self, MgStudy *study, const char *a, const char *b)
+{
+    g_return_if_fail(MG_IS_WINDOW(self) && study != NULL);
+    g_autoptr(GError) error = NULL;
+    uint32_t n_skipped = 0;
+    const bool is_sound = mg_batch_compare(study, a, b, &n_skipped, &error);
+    g_autofree char *note = g_strdup_printf(
+        ngettext("%u entry is hidden or no trace, and is left out.",
+                 "%u entries are hidden or no traces, and are left out.", n_skipped),
+        n_skipped);
+    if (!is_sound || n_skipped > 0)
+        mg_say(self->pages, is_sound ? note : error->message);
+    if (!is_sound) {
+        mg_study_free(study);
+        return;
+    }
+    adw_view_stack_set_visible_child_name(self->views, mg_compare_page.name);
+    mg_window_open(self, study);
 }
 
 void mg_window_compare_files(void *window, const GSList *files)

@@ -17,3 +17,5 @@ MgWindow *mg_window_new(GtkApplication *application);
 /* These two first ask about marks that are not saved. The second takes `study`. */
 void mg_window_quit(MgWindow *self);
 void mg_window_open(MgWindow *self, MgStudy *study);
+/* The same for two folders of runs, with the settings of `study`. `b` may be NULL. */
+void mg_window_open_groups(MgWindow *self, MgStudy *study, const char *a, const char *b);

@@ -53,6 +53,10 @@ static void fill_row(void *owner, GtkWidget *row, size_t place)
 {
     const MgTableView *self = owner;
     const MgValue *values = self->table != NULL ? mg_table_read(self->table, place) : NULL;
+    if (values != NULL && self->table->is_faint)
+        gtk_widget_add_css_class(row, "faint");
+    else
+        gtk_widget_remove_css_class(row, "faint");
     GtkWidget *label = gtk_widget_get_first_child(row);
     for (size_t cell = 0; values != NULL && cell < self->shown.length;
          cell++, label = gtk_widget_get_next_sibling(label)) {

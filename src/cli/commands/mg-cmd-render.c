@@ -3,21 +3,24 @@
 #include "draw/mg-view-list.h"
 #include "draw/views/mg-flame-views.h"
 #include "draw/views/mg-overview-views.h"
+#include "draw/views/mg-series-views.h"
+#include "study/mg-batch.h"
 #include "study/results/mg-finding-results.h"
 #include "study/results/mg-record-results.h"
 #include "study/results/mg-request-results.h"
+#include "study/results/mg-series-results.h"
 
 #define MAX_SCALE 8
 
 static bool check_view(const MgStudy *study, const char *const *texts, GError **error);
 
-static const MgSetting view_setting = {
-    "view",
-    MG_SETTING_TEXT,
-    N_("VIEW"),
-    N_("overview (the default), curves, treemap, gantt, flame, requests, waterfall or phases"),
-    "overview",
-    .check = check_view};
+static const MgSetting view_setting = {"view",
+                                       MG_SETTING_TEXT,
+                                       N_("VIEW"),
+                                       N_("overview (the default), curves, treemap, gantt, flame, "
+                                          "requests, waterfall, phases or series"),
+                                       "overview",
+                                       .check = check_view};
 
 static const MgSetting finding_setting = {
     "finding",  MG_SETTING_COUNT,
@@ -91,7 +94,12 @@ static bool check_render(MgInvocation *invocation, GError **error)
     fitting_scale.most =
         MIN(MAX_SCALE, MG_FIGURE_MAX_SIZE / MAX(mg_get_count(first, &width_setting),
                                                 mg_get_count(first, &height_setting)));
-    if (!mg_check_definition(invocation, error) ||
+    if (mg_was_typed(invocation, &mg_runs_setting) && view != &mg_flame_view &&
+        view != &mg_series_view)
+        return mg_fail(error, MG_ERROR_USAGE, _("--runs needs --view flame or --view series."));
+    if (!mg_take_groups_of_runs(invocation, error) ||
+        (view == &mg_series_view && !mg_take_series(invocation, error)) ||
+        !mg_check_definition(invocation, error) ||
         !mg_setting_parse(&fitting_scale, mg_get_text(first, &scale_setting), &(MgSettingValue){0},
                           error))
         return false;
@@ -132,7 +140,7 @@ static bool prepare_flame(MgInvocation *invocation, GError **error)
     const MgInputs *first = &invocation->inputs;
     mg_study_set_text(first->study, &mg_flame_match_setting, mg_get_text(first, &mg_match_setting),
                       NULL);
-    if (mg_count_runs(first) == 1 && !mg_is_set(first, &mg_a_setting) &&
+    if (mg_batch_count(first) == 1 && !mg_is_set(first, &mg_a_setting) &&
         !mg_is_set(first, &mg_b_setting))
         mg_study_set_text(first->study, &mg_b_setting, "none", NULL);
     return mg_need_difference(invocation, error) != NULL;
@@ -161,9 +169,12 @@ static bool run_render(MgInvocation *invocation, GError **error)
                                .height = (int)mg_get_count(first, &height_setting),
                                .scale = (int)mg_get_count(first, &scale_setting),
                                .may_shrink = !mg_was_typed(invocation, &height_setting)};
-    if (!mg_invocation_read(invocation, true, error) || !prepare(invocation, view, error) ||
+    if ((view != &mg_series_view &&
+         (!mg_invocation_read(invocation, true, error) || !prepare(invocation, view, error))) ||
         !mg_view_save(view, first->study, 0, &figure, path, first->progress, error))
         return false;
+    if (view == &mg_series_view)
+        mg_warn_of_batch(invocation, &mg_batch_digests_result);
     if (mg_invocation_get_format(invocation) != MG_WRITE_JSON)
         return true;
     if (!mg_invocation_begin_printing(invocation, error))
@@ -178,9 +189,9 @@ static bool run_render(MgInvocation *invocation, GError **error)
 const MgCommand mg_render_command = {
     "render",
     N_("Draw a view as PNG, SVG or PDF"),
-    .reads.settings = {&view_setting, &finding_setting, &mg_no_tidy_setting, &mg_against_setting,
-                       &mg_against_resource_setting, &width_setting, &height_setting,
-                       &scale_setting, &dark_setting},
+    .reads.settings = {&view_setting, &mg_runs_setting, &finding_setting, &mg_no_tidy_setting,
+                       &mg_against_setting, &mg_against_resource_setting, &width_setting,
+                       &height_setting, &scale_setting, &dark_setting},
     .ignores.settings = {&mg_filter_setting, &mg_long_setting, &mg_csv_setting, &mg_all_setting},
     .add_options = add_options,
     .operands = MG_TAKES_RUNS,

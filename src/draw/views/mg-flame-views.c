@@ -2,6 +2,7 @@
 
 #include "base/mg-patterns.h"
 #include "report/mg-describe-comparison.h"
+#include "report/mg-describe-runs.h"
 #include "report/tables/mg-execution-tables.h"
 #include "study/results/mg-area-results.h"
 #include "study/results/mg-record-results.h"
@@ -116,10 +117,14 @@ static bool draw(const MgViewType *view, MgFigure *figure, const MgInputs *input
     g_autofree char *definition = mg_describe_definition(executions);
     g_autofree char *counts = mg_describe_counts(scene.difference);
     g_autofree char *caveats = mg_describe_caveats(executions);
+    g_autofree char *noise =
+        mg_describe_noise(&scene.difference->noise,
+                          mg_difference_get_pair(scene.difference, MG_ROOT_PATH), MG_USUAL_CHANGE);
     g_auto(MgFlame) flame = {0};
     mg_flame_lay_out(
         &flame, &figure->list, &scene,
-        mg_figure_draw_heading(figure, (MgFigureHeading){runs, definition, counts, caveats}));
+        mg_figure_draw_heading(figure, (MgFigureHeading){runs, definition, counts,
+                                                         caveats != NULL ? caveats : noise}));
     if (figure->may_shrink)
         figure->height = (int)flame.bottom + MG_FIGURE_MARGIN;
     return true;

@@ -2,6 +2,7 @@
 
 #include "base/mg-text.h"
 #include "report/mg-describe-comparison.h"
+#include "report/mg-describe-runs.h"
 
 #include <math.h>
 
@@ -42,7 +43,9 @@ static void put_executions(MgWriter *writer, const void *groups)
     for (size_t i = 0; i < executions->list.length; i++)
         has_cpu |= executions->list.items[i].cpu != MG_UNKNOWN_TIME;
     put_definition(writer, executions);
-    mg_writer_put(writer, (MgName){"origin_ns"}, MG_TIME(executions->runs[0].trace->origin));
+    const MgTrace *first = executions->runs[0].trace;
+    mg_writer_put(writer, (MgName){"origin_ns"},
+                  first != NULL ? MG_TIME(first->origin) : MG_NOTHING);
     if (!has_cpu)
         mg_writer_put(writer, (MgName){"cpu_note", N_("CPU time")},
                       MG_TEXT(_("unknown without scheduler events or thread clocks")));
@@ -69,8 +72,7 @@ static bool fill_execution(MgTable *table, size_t row)
     *run = g_ascii_tolower(*run);
     return MG_SET_CELLS(
         table, mg_table_take_text(table, run),
-        mg_table_take_text(
-            table, mg_trace_dup_path(executions->runs[execution->run].trace, execution->resource)),
+        mg_table_take_text(table, mg_execution_dup_resource(executions, execution)),
         MG_TIME(execution->start), {unit, .integer = execution->duration},
         {unit, .integer = execution->self},
         execution->cpu != MG_UNKNOWN_TIME ? MG_TIME(execution->cpu) : MG_NOTHING,
@@ -114,10 +116,14 @@ static bool fill_member(MgTable *table, size_t row)
                                           mg_describe_measure(executions, metric, (double)value))
                        : MG_NOTHING;
     }
-    g_autofree char *path =
-        mg_trace_dup_path(executions->runs[execution->run].trace, execution->resource);
+    g_autofree char *path = mg_execution_dup_resource(executions, execution);
+    g_autofree char *run =
+        g_path_get_basename(mg_executions_get_run_name(executions, execution->run));
     table->cells[MG_METRIC_START + 1] = mg_table_take_text(
-        table, executions->n_runs > 1 ? mg_describe_in_run(execution->run, path) : g_strdup(path));
+        table, executions->sides != NULL
+                   ? g_strjoin(" ", run, strcmp(path, "/") != 0 ? path : NULL, NULL)
+               : executions->n_runs > 1 ? mg_describe_in_run(execution->run, path)
+                                        : g_strdup(path));
     return true;
 }
 
@@ -165,12 +171,30 @@ static void put_difference(MgWriter *writer, const void *value)
     mg_writer_put(
         writer, (MgName){"b_mean_ns", N_("Mean of B")},
         mg_value_from_amount(difference->means[MG_GROUP_B]->means[MG_COST_TOTAL], is_time));
+    if (!difference->noise.is_by_run || !mg_difference_has_both(difference))
+        return;
+    const MgNoise *noise = &difference->noise;
+    const MgMeanPair whole = mg_difference_get_pair(difference, MG_ROOT_PATH);
+    const double margin = mg_noise_get_margin(noise, whole, MG_COST_TOTAL);
+    g_autofree char *interval = mg_describe_interval(noise, whole, MG_COST_TOTAL, is_time);
+    g_autofree char *text =
+        g_strjoin(", ", interval, mg_describe_verdict(noise, whole, MG_COST_TOTAL), NULL);
+    mg_writer_put(writer, (MgName){"change", N_("Change")}, MG_TEXT(text));
+    mg_writer_put(writer, (MgName){"margin_ns"},
+                  isnan(margin) ? MG_NOTHING : mg_value_from_amount(margin, is_time));
+    mg_writer_put(writer, (MgName){"significant"},
+                  isnan(margin)
+                      ? MG_NOTHING
+                      : MG_TRUTH(mg_noise_judge(noise, whole, MG_COST_TOTAL) == MG_BEYOND_NOISE));
+    mg_writer_put(writer, (MgName){"a_runs"}, MG_INTEGER(noise->n_units[MG_GROUP_A]));
+    mg_writer_put(writer, (MgName){"b_runs"}, MG_INTEGER(noise->n_units[MG_GROUP_B]));
 }
 
 static size_t count_paths(MgTable *table)
 {
     const MgDifference *difference = table->value;
     fit_unit(table, difference->executions, 1, 4);
+    fit_unit(table, difference->executions, table->n_columns - 1, table->n_columns - 1);
     return difference->ranking.length;
 }
 
@@ -184,6 +208,11 @@ static bool fill_path(MgTable *table, size_t row)
     const bool has_both = mg_difference_has_both(difference);
     const MgCertainty certainty =
         has_both ? mg_difference_judge(difference, path, MG_COST_SELF) : MG_NOISE_UNKNOWN;
+    const double margin =
+        has_both && !table->is_for_people
+            ? mg_noise_get_margin(&difference->noise, mg_difference_get_pair(difference, path),
+                                  MG_COST_SELF)
+            : NAN;
     return MG_SET_CELLS(
         table, mg_table_put_path(table, difference->executions, path),
         mg_value_from_amount(a->means[MG_COST_TOTAL], is_time),
@@ -194,7 +223,8 @@ static bool fill_path(MgTable *table, size_t row)
         mg_table_take_text(table,
                            has_both ? mg_describe_change(difference, path, MG_COST_SELF) : NULL),
         certainty != MG_NOISE_UNKNOWN ? MG_TRUTH(certainty == MG_BEYOND_NOISE) : MG_NOTHING,
-        mg_table_put_path_label(table, difference->executions, path));
+        mg_table_put_path_label(table, difference->executions, path),
+        isnan(margin) ? MG_NOTHING : mg_value_from_amount(margin, is_time));
 }
 
 const MgTableType mg_paths_table = {
@@ -210,7 +240,8 @@ const MgTableType mg_paths_table = {
                 {"b_calls", MG_VALUE_REAL},
                 {"change", MG_VALUE_TEXT, N_("Change")},
                 {"beyond_noise", MG_VALUE_TRUTH, N_("Beyond noise")},
-                {"label", MG_VALUE_TEXT, N_("Path")}},
+                {"label", MG_VALUE_TEXT, N_("Path")},
+                {"margin_ns", MG_VALUE_TIME}},
     .prepare = count_paths,
     .fill = fill_path,
     .put_facts = put_difference,
@@ -258,6 +289,7 @@ static bool fill_listed_path(MgTable *table, size_t row)
     const MgCertainty certainty = mg_difference_has_both(difference)
                                       ? mg_difference_judge(difference, path, MG_COST_SELF)
                                       : MG_NOISE_UNKNOWN;
+    table->is_faint = certainty == MG_WITHIN_NOISE;
     return MG_SET_CELLS(
         table, MG_TEXT(mg_executions_get_name(difference->executions, path)),
         show_self(table, mg_difference_get_only(difference, path), is_time),

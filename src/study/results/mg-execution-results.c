@@ -2,10 +2,13 @@
 
 #include "base/mg-i18n.h"
 #include "compare/mg-cutter.h"
+#include "compare/mg-merge.h"
 #include "compare/mg-proposal.h"
+#include "compare/mg-renames.h"
 #include "compare/mg-reshape.h"
 #include "phases/mg-signatures.h"
 #include "requests/mg-request-executions.h"
+#include "study/mg-batch.h"
 #include "study/results/mg-phase-results.h"
 #include "study/results/mg-request-results.h"
 #include "study/results/mg-shape-results.h"
@@ -55,6 +58,8 @@ const MgSetting mg_b_setting = {"b", MG_SETTING_TEXT, N_("FILTER"),
 const MgSetting mg_filter_setting = {"filter", MG_SETTING_TEXT, N_("FILTER"),
                                      N_("List only these, as in 'duration>1.5ms'"),
                                      .check = check_filter};
+
+const MgSetting mg_run_points_setting = {"run-points", MG_SETTING_SWITCH};
 
 static void *compute_definition(const MgInputs *inputs, GError **error)
 {
@@ -220,17 +225,77 @@ static bool mark_phases(const MgInputs *inputs, MgExecutions *executions, GError
     return true;
 }
 
+static void *detach(void *executions)
+{
+    return mg_executions_detach(executions);
+}
+
+/* Unasked, each run of a batch is one execution: a proposal could differ from run to run. */
+static void *compute_batch_executions(const MgInputs *inputs, GError **error)
+{
+    static const MgHarvestType type = {&mg_executions_result, detach,
+                                       (GDestroyNotify)mg_executions_unref};
+    if (!mg_is_set(inputs, &mg_batch_setting))
+        return NULL;
+    const MgDefinition *asked = mg_get_definition(inputs);
+    const MgDefinition definition = asked != NULL ? *asked : (MgDefinition){MG_EXECUTION_TRACE};
+    g_autoptr(MgStudy) model = mg_study_new();
+    if (definition.sort >= MG_EXECUTION_THREAD)
+        mg_study_set_text(model, &mg_each_setting,
+                          mg_each_setting.words[definition.sort - MG_EXECUTION_THREAD], NULL);
+    else
+        mg_study_set_text(model,
+                          definition.sort == MG_EXECUTION_EVENTS ? &mg_begin_setting
+                                                                 : &mg_function_setting,
+                          definition.pattern, NULL);
+    mg_study_set_text(model, &mg_end_setting, definition.end_pattern, NULL);
+    return mg_batch_harvest(inputs, mg_batch_executions_result.reads.settings, model, &type, error);
+}
+
+const MgResultType mg_batch_executions_result = {
+    "executions of the batch",
+    .reads = {{&mg_definition_result},
+              {&mg_batch_setting, &mg_format_setting, &mg_time_unit_setting, &mg_symbols_setting,
+               &mg_keep_clocks_setting, &mg_strict_setting, &mg_no_cache_setting, &mg_track_setting,
+               &mg_resource_setting, &mg_hide_resource_setting, &mg_rules_setting, &mg_from_setting,
+               &mg_to_setting}},
+    .compute = compute_batch_executions,
+    .free = (GDestroyNotify)mg_harvest_free,
+    .is_of_all_runs = true,
+};
+
+static MgExecutions *find_plain(const MgInputs *inputs, const char *sides, GError **error)
+{
+    const MgHarvest *harvest = mg_inputs_get(inputs, &mg_batch_executions_result);
+    const MgDefinition *definition = mg_get_definition(inputs);
+    if (!mg_batch_check(harvest, sides, error))
+        return NULL;
+    if (harvest == NULL)
+        return definition != NULL && definition->sort == MG_EXECUTION_REQUEST
+                   ? find_requests(inputs, error)
+                   : find_in_traces(inputs, definition, error);
+    if (mg_inputs_get(inputs, &uses_phases_result) != NULL) {
+        g_set_error(error, MG_ERROR, MG_ERROR_USAGE,
+                    _("Groups of runs have no phases. Take “phase” out of the filters."));
+        return NULL;
+    }
+    return mg_executions_join((MgExecutions *const *)harvest->values,
+                              mg_get_texts(inputs, &mg_batch_setting), harvest->n_runs);
+}
+
 static void *compute_executions(const MgInputs *inputs, GError **error)
 {
-    const MgDefinition *definition = mg_get_definition(inputs);
     if (!mg_range_check(inputs, mg_get_trace(MG_IN_RUN(inputs, 0)), error))
         return NULL;
+    g_autofree char *sides = mg_batch_dup_sides(inputs);
+    MgExecutions *plain = find_plain(inputs, sides, error);
+    if (plain == NULL)
+        return NULL;
+    if (plain->n_runs > 1 && (mg_batch_has_sides(inputs) || mg_is_set(inputs, &mg_batch_setting)))
+        plain->sides = g_steal_pointer(&sides);
     g_autoptr(MgExecutions) executions =
-        mg_executions_take_shape(definition != NULL && definition->sort == MG_EXECUTION_REQUEST
-                                     ? find_requests(inputs, error)
-                                     : find_in_traces(inputs, definition, error),
-                                 inputs);
-    if (executions != NULL && mg_inputs_get(inputs, &uses_phases_result) != NULL &&
+        mg_executions_take_shape(mg_executions_match_names(plain), inputs);
+    if (mg_inputs_get(inputs, &uses_phases_result) != NULL &&
         !mark_phases(inputs, executions, error))
         return NULL;
     return g_steal_pointer(&executions);
@@ -238,9 +303,11 @@ static void *compute_executions(const MgInputs *inputs, GError **error)
 
 const MgResultType mg_executions_result = {
     "executions",
-    .reads = {{&mg_trace_result, &mg_definition_result, &uses_phases_result},
+    .reads = {{&mg_trace_result, &mg_definition_result, &uses_phases_result,
+               &mg_batch_executions_result},
               {&mg_track_setting, &mg_resource_setting, &mg_hide_resource_setting,
-               &mg_invert_setting, &mg_fold_recursion_setting, &mg_from_setting, &mg_to_setting}},
+               &mg_invert_setting, &mg_fold_recursion_setting, &mg_from_setting, &mg_to_setting,
+               &mg_batch_setting, &mg_sides_setting}},
     .may_read = {&mg_requests_result, &mg_phases_result},
     .compute = compute_executions,
     .free = (GDestroyNotify)mg_executions_unref,

@@ -16,6 +16,10 @@ extern const MgSetting mg_fold_recursion_setting;
 extern const MgSetting mg_a_setting;
 extern const MgSetting mg_b_setting;
 extern const MgSetting mg_filter_setting;
+/* Whether the density charts show a point for each run. */
+extern const MgSetting mg_run_points_setting;
+/* What is read of each run of a batch, which is the slow part: an MgHarvest, or none. */
+extern const MgResultType mg_batch_executions_result;
 
 static inline const MgSetting *mg_group_get_setting(MgGroup group)
 {

@@ -42,8 +42,8 @@ const MgSetting mg_keep_clocks_setting = {
     "keep-clocks", MG_SETTING_SWITCH,
     .help = N_("Do not shift the clocks of ranks to fit their messages")};
 
-static const MgSetting strict_setting = {"strict", MG_SETTING_SWITCH,
-                                         .help = N_("Fail if the trace needs any repair")};
+const MgSetting mg_strict_setting = {"strict", MG_SETTING_SWITCH,
+                                     .help = N_("Fail if the trace needs any repair")};
 
 const MgSetting mg_no_cache_setting = {"no-cache", MG_SETTING_SWITCH,
                                        .help = N_("Read the trace itself, never a cached copy")};
@@ -63,7 +63,7 @@ MgTrace *mg_run_import(const MgInputs *inputs, const MgTeam *team, GError **erro
     MgImportOptions options = {
         .format = mg_get_text(inputs, &mg_format_setting),
         .has_time_unit = mg_is_set(inputs, &mg_time_unit_setting),
-        .strict = mg_get_switch(inputs, &strict_setting),
+        .strict = mg_get_switch(inputs, &mg_strict_setting),
         .keeps_clocks = mg_get_switch(inputs, &mg_keep_clocks_setting),
         .uses_cache = team == NULL && !mg_get_switch(inputs, &mg_no_cache_setting),
         .symbols = mg_get_text(inputs, &mg_symbols_setting),
@@ -84,7 +84,7 @@ static void *compute_trace(const MgInputs *inputs, GError **error)
 const MgResultType mg_trace_result = {
     "trace",
     .reads.settings = {&mg_format_setting, &mg_time_unit_setting, &mg_offset_setting,
-                       &mg_symbols_setting, &mg_keep_clocks_setting, &strict_setting,
+                       &mg_symbols_setting, &mg_keep_clocks_setting, &mg_strict_setting,
                        &mg_no_cache_setting},
     .compute = compute_trace,
     .free = (GDestroyNotify)mg_trace_unref,
