@@ -47,7 +47,7 @@ char *mg_describe_noise(const MgNoise *noise, MgMeanPair whole, double share)
     return g_string_free(text, FALSE);
 }
 
-char *mg_describe_interval(const MgNoise *noise, MgMeanPair pair, MgCost cost, bool is_time)
+char *mg_describe_margin(const MgNoise *noise, MgMeanPair pair, MgCost cost, bool is_time)
 {
     const double margin = mg_noise_get_margin(noise, pair, cost);
     g_autofree char *change =
@@ -82,7 +82,7 @@ char *mg_describe_regression(const MgFunctions *functions, MgStringId name, MgCo
     g_autofree char *function = mg_describe_function(functions, name);
     g_autofree char *a = mg_describe_amount(pair.sides[MG_GROUP_A]->means[cost], is_time);
     g_autofree char *b = mg_describe_amount(pair.sides[MG_GROUP_B]->means[cost], is_time);
-    g_autofree char *change = mg_describe_interval(&functions->noise, pair, cost, is_time);
+    g_autofree char *change = mg_describe_margin(&functions->noise, pair, cost, is_time);
     g_autofree char *growth = mg_describe_ratio(mean, mean + mg_mean_pair_get_change(pair, cost));
     return g_strdup_printf(
         cost == MG_COST_SELF

@@ -13,7 +13,7 @@
  * unknown. NULL where executions tell the noise. */
 char *mg_describe_noise(const MgNoise *noise, MgMeanPair whole, double share);
 /* "+57 ms ± 21 ms". */
-char *mg_describe_interval(const MgNoise *noise, MgMeanPair pair, MgCost cost, bool is_time);
+char *mg_describe_margin(const MgNoise *noise, MgMeanPair pair, MgCost cost, bool is_time);
 /* "slower", "faster", "within noise" or "noise unknown". */
 const char *mg_describe_verdict(const MgNoise *noise, MgMeanPair pair, MgCost cost);
 /* Its name, with the one that it had. */

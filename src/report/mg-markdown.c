@@ -29,7 +29,7 @@ static void append_row(GString *out, const MgFunctions *functions, MgStringId na
     const bool stands_out = mg_noise_judge(&functions->noise, pair, cost) == MG_BEYOND_NOISE;
     g_autofree char *a = mg_describe_amount(pair.sides[MG_GROUP_A]->means[cost], is_time);
     g_autofree char *b = mg_describe_amount(pair.sides[MG_GROUP_B]->means[cost], is_time);
-    g_autofree char *change = mg_describe_interval(&functions->noise, pair, cost, is_time);
+    g_autofree char *change = mg_describe_margin(&functions->noise, pair, cost, is_time);
     g_string_append(out, "| ");
     if (name == 0)
         g_string_append(out, _("All"));

@@ -175,9 +175,9 @@ static gboolean show_tooltip(MgFlameView *self, int x, int y, gboolean by_keyboa
     for (MgGroup group = 0; group < MG_N_GROUPS; group++)
         append_group(markup, difference, frame->path, group);
     for (MgCost cost = 0; cost < MG_N_COSTS && mg_difference_has_both(difference); cost++) {
-        g_autofree char *amount = mg_describe_interval(
-            &difference->noise, mg_difference_get_pair(difference, frame->path), cost,
-            mg_executions_are_in_time(difference->executions));
+        g_autofree char *amount =
+            mg_describe_margin(&difference->noise, mg_difference_get_pair(difference, frame->path),
+                               cost, mg_executions_are_in_time(difference->executions));
         g_autofree char *change = mg_describe_change(difference, frame->path, cost);
         g_autofree char *text = g_strdup_printf(
             cost == MG_COST_SELF ? _("Self: %s (%s), %s") : _("Total: %s (%s), %s"), amount, change,

@@ -176,7 +176,7 @@ static void put_difference(MgWriter *writer, const void *value)
     const MgNoise *noise = &difference->noise;
     const MgMeanPair whole = mg_difference_get_pair(difference, MG_ROOT_PATH);
     const double margin = mg_noise_get_margin(noise, whole, MG_COST_TOTAL);
-    g_autofree char *interval = mg_describe_interval(noise, whole, MG_COST_TOTAL, is_time);
+    g_autofree char *interval = mg_describe_margin(noise, whole, MG_COST_TOTAL, is_time);
     g_autofree char *text =
         g_strjoin(", ", interval, mg_describe_verdict(noise, whole, MG_COST_TOTAL), NULL);
     mg_writer_put(writer, (MgName){"change", N_("Change")}, MG_TEXT(text));
