@@ -17,6 +17,7 @@
     X(executions) \
     X(diff) \
     X(changes) \
+    X(runs) \
     X(latency) \
     X(requests) \
     X(patterns) \
