@@ -61,7 +61,7 @@ readers = ['paje', 'paje_records', 'paraver', 'table', 'json', 'json_records', '
            'linux_text', 'profiles', 'ctf', 'otf2', 'otf2_records', 'otf2_threads', 'otf2_waits',
            'link_ends', 'input', 'members', 'timelines', 'traces']
 commands = ['commands', 'shaping', 'findings', 'waits', 'causes', 'linux_causes', 'workspace',
-            'comparing', 'requests', 'patterns', 'phases', 'messages', 'opening',
+            'comparing', 'requests', 'patterns', 'phases', 'messages', 'opening', 'runs',
             'recording', 'mpi', 'cache', 'scale', 'extremes', 'mishaps']
 windows = ['window', 'exploring', 'comparing_window', 'requests_window', 'phases_window',
            'causes_window', 'random_window', 'desktop_window', 'keeping_window']

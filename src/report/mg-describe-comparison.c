@@ -46,6 +46,8 @@ char *mg_describe_runs(const MgExecutions *executions)
         return g_path_get_basename(mg_executions_get_run_name(executions, 0));
     g_autofree char *a = describe_side(executions, MG_GROUP_A);
     g_autofree char *b = describe_side(executions, MG_GROUP_B);
+    if (executions->sides != NULL && strchr(executions->sides, MG_SIDE_B) == NULL)
+        return g_steal_pointer(&a);
     return g_strdup_printf(_("%s against %s"), b, a);
 }
 

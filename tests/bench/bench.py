@@ -304,6 +304,7 @@ if __name__ == "__main__":
             scale.cache,
             scale.wide,
             scale.causes,
+            scale.runs,
             scale.tenfold,
             findings,
             accuracy.accuracy,

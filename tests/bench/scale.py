@@ -139,6 +139,26 @@ def causes(build: pathlib.Path, folder: pathlib.Path) -> None:
         tenth = found
 
 
+def runs(build: pathlib.Path, folder: pathlib.Path) -> None:
+    # With two functions, a run has a few thousand call paths.
+    generate.write_profile(folder / "run", 200_000, 2)
+    for count in (5, 50):
+        (folder / str(count)).mkdir()
+        for number in range(count):
+            os.link(folder / "run", folder / str(count) / f"run-{number}")
+    diff: list[Word] = [build / "margay-cli", "diff", "-q", "--runs"]
+    many, few, serial, one = race(
+        [*diff, folder / "50", folder / "50"],
+        [*diff, folder / "5", folder / "5"],
+        [*diff, folder / "50", folder / "50", "--threads", "1"],
+        [build / "margay-cli", "diff", "-q", folder / "run"],
+        rounds=1,
+    )
+    show("50 runs a side", many.milliseconds, "12 × 5 a side", 12 * few.milliseconds, 1)
+    show("  on all cores", many.milliseconds, "on one", serial.milliseconds)
+    show("  their memory", many.megabytes, "4 × one run", 4 * one.megabytes, 1, "MB")
+
+
 def tenfold(build: pathlib.Path, folder: pathlib.Path) -> None:
     for times in (1, 10):
         generate.write_long_run(folder / f"ranks-{times}", 1000 * times)

@@ -7,6 +7,7 @@ import time
 from calls import SERVERS
 from desktop import Window, desktop, xdotool
 from margay import ROOT
+from profiles import write_runs
 
 
 def take(window, name):
@@ -58,6 +59,14 @@ def comparing():
     window.close()
 
 
+def groups(folder):
+    before = write_runs(folder / "before", 8, 1)
+    window = Window("--runs", before, write_runs(folder / "after", 8, 2, {"checksum": 2}))
+    window.find("checksum", "label")
+    take(window, "compare-groups")
+    window.close()
+
+
 def requests():
     window = Window(ROOT / "data" / "samples" / "web-3tier-smp.tar.xz", is_plain=False)
     window.find("of the information", "label")
@@ -88,5 +97,6 @@ if __name__ == "__main__":
         tutorial()
         causes()
         comparing()
+        groups(pathlib.Path(home))
         requests()
         phases()

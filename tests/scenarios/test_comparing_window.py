@@ -6,6 +6,7 @@ import json
 from calls import SERVERS, call, save
 from desktop import enter, wait_for, xdotool
 from margay import SAMPLE, SITES, report, rows, run
+from profiles import write_runs
 from windows import PICTURE, export, get_bounds, select, wait_for_bounds, wait_for_parts
 
 pytest_plugins = ["windows"]
@@ -201,6 +202,22 @@ def test_the_flame_pane_follows_the_slider(launch, tmp_path):
     window.find("A is 150", "label")
     window.activate("p", 1.0)
     wait_for_frame(window, "294.8 ms")
+
+
+def test_groups_of_runs(launch, tmp_path):
+    before = write_runs(tmp_path / "before", 5, 1)
+    after = write_runs(tmp_path / "after", 5, 2, {"checksum": 2})
+    window = launch("--runs", before, after)
+    window.find("5 runs in A, 5 in B", "label")
+    window.click("Leave before/run-2.json out")
+    window.find("4 runs in A, 5 in B", "label")
+    window.click("Put before/run-3.json in B")
+    window.find("3 runs in A, 6 in B", "label")
+    window.activate("save-to", str(tmp_path / "w.margay"))
+    wait_for((tmp_path / "w.margay").exists)
+    assert report("diff", tmp_path / "w.margay")["b_runs"] == 6
+    window.click("Series")
+    window.find("the time in checksum changed", "label")
 
 
 def test_a_table_has_nothing_to_compare(launch):

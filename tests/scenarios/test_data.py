@@ -124,7 +124,7 @@ def test_completion_offers_values_that_are_taken():
     lists = re.findall(
         r"^  (--[\w-]+)\) echo (.*) ;;", (ROOT / "data/margay.bash").read_text(), re.M
     )
-    commands = {"--by": "stats", "--table": "waits", "--tracer": "record"}
+    commands = {"--by": "stats", "--table": "waits", "--series": "runs", "--tracer": "record"}
     for option, values in lists:
         for value in values.split():
             rest = ["--", "/absent"] if option == "--tracer" else ["/absent"]

@@ -10,6 +10,7 @@ import pytest
 from calls import call, save
 from desktop import desktop
 from margay import BUILD, DATA, ROOT, unpack, write
+from profiles import write_runs
 from test_mpi import LAUNCHER
 from tracing import new_user
 
@@ -45,6 +46,8 @@ def folder(tmp_path_factory):
     calls = [call("handle_request", 20 * i, 10) for i in range(20)]
     for name in ("before", "after", "main", "branch", "a", "b"):
         save(folder, calls, f"{name}.json")
+    for seed, name in enumerate(["runs-before", "runs-after"]):
+        write_runs(folder / name, 4, seed)
     unpack(DATA / "ctf/stacks.tar.xz", folder).rename(folder / "session")
     run = unpack(DATA / "otf2/eztrace-stencil-6.tar.xz", folder).rename(folder / "run")
     for part in list(run.glob("eztrace_log*")):

@@ -45,9 +45,10 @@ static void follow_tab(MgOverviewPage *self)
 static int get_split_height(MgOverviewPage *self)
 {
     const int height = gtk_widget_get_height(GTK_WIDGET(self->split));
-    return height > 0
-               ? height
-               : gtk_widget_get_height(GTK_WIDGET(gtk_widget_get_root(GTK_WIDGET(self)))) * 2 / 3;
+    GtkWindow *window = GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self)));
+    int wanted = 0;
+    gtk_window_get_default_size(window, &(int){0}, &wanted);
+    return height > 0 ? height : MAX(gtk_widget_get_height(GTK_WIDGET(window)), wanted) * 2 / 3;
 }
 
 void mg_overview_page_show_panel(MgOverviewPage *self, const char *name, bool is_shown)

@@ -44,12 +44,22 @@ static void describe_status(AdwStatusPage *page, const char *text)
     adw_status_page_set_description(page, markup);
 }
 
+/* Runs whose files are named alike are told apart by their folders. */
 static char *dup_run_names(MgStudy *study)
 {
+    const uint32_t n_runs = mg_study_count_runs(study);
+    g_autofree char *first = g_path_get_basename(mg_get_trace(MG_AT(study, 0))->name);
+    g_autofree char *last = g_path_get_basename(mg_get_trace(MG_AT(study, n_runs - 1))->name);
     GString *names = g_string_new(NULL);
-    for (MgRunId run = 0; run < mg_study_count_runs(study); run++) {
-        g_autofree char *name = g_path_get_basename(mg_get_trace(MG_AT(study, run))->name);
-        g_string_append_printf(names, "%s%s", run > 0 ? " ↔ " : "", name);
+    for (MgRunId run = 0; run < n_runs; run++) {
+        const char *path = mg_get_trace(MG_AT(study, run))->name;
+        g_autofree char *folder = g_path_get_dirname(path);
+        g_autofree char *folder_name = g_path_get_basename(folder);
+        g_autofree char *name = g_path_get_basename(path);
+        g_string_append(names, run > 0 ? " ↔ " : "");
+        if (n_runs > 1 && strcmp(first, last) == 0 && strcmp(folder, ".") != 0)
+            g_string_append_printf(names, "%s/", folder_name);
+        g_string_append(names, name);
     }
     return g_string_free(names, FALSE);
 }
