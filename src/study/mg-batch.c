@@ -45,7 +45,9 @@ static int compare_paths(const void *a, const void *b)
     return mg_text_compare_naturally(*(const char *const *)a, *(const char *const *)b);
 }
 
-GStrv mg_batch_list(const char *path, uint32_t *n_skipped, GError **error)
+/* The runs that `path` stands for, in natural order: a folder's entries, or else itself. Adds to
+ * `n_skipped` the entries that are no traces. */
+static GStrv list_runs(const char *path, uint32_t *n_skipped, GError **error)
 {
     g_return_val_if_fail(path != NULL && n_skipped != NULL, NULL);
     /* The folders of CTF and of uftrace are one trace each. */
@@ -109,7 +111,7 @@ char *mg_batch_dup_sides(const MgInputs *inputs)
 static bool add_runs(MgStudy *study, const char *path, MgGroup group, bool moves,
                      uint32_t *n_skipped, GError **error)
 {
-    g_auto(GStrv) added = mg_batch_list(path, n_skipped, error);
+    g_auto(GStrv) added = list_runs(path, n_skipped, error);
     if (added == NULL)
         return false;
     const char *const *known = mg_get_texts(MG_AT(study, 0), &mg_batch_setting);

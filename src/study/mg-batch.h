@@ -10,10 +10,8 @@
 extern const MgSetting mg_batch_setting;
 extern const MgSetting mg_sides_setting;
 
-/* The runs that `path` stands for, in natural order: a folder's entries, or else itself. Adds to
+/* Puts a run, or each entry of a folder, on a side, and adds those that the batch lacks. Adds to
  * `n_skipped` the entries that are no traces. */
-GStrv mg_batch_list(const char *path, uint32_t *n_skipped, GError **error);
-/* Puts the runs that `path` stands for on a side, and adds those that the batch lacks. */
 bool mg_batch_add(MgStudy *study, const char *path, MgGroup group, uint32_t *n_skipped,
                   GError **error);
 /* Makes a batch of two folders, and opens the first run of each in place of any others. `b` may be
