@@ -383,7 +383,7 @@ static void cut_run(MgTally *tally, const MgTracePart *source, const MgDefinitio
     *facts = (MgRunFacts){
         mg_trace_ref(source->trace),
         cutter.sample_weight / (mg_trace_is_profile(trace) ? 1 : (double)MAX(cutter.n_samples, 1)),
-        1, !is_sampled(&cutter) || trace->weights_are_times, cutter.lanes.is_estimated};
+        1, !is_sampled(&cutter) || trace->weight_unit == MG_WEIGHT_TIME, cutter.lanes.is_estimated};
     for (size_t i = n_before; i < executions->list.length; i++)
         facts->has_finished |= !executions->list.items[i].is_unfinished;
     mg_call_lanes_clear(&cutter.lanes);

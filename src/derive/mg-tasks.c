@@ -19,6 +19,8 @@ void mg_tasks_free(MgTasks *tasks)
 {
     g_free(tasks->threads.items);
     mg_int_map_clear(&tasks->thread_by_tid);
+    g_free(tasks->processes.items);
+    mg_int_map_clear(&tasks->process_by_pid);
     g_free(tasks);
 }
 
@@ -50,6 +52,24 @@ MgResourceId mg_tasks_get_resource(MgTasks *tasks, MgThreadId id)
         thread->resource =
             mg_builder_add_resource(tasks->builder, tasks->host, mg_span(""), mg_span("thread"));
     return thread->resource;
+}
+
+MgProcess *mg_tasks_get_process(MgTasks *tasks, int64_t pid)
+{
+    if (mg_int_map_get(&tasks->process_by_pid, (uint64_t)pid) == MG_NONE) {
+        mg_int_map_set(&tasks->process_by_pid, (uint64_t)pid, (uint32_t)tasks->processes.length);
+        mg_vector_push(&tasks->processes, (MgProcess){pid, MG_NONE, MG_NONE});
+    }
+    return &tasks->processes.items[mg_int_map_get(&tasks->process_by_pid, (uint64_t)pid)];
+}
+
+MgResourceId mg_tasks_get_process_resource(MgTasks *tasks, int64_t pid)
+{
+    MgProcess *process = mg_tasks_get_process(tasks, pid);
+    if (process->resource == MG_NONE)
+        process->resource =
+            mg_builder_add_resource(tasks->builder, tasks->host, mg_span(""), mg_span("process"));
+    return process->resource;
 }
 
 MgResourceId mg_tasks_get_cpu(MgTasks *tasks, int64_t cpu)
@@ -92,6 +112,21 @@ static const MgThread *find_leader(const MgTasks *tasks, const MgThread *thread)
     return leader != MG_NONE ? &tasks->threads.items[leader] : thread;
 }
 
+static void name_processes(MgTasks *tasks)
+{
+    for (size_t i = 0; i < tasks->processes.length; i++) {
+        const MgProcess *process = &tasks->processes.items[i];
+        if (process->resource == MG_NONE)
+            continue;
+        const MgThreadId leader = mg_int_map_get(&tasks->thread_by_tid, (uint64_t)process->pid);
+        const MgThread named = {.name = process->name, .creator = leader};
+        g_autofree char *label = dup_label(tasks, "process", &named, process->pid);
+        mg_builder_rename_resource(tasks->builder, process->resource, mg_span(label),
+                                   mg_span("process"));
+        mg_builder_sort_children(tasks->builder, process->resource);
+    }
+}
+
 void mg_tasks_finish(MgTasks *tasks)
 {
     MgBuilder *builder = tasks->builder;
@@ -103,8 +138,10 @@ void mg_tasks_finish(MgTasks *tasks)
         const MgThread *leader = find_leader(tasks, thread);
         const int64_t pid = leader->pid != MG_NO_TID ? leader->pid : leader->tid;
         MgResourceId process = mg_int_map_get(&process_by_pid, (uint64_t)pid);
-        /* A leader names its own process, so that a reused pid makes a new one. */
-        if (process == MG_NONE || leader->tid == pid) {
+        if (mg_int_map_get(&tasks->process_by_pid, (uint64_t)pid) != MG_NONE) {
+            process = mg_tasks_get_process_resource(tasks, pid);
+        } else if (process == MG_NONE || leader->tid == pid) {
+            /* A leader names its own process, so that a reused pid makes a new one. */
             g_autofree char *label = dup_label(tasks, "process", leader, pid);
             process = mg_builder_ensure_resource(builder, tasks->host, mg_span(label),
                                                  mg_span("process"));
@@ -115,4 +152,5 @@ void mg_tasks_finish(MgTasks *tasks)
         mg_builder_move_resource(builder, thread->resource, process);
         mg_builder_sort_children(builder, process);
     }
+    name_processes(tasks);
 }

@@ -17,11 +17,20 @@ typedef struct {
     MgResourceId resource; /* MG_NONE until it has a record */
 } MgThread;
 
+/* A process that a trace tells of apart from its threads. */
+typedef struct {
+    int64_t pid;
+    MgStringId name;       /* or MG_NONE, for its first thread's */
+    MgResourceId resource; /* MG_NONE until it is needed */
+} MgProcess;
+
 typedef struct {
     MgBuilder *builder;
     MgResourceId host;
     MG_VECTOR(MgThread) threads;
     MgIntMap thread_by_tid;
+    MG_VECTOR(MgProcess) processes;
+    MgIntMap process_by_pid;
 } MgTasks;
 
 /* An empty `host_name` puts the processes directly under the root. */
@@ -36,6 +45,9 @@ MgThreadId mg_tasks_add(MgTasks *tasks, int64_t tid);
 void mg_tasks_set_tid(MgTasks *tasks, MgThreadId thread, int64_t tid);
 
 MgResourceId mg_tasks_get_resource(MgTasks *tasks, MgThreadId thread);
+/* Valid until a process that is new is asked for. */
+MgProcess *mg_tasks_get_process(MgTasks *tasks, int64_t pid);
+MgResourceId mg_tasks_get_process_resource(MgTasks *tasks, int64_t pid);
 MgResourceId mg_tasks_get_cpu(MgTasks *tasks, int64_t cpu);
 
 /* "apache2 (200)", or "thread 200" for an empty name. */

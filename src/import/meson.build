@@ -4,6 +4,12 @@ readers = [
   'ctf',
   'otf2',
   'paraver',
+  'perfetto',
+  'pprof',
+  'ninja',
+  'speedscope',
+  'firefox',
+  'cpuprofile',
   'trace-event-json',
   'paje',
   'model-table',
@@ -30,6 +36,7 @@ subdir('linux')
 subdir('otf2')
 subdir('paje')
 subdir('paraver')
+subdir('perfetto')
 subdir('profiles')
 subdir('protobuf')
 subdir('table')

@@ -29,50 +29,6 @@ bool mg_head_is_binary(MgHead head)
     return false;
 }
 
-static uint64_t cut_varint(MgSpan *bytes)
-{
-    uint64_t value = 0;
-    for (int shift = 0; bytes->length > 0 && shift < 64; shift += 7) {
-        const uint8_t byte = (uint8_t)bytes->data[0];
-        *bytes = mg_span_skip(*bytes, 1);
-        value |= (uint64_t)(byte & 0x7F) << shift;
-        if (byte < 0x80)
-            break;
-    }
-    return value;
-}
-
-/* A bit for each number that the first fields of a protobuf message have; 0 if it is none. Neither
- * format here has a field past 15, or one of fixed width. */
-static unsigned list_protobuf_fields(MgHead head)
-{
-    unsigned numbers = 0;
-    MgSpan bytes = head.bytes;
-    for (int i = 0; i < 64 && bytes.length > 0; i++) {
-        const uint64_t tag = cut_varint(&bytes);
-        const bool has_length = tag % 8 == 2;
-        if (tag / 8 == 0 || tag / 8 > 15 || (tag % 8 != 0 && !has_length))
-            return i >= 4 ? numbers : 0;
-        const uint64_t value = cut_varint(&bytes);
-        bytes = mg_span_skip(bytes, has_length ? MIN(value, bytes.length) : 0);
-        numbers |= 1U << tag / 8;
-    }
-    return numbers;
-}
-
-/* A run of packets, which are its field 1. */
-static bool is_perfetto(MgHead head)
-{
-    return mg_head_is_binary(head) && list_protobuf_fields(head) == 1U << 1;
-}
-
-/* Sample types are field 1, samples 2, locations 4 and strings 6. */
-static bool is_pprof(MgHead head)
-{
-    const unsigned numbers = mg_head_is_binary(head) ? list_protobuf_fields(head) : 0;
-    return __builtin_popcount(numbers & (1U << 1 | 1U << 2 | 1U << 4 | 1U << 6)) >= 2;
-}
-
 static bool is_fuchsia(MgHead head)
 {
     return head.bytes.length >= 8 && memcmp(head.bytes.data, "\x10\0\x04\x46\x78\x54\x16", 8) == 0;
@@ -115,26 +71,6 @@ static bool is_other_json(MgHead head)
     const MgSpan text = mg_span_trim(head.text);
     return (mg_span_starts_with(text, "{") || mg_span_starts_with(text, "[")) &&
            !mg_span_contains(text, "\"ph\"") && !mg_span_contains(text, "\"traceEvents\"");
-}
-
-static bool is_speedscope(MgHead head)
-{
-    return is_other_json(head) &&
-           (mentions(head, "speedscope.app") ||
-            (mentions(head, "\"shared\"") && mentions(head, "\"frames\"")) ||
-            (mentions(head, "\"profiles\"") && mentions(head, "\"startValue\"")));
-}
-
-static bool is_v8_profile(MgHead head)
-{
-    return mentions(head, "\"callFrame\"") && is_other_json(head);
-}
-
-static bool is_firefox_profile(MgHead head)
-{
-    return mentions(head, "\"meta\"") &&
-           (mentions(head, "\"stackwalk\"") || mentions(head, "\"preprocessedProfileVersion\"")) &&
-           is_other_json(head);
 }
 
 static bool is_spans(MgHead head)
@@ -188,11 +124,6 @@ static bool is_go_trace(MgHead head)
 }
 
 static const ForeignFormat formats[] = {
-    {N_("is a Perfetto protobuf trace; convert it with “traceconv json TRACE out.json”."),
-     .names = {"*.pftrace", "*.perfetto-trace"}, .test = is_perfetto},
-    {N_("is a pprof profile; convert it with “go tool pprof -raw PROFILE | stackcollapse-go.pl”, "
-        "from FlameGraph."),
-     .names = {"*.pprof"}, .test = is_pprof},
     {N_("is a Fuchsia trace; convert it with Perfetto’s “traceconv json TRACE out.json”."),
      .test = is_fuchsia},
     {N_("is a TAU trace; merge it with tau_treemerge.pl and convert it with tau2otf2 or "
@@ -235,7 +166,6 @@ static const ForeignFormat formats[] = {
         "Trace Event JSON."),
      {"tlZ\x04", "tZst", "tr\xFDP"},
      {"*.tracy"}},
-    {N_("is a Ninja log; convert it with ninjatracing."), {"# ninja log v"}},
     {N_("is a Callgrind or Cachegrind profile, which has no times and no whole stacks; open it in "
         "KCachegrind, or record with “perf record -g”."),
      {"# callgrind format"},
@@ -246,15 +176,6 @@ static const ForeignFormat formats[] = {
     {N_("is a profile of Python’s cProfile; convert it with “flameprof --format=log”."),
      {"\xFB)\x03", "\xFB\xA9\x03"}, /* marshalled: a dictionary whose keys are triples */
      {"*.pstats"}},
-    {N_("is a speedscope profile; have the profiler write folded stacks or Trace Event JSON, as "
-        "“py-spy record --format raw” does."),
-     .test = is_speedscope},
-    {N_("is a V8 profile (.cpuprofile); record a trace in Chrome’s performance panel, or with "
-        "“perf record -g node --perf-basic-prof”."),
-     .test = is_v8_profile},
-    {N_("is a Firefox Profiler profile; record with “perf record -g”, or open the perf.data that "
-        "it was made from."),
-     .test = is_firefox_profile},
     {N_("holds Zipkin, Jaeger or OpenTelemetry spans; write each as an “X” event of Trace Event "
         "JSON."),
      .test = is_spans},

@@ -12,9 +12,10 @@ typedef struct {
     bool strict;       /* a repair is an error */
     bool keeps_clocks; /* as they are, even if messages then arrive before they were sent */
     bool uses_cache;
-    const char *symbols;   /* a folder of binaries, or NULL */
-    const MgTime *offsets; /* one for each path, added to its times; or NULL */
-    const MgTeam *team;    /* to read only a share of the inputs, on the time of all; or NULL */
+    const char *symbols;     /* a folder of binaries, or NULL */
+    const char *sample_type; /* of a profile that has several, or NULL for its default */
+    const MgTime *offsets;   /* one for each path, added to its times; or NULL */
+    const MgTeam *team;      /* to read only a share of the inputs, on the time of all; or NULL */
 } MgImportOptions;
 
 /* The names that `format` takes, separated by commas. */

@@ -28,3 +28,20 @@ bool mg_job_check_alone(const MgImportJob *job, GError **error)
                                            "other inputs. Open it alone."),
                                          job->name);
 }
+
+bool mg_job_fail_empty(const MgImportJob *job, GError **error)
+{
+    return mg_fail(
+        error, MG_ERROR_INPUT,
+        _("%s holds no records; check that the tracer recorded some, and that the format "
+          "is right."),
+        job->name);
+}
+
+void mg_job_count_unread(const MgImportJob *job, const char *name, uint64_t count)
+{
+    g_autofree char *message =
+        g_strdup_printf(_("Margay does not read “%s”; that data was left out."), name);
+    mg_builder_repair(job->builder, mg_repair_sort_intern("unread-data", message), count,
+                      (MgPlace){job->label});
+}

@@ -67,6 +67,10 @@ MG_EACH_READER
 MgTasks *mg_job_get_tasks(const MgImportJob *job, MgSpan host);
 /* For an input without a clock: fails if there are others. */
 bool mg_job_check_alone(const MgImportJob *job, GError **error);
+/* Sets the error for an input without records, and returns false. */
+bool mg_job_fail_empty(const MgImportJob *job, GError **error);
+/* Counts, as a repair of its own, data that the format calls `name` and Margay does not read. */
+void mg_job_count_unread(const MgImportJob *job, const char *name, uint64_t count);
 /* For a reader that finds its last record incomplete. */
 extern const MgRepairSort mg_repair_cut_record;
 extern const MgRepairSort mg_repair_bad_value;

@@ -14,6 +14,7 @@ const MgSetting *const mg_stored_settings[] = {
     &mg_offset_setting,
     &mg_symbols_setting,
     &mg_keep_clocks_setting,
+    &mg_sample_type_setting,
     &mg_slices_setting,
     &mg_measure_setting,
     &mg_track_setting,

@@ -147,3 +147,20 @@ void mg_builder_add_sample(MgBuilder *builder, MgResourceId resource, MgTime tim
                          time, kind, mg_builder_take_fields(builder));
     builder->trace->n_samples++;
 }
+
+void mg_builder_set_weight_unit(MgBuilder *builder, MgWeightUnit unit)
+{
+    builder->trace->weight_unit = unit;
+}
+
+void mg_builder_take_sample_types(MgBuilder *builder, GStrv types, uint32_t chosen)
+{
+    g_strfreev(builder->trace->sample_types);
+    builder->trace->sample_types = types;
+    builder->trace->sample_type = chosen;
+}
+
+void mg_builder_count_samples(MgBuilder *builder, uint64_t count)
+{
+    builder->trace->n_samples += count;
+}

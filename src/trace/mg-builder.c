@@ -102,11 +102,6 @@ void mg_builder_suspect_milliseconds(MgBuilder *builder)
     builder->trace->may_be_milliseconds = true;
 }
 
-void mg_builder_note_timed_weights(MgBuilder *builder)
-{
-    builder->trace->weights_are_times = true;
-}
-
 void mg_builder_begin_input(MgBuilder *builder, MgTime offset, bool allows_disorder)
 {
     builder->offset = offset;
@@ -169,6 +164,13 @@ void mg_builder_get_span(const MgBuilder *builder, MgTime *first, MgTime *last)
 {
     *first = MIN(builder->first_time, builder->earlier.first_time);
     *last = MAX(builder->last_time, builder->earlier.last_time);
+}
+
+void mg_builder_get_input_span(const MgBuilder *builder, MgTime *first, MgTime *last)
+{
+    const MgTime offset = builder->first_time != MG_NEVER ? builder->offset : 0;
+    *first = builder->first_time - offset;
+    *last = builder->last_time - offset;
 }
 
 void mg_builder_end_resource(MgBuilder *builder, MgResourceId resource, MgTime time)

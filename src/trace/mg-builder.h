@@ -61,12 +61,17 @@ bool mg_builder_end_input(MgBuilder *builder, MgTime base);
 /* The trace will go to the cache, so large columns are best written there in the first place. */
 void mg_builder_expect_cache(MgBuilder *builder);
 void mg_builder_suspect_milliseconds(MgBuilder *builder);
-void mg_builder_note_timed_weights(MgBuilder *builder);
+void mg_builder_set_weight_unit(MgBuilder *builder, MgWeightUnit unit);
+void mg_builder_take_sample_types(MgBuilder *builder, GStrv types, uint32_t chosen);
+/* For a record that stands for `count` more samples than one. */
+void mg_builder_count_samples(MgBuilder *builder, uint64_t count);
 /* Makes the trace span `time`, for what has a time but leaves no record. */
 void mg_builder_cover(MgBuilder *builder, MgTime time);
 
 /* So far. With no time yet, `first` is after `last`. */
 void mg_builder_get_span(const MgBuilder *builder, MgTime *first, MgTime *last);
+/* The same for the current input, on its own clock. */
+void mg_builder_get_input_span(const MgBuilder *builder, MgTime *first, MgTime *last);
 
 /* Names may be in any encoding: they are kept as UTF-8. */
 MgStringId mg_builder_intern(MgBuilder *builder, MgSpan text);

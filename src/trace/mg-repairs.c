@@ -3,7 +3,7 @@
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
 
-static const MgRepairSort *intern_sort(const char *id, const char *message)
+const MgRepairSort *mg_repair_sort_intern(const char *id, const char *message)
 {
     static GMutex lock;
     static GData *sorts;
@@ -41,7 +41,7 @@ MgRepairs mg_repairs_unpack(GVariant *packed)
         g_autoptr(GVariant) place = NULL;
         g_variant_get_child(packed, i, "(^&ay^&aytm@ay)", &id, &message, &count, &place);
         mg_vector_push(&repairs,
-                       (MgRepair){intern_sort(id, message), count,
+                       (MgRepair){mg_repair_sort_intern(id, message), count,
                                   place != NULL ? g_variant_dup_bytestring(place, NULL) : NULL});
     }
     return repairs;

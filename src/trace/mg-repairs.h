@@ -29,6 +29,9 @@ typedef struct {
 
 typedef MG_VECTOR(MgRepair) MgRepairs;
 
+/* For a sort whose message is made as the file is read. It lasts. */
+const MgRepairSort *mg_repair_sort_intern(const char *id, const char *message);
+
 /* Each repair's id, message, count and place. */
 #define MG_REPAIRS_TYPE "a(ayaytmay)"
 

@@ -35,6 +35,7 @@ static void trace_clear(void *data)
     g_free(trace->name);
     g_free(trace->cache_key);
     g_strfreev(trace->included);
+    g_strfreev(trace->sample_types);
     mg_repairs_clear(&trace->repairs);
     if (trace->file != NULL) {
         g_mapped_file_unref(trace->file);

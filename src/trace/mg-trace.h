@@ -150,6 +150,13 @@ typedef struct {
 /* Of a state: the time that its thread's own clock gave it. */
 #define MG_CPU_FIELD "cpu_ns"
 
+/* What the weights of samples measure. */
+typedef enum {
+    MG_WEIGHT_COUNT, /* samples, cycles, objects, or what the file does not tell */
+    MG_WEIGHT_TIME,  /* nanoseconds */
+    MG_WEIGHT_BYTES,
+} MgWeightUnit;
+
 /* A stretch in which the tracer lost events. */
 typedef struct {
     MgTime start;
@@ -206,7 +213,9 @@ typedef struct {
     size_t n_frames;
     MgFrame *frames;
     uint64_t n_samples;
-    bool weights_are_times; /* nanoseconds, not counts of samples or cycles */
+    MgWeightUnit weight_unit;
+    GStrv sample_types;   /* that the file offers, or NULL; only a profile without times has any */
+    uint32_t sample_type; /* the one that was read */
     size_t n_gaps;
     MgGap *gaps;
     /* A profile without times has its samples at 0, and their sums here, in one slice. */

@@ -161,7 +161,7 @@ static void open_sample(PerfReader *reader, const MgPerfHeading *heading)
         mg_builder_add_field(builder, intern(reader, "event"), MG_FIELD_TEXT,
                              (MgFieldValue){.text = reader->event_name});
     if (heading->period > 0 && reader->event_name == *main_event && mg_perf_is_clock(heading->name))
-        mg_builder_note_timed_weights(builder);
+        mg_builder_set_weight_unit(builder, MG_WEIGHT_TIME);
     MgPerfFrame frame;
     if (mg_perf_find_own_frame(heading, &frame))
         add_frame(reader, &frame);

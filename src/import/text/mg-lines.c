@@ -87,10 +87,7 @@ bool mg_lines_finish(const MgImportJob *job, MgTextInput *input, uint64_t n_reco
     g_return_val_if_fail(job != NULL && input != NULL, false);
     mg_builder_count_records(job->builder, n_records);
     return mg_builder_check(job->builder, error) && mg_text_input_finish(input, error) &&
-           (n_records > 0 || mg_fail(error, MG_ERROR_INPUT,
-                                     _("%s holds no records; check that the tracer recorded some, "
-                                       "and that the format is right."),
-                                     job->name));
+           (n_records > 0 || mg_job_fail_empty(job, error));
 }
 
 bool mg_lines_match(MgSpan head, bool (*test)(MgSpan line), int enough)

@@ -49,6 +49,12 @@ void mg_json_join_slices(MgJsonPoints *points, MgBuilder *builder, MgTime last_t
     g_return_if_fail(points != NULL && builder != NULL);
     const MgStringId track = mg_builder_intern(builder, mg_span("Asynchronous"));
     mg_builder_set_track_role(builder, track, MG_TRACK_FALLBACK);
+    mg_json_join_slices_on(points, builder, track, last_time);
+}
+
+void mg_json_join_slices_on(MgJsonPoints *points, MgBuilder *builder, MgStringId track,
+                            MgTime last_time)
+{
     g_qsort_with_data(points->items, (int)points->length, sizeof(MgJsonPoint), compare_points,
                       NULL);
     /* The stack of one id's unmatched beginnings reuses the part of the array that has been

@@ -34,6 +34,9 @@ typedef MG_VECTOR(MgJsonPoint) MgJsonPoints;
 /* Joins beginnings and ends into states. A slice that never ends lasts until `last_time`. An end
  * prefers a beginning in its own process, since processes often number their slices alike. */
 void mg_json_join_slices(MgJsonPoints *points, MgBuilder *builder, MgTime last_time);
+/* The same, on another track than that of asynchronous slices. */
+void mg_json_join_slices_on(MgJsonPoints *points, MgBuilder *builder, MgStringId track,
+                            MgTime last_time);
 /* A flow stays open after an end, so it may fan out to several. Where two processes differ in
  * their clocks, it may end before it begins. */
 void mg_json_join_flows(MgJsonPoints *points, MgBuilder *builder);

@@ -4,7 +4,7 @@
 
 #define SECOND 1000000000
 
-static const MgRepairSort untimed_sample = {
+const MgRepairSort mg_repair_untimed_sample = {
     "untimed-sample", N_("A sample lacks its time, or the start of its profile; it was skipped.")};
 
 void mg_json_profiles_clear(MgJsonProfiles *profiles)
@@ -13,12 +13,6 @@ void mg_json_profiles_clear(MgJsonProfiles *profiles)
     g_free(profiles->profiles.items);
     g_free(profiles->chunks.items);
     g_free(profiles->ticks.items);
-}
-
-static MgJsonCursor enter_array(MgJson array)
-{
-    return mg_json_enter(array.type == MG_JSON_ARRAY ? array
-                                                     : (MgJson){MG_JSON_ARRAY, mg_span("[]")});
 }
 
 /* Each profile numbers its nodes from 1. */
@@ -47,7 +41,7 @@ static void add_node(MgJsonProfiles *profiles, uint32_t profile, MgJson node)
     frame->is_root = mg_span_is(name, "(root)");
     frame->parent = parent != MG_NONE ? parent : frame->parent;
     MgJson item;
-    for (MgJsonCursor cursor = enter_array(mg_json_find(node, "children"));
+    for (MgJsonCursor cursor = mg_json_enter_list(mg_json_find(node, "children"));
          mg_json_next_item(&cursor, &item);) {
         const uint32_t child = find_node(profiles, profile, item);
         samples->frames.items[child].parent = id;
@@ -59,20 +53,21 @@ static void add_chunk(MgJsonProfiles *profiles, MgJsonChunk chunk, MgJson data, 
     const MgJson content = mg_json_find(data, "cpuProfile");
     const MgJson beside = mg_json_find(data, "timeDeltas");
     MgJson item;
-    for (MgJsonCursor cursor = enter_array(mg_json_find(content, "nodes"));
+    for (MgJsonCursor cursor = mg_json_enter_list(mg_json_find(content, "nodes"));
          mg_json_next_item(&cursor, &item);)
         add_node(profiles, chunk.profile, item);
-    MgJsonCursor delays =
-        enter_array(beside.type == MG_JSON_ARRAY ? beside : mg_json_find(content, "timeDeltas"));
+    MgJsonCursor delays = mg_json_enter_list(
+        beside.type == MG_JSON_ARRAY ? beside : mg_json_find(content, "timeDeltas"));
     chunk.first_tick = profiles->ticks.length;
-    for (MgJsonCursor cursor = enter_array(mg_json_find(content, "samples"));
+    for (MgJsonCursor cursor = mg_json_enter_list(mg_json_find(content, "samples"));
          mg_json_next_item(&cursor, &item);) {
         MgJsonTick tick = {.frame = find_node(profiles, chunk.profile, item)};
         if (mg_json_next_item(&delays, &item) &&
             mg_time_parse(item.text, MG_UNIT_US, &tick.delay) == MG_TIME_OK)
             mg_vector_push(&profiles->ticks, tick);
         else
-            mg_builder_repair(profiles->samples->threads->builder, &untimed_sample, 1, place);
+            mg_builder_repair(profiles->samples->threads->builder, &mg_repair_untimed_sample, 1,
+                              place);
     }
     chunk.end_tick = profiles->ticks.length;
     mg_vector_push(&profiles->chunks, chunk);
@@ -141,7 +136,7 @@ MgTime mg_json_profiles_finish(MgJsonProfiles *profiles)
         const MgJsonChunk *chunk = &profiles->chunks.items[i];
         MgJsonProfile *profile = &profiles->profiles.items[chunk->profile];
         if (profile->thread == MG_NONE) {
-            mg_builder_repair(threads->builder, &untimed_sample,
+            mg_builder_repair(threads->builder, &mg_repair_untimed_sample,
                               chunk->end_tick - chunk->first_tick, MG_NOWHERE);
             continue;
         }

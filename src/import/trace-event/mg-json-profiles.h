@@ -38,3 +38,5 @@ bool mg_json_profiles_add(MgJsonProfiles *profiles, const MgJsonRecord *event, u
                           MgTime time);
 /* Hands the samples over. Returns the time of the last, or -MG_TIME_MAX. */
 MgTime mg_json_profiles_finish(MgJsonProfiles *profiles);
+
+extern const MgRepairSort mg_repair_untimed_sample;

@@ -2,7 +2,7 @@
 
 #include "base/mg-i18n.h"
 
-static const MgRepairSort missing_frame = {
+const MgRepairSort mg_repair_missing_frame = {
     "missing-frame",
     N_("A sample refers to a stack frame that the file lacks; its stack stops there.")};
 
@@ -45,7 +45,7 @@ uint32_t mg_json_samples_find_stack(MgJsonSamples *samples, const MgJsonRecord *
 }
 
 /* A frame is marked on the way up, so a circle of parents ends like a missing one. */
-static MgStackId resolve_stack(MgJsonSamples *samples, uint32_t id)
+MgStackId mg_json_samples_resolve(MgJsonSamples *samples, uint32_t id)
 {
     MgBuilder *builder = samples->threads->builder;
     MgJsonFrame *frames = samples->frames.items;
@@ -55,7 +55,8 @@ static MgStackId resolve_stack(MgJsonSamples *samples, uint32_t id)
         mg_vector_push(&samples->path, id);
     }
     MgStackId stack = id != MG_NONE ? frames[id].stack : MG_NONE;
-    mg_builder_repair(builder, &missing_frame, id != MG_NONE && stack == MG_NONE, MG_NOWHERE);
+    mg_builder_repair(builder, &mg_repair_missing_frame, id != MG_NONE && stack == MG_NONE,
+                      MG_NOWHERE);
     for (; samples->path.length > 0; samples->path.length--) {
         const MgStackId caller = stack != MG_NONE && !frames[id].is_root ? stack : MG_NONE;
         id = mg_vector_last(&samples->path);
@@ -68,7 +69,7 @@ void mg_json_samples_finish(MgJsonSamples *samples, const MgJsonZeros *zeros)
 {
     MgJsonThreads *threads = samples->threads;
     for (size_t i = 0; i < samples->uses.length; i++) {
-        const MgStackId stack = resolve_stack(samples, samples->uses.items[i].frame);
+        const MgStackId stack = mg_json_samples_resolve(samples, samples->uses.items[i].frame);
         if (stack != MG_NONE)
             mg_builder_set_stack(threads->builder, samples->uses.items[i].fields, stack);
     }
@@ -78,7 +79,7 @@ void mg_json_samples_finish(MgJsonSamples *samples, const MgJsonZeros *zeros)
             mg_builder_repair(threads->builder, &mg_repair_untimed, 1, MG_NOWHERE);
             continue;
         }
-        const MgStackId stack = resolve_stack(samples, sample->frame);
+        const MgStackId stack = mg_json_samples_resolve(samples, sample->frame);
         const MgResourceId resource = mg_json_threads_get_resource(
             threads, mg_json_threads_find(threads, sample->process, sample->tid));
         mg_builder_add_sample(threads->builder, resource, sample->time,

@@ -43,4 +43,8 @@ uint32_t mg_json_samples_find_frame(MgJsonSamples *samples, MgJson id);
 /* The same for the innermost frame of a record, which gives its id or lists the whole stack. */
 uint32_t mg_json_samples_find_stack(MgJsonSamples *samples, const MgJsonRecord *record,
                                     GString *buffer);
+/* Once all frames are defined. MG_NONE if that one is not. */
+MgStackId mg_json_samples_resolve(MgJsonSamples *samples, uint32_t id);
 void mg_json_samples_finish(MgJsonSamples *samples, const MgJsonZeros *zeros);
+
+extern const MgRepairSort mg_repair_missing_frame;

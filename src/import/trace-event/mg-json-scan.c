@@ -119,6 +119,27 @@ MgJson mg_json_find(MgJson object, const char *key)
     return (MgJson){MG_JSON_ABSENT, mg_span("")};
 }
 
+bool mg_json_read_members(MgJsonCursor *cursor, const char *const *keys, MgJson *values)
+{
+    for (size_t i = 0; keys[i] != NULL; i++)
+        values[i] = (MgJson){MG_JSON_ABSENT, mg_span("")};
+    if (!mg_json_take(cursor, '{'))
+        return false;
+    for (MgJson name, value; mg_json_read_key(cursor, &name);) {
+        if (!mg_json_read_value(cursor, &value))
+            return false;
+        for (size_t i = 0; keys[i] != NULL; i++)
+            values[i] = mg_span_is(name.text, keys[i]) ? value : values[i];
+    }
+    return mg_json_take(cursor, '}');
+}
+
+void mg_json_pick(MgJson object, const char *const *keys, MgJson *values)
+{
+    const MgSpan text = object.type == MG_JSON_OBJECT ? object.text : mg_span("");
+    mg_json_read_members(&(MgJsonCursor){text.data, mg_span_end(text)}, keys, values);
+}
+
 static bool take_code_unit(MgSpan *text, uint64_t *unit)
 {
     if (text->length < 6 || !mg_span_starts_with(*text, "\\u") ||

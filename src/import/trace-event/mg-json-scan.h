@@ -53,6 +53,13 @@ static inline MgJsonCursor mg_json_enter(MgJson container)
     return (MgJsonCursor){container.text.data + 1, mg_span_end(container.text)};
 }
 
+/* The same for an array; any other value is taken as an empty one. */
+static inline MgJsonCursor mg_json_enter_list(MgJson array)
+{
+    return mg_json_enter(array.type == MG_JSON_ARRAY ? array
+                                                     : (MgJson){MG_JSON_ARRAY, mg_span("[]")});
+}
+
 static inline bool mg_json_next_member(MgJsonCursor *cursor, MgJson *key, MgJson *value)
 {
     return mg_json_read_key(cursor, key) && mg_json_read_value(cursor, value);
@@ -66,6 +73,10 @@ static inline bool mg_json_next_item(MgJsonCursor *cursor, MgJson *value)
 
 /* The member `key` of `object`; absent if `object` is no JSON object, or lacks it. */
 MgJson mg_json_find(MgJson object, const char *key);
+/* The same for several `keys`, which end in NULL, in one pass. */
+void mg_json_pick(MgJson object, const char *const *keys, MgJson *values);
+/* Reads an object, and picks so. */
+bool mg_json_read_members(MgJsonCursor *cursor, const char *const *keys, MgJson *values);
 /* A string's text, unescaped into `buffer` if it has to be; any other value as it is written.
  * A string with an escape that JSON lacks is a Windows path, and keeps all its backslashes. */
 MgSpan mg_json_get_text(MgJson value, GString *buffer);

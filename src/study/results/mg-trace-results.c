@@ -42,6 +42,10 @@ const MgSetting mg_keep_clocks_setting = {
     "keep-clocks", MG_SETTING_SWITCH,
     .help = N_("Do not shift the clocks of ranks to fit their messages")};
 
+const MgSetting mg_sample_type_setting = {
+    "sample-type", MG_SETTING_TEXT, N_("TYPE"),
+    N_("Which values of a pprof profile to read, such as alloc_space")};
+
 static const MgSetting strict_setting = {"strict", MG_SETTING_SWITCH,
                                          .help = N_("Fail if the trace needs any repair")};
 
@@ -67,6 +71,7 @@ MgTrace *mg_run_import(const MgInputs *inputs, const MgTeam *team, GError **erro
         .keeps_clocks = mg_get_switch(inputs, &mg_keep_clocks_setting),
         .uses_cache = team == NULL && !mg_get_switch(inputs, &mg_no_cache_setting),
         .symbols = mg_get_text(inputs, &mg_symbols_setting),
+        .sample_type = mg_get_text(inputs, &mg_sample_type_setting),
         .offsets = offsets,
         .team = team,
     };
@@ -84,8 +89,8 @@ static void *compute_trace(const MgInputs *inputs, GError **error)
 const MgResultType mg_trace_result = {
     "trace",
     .reads.settings = {&mg_format_setting, &mg_time_unit_setting, &mg_offset_setting,
-                       &mg_symbols_setting, &mg_keep_clocks_setting, &strict_setting,
-                       &mg_no_cache_setting},
+                       &mg_symbols_setting, &mg_keep_clocks_setting, &mg_sample_type_setting,
+                       &strict_setting, &mg_no_cache_setting},
     .compute = compute_trace,
     .free = (GDestroyNotify)mg_trace_unref,
 };

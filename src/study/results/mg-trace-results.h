@@ -11,6 +11,7 @@ extern const MgSetting mg_time_unit_setting;
 extern const MgSetting mg_offset_setting;
 extern const MgSetting mg_symbols_setting;
 extern const MgSetting mg_keep_clocks_setting;
+extern const MgSetting mg_sample_type_setting;
 extern const MgSetting mg_no_cache_setting;
 /* The range that the command line cuts every analysis to. The window zooms instead. */
 extern const MgSetting mg_from_setting;

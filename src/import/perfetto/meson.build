@@ -1,0 +1,15 @@
+import_sources += files(
+  'mg-perfetto-arguments.c',
+  'mg-perfetto-bundles.c',
+  'mg-perfetto-clocks.c',
+  'mg-perfetto-events.c',
+  'mg-perfetto-flows.c',
+  'mg-perfetto-frames.c',
+  'mg-perfetto-inflate.c',
+  'mg-perfetto-kernel.c',
+  'mg-perfetto-packet.c',
+  'mg-perfetto-reader.c',
+  'mg-perfetto-system.c',
+  'mg-perfetto-tracepoints.c',
+  'mg-perfetto-tracks.c',
+)
