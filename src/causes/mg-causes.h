@@ -15,6 +15,14 @@ typedef enum {
     MG_BLAME_LOCKED, /* it is done while holding a lock that others want */
 } MgBlame;
 
+/* In the order in which they are listed. */
+typedef enum {
+    MG_STANDING_CAUSE,
+    MG_STANDING_HIDDEN, /* it has slack until the causes are fixed; its gain comes on top of theirs
+                         */
+    MG_STANDING_CROWD,  /* half of the program, so perhaps slower by design */
+} MgStanding;
+
 typedef struct {
     MgStopId stop;
     MgTime time;
@@ -23,9 +31,9 @@ typedef struct {
 typedef struct {
     MgBlame blame;
     const MgGraph *graph;
-    bool is_crowd; /* half of the program, so perhaps slower by design: no cause, but worth telling
-                    */
-    MgActorList actors; /* at fault, in order */
+    MgStanding standing;
+    MgActorList actors;  /* at fault, in order */
+    const char *command; /* of the process at fault, or NULL */
     MgInterval span;
     MgKindId kind; /* of the work; perhaps MG_NO_KIND */
     MgTime time;   /* the actors' mean time in that kind, within the span */
@@ -45,7 +53,7 @@ typedef struct {
 typedef struct {
     const MgGraph *graph;
     MgInterval range;
-    MG_VECTOR(MgSuspect) list; /* largest gain first, and crowds last */
+    MG_VECTOR(MgSuspect) list; /* by standing, and then largest gain first */
     MgEfficiency efficiency;
     bool has_peers;
     MgTime levelling_gain; /* were every burst typical. Only measured where there is no cause */

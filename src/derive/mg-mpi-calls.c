@@ -37,9 +37,8 @@ static MgMpiRole classify_kernel(const char *name)
     return strstr(name, "SendRecv") != NULL ? MG_MPI_SOME_TO_SOME : MG_MPI_MAY_MEET;
 }
 
-MgMpiRole mg_mpi_classify(const char *name)
+static MgMpiRole classify(const char *name)
 {
-    g_return_val_if_fail(name != NULL, MG_MPI_NONE);
     if (g_str_has_prefix(name, "ncclKernel") || g_str_has_prefix(name, "ncclDevKernel"))
         return classify_kernel(name);
     g_autofree char *common = mg_kind_dup_common_name(name);
@@ -60,7 +59,7 @@ MgMpiRole *mg_mpi_dup_roles(const MgTrace *trace)
     const uint32_t n_kinds = mg_strings_count(&trace->kinds);
     MgMpiRole *roles = g_new0(MgMpiRole, n_kinds + 1);
     for (MgKindId kind = 0; kind < n_kinds; kind++)
-        roles[kind] = mg_mpi_classify(mg_strings_get(&trace->kinds, kind));
+        roles[kind] = classify(mg_strings_get(&trace->kinds, kind));
     return roles;
 }
 

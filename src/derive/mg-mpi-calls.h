@@ -25,7 +25,6 @@ static inline bool mg_mpi_is_collective(MgMpiRole role)
     return role >= MG_MPI_ALL_TO_ALL;
 }
 
-MgMpiRole mg_mpi_classify(const char *name);
 /* One for each of the trace's kinds. */
 MgMpiRole *mg_mpi_dup_roles(const MgTrace *trace);
 /* Where a tracer says which time is useful work, the kind that is; else MG_NONE. */

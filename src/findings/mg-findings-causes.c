@@ -48,8 +48,11 @@ void mg_find_causes(const MgModel *model, const MgCauses *causes, MgCandidates *
     for (size_t i = 0; i < causes->list.length; i++) {
         const MgSuspect *suspect = &causes->list.items[i];
         MgFinding finding = make_finding(model, causes, suspect);
-        finding.sort = suspect->is_crowd ? MG_FINDING_OUTLIER : MG_FINDING_CAUSE;
+        finding.sort =
+            suspect->standing != MG_STANDING_CAUSE ? MG_FINDING_OUTLIER : MG_FINDING_CAUSE;
         finding.score = (double)suspect->gain / (double)(causes->range.to - causes->range.from);
+        /* It costs nothing as the run stands. */
+        finding.score *= suspect->standing != MG_STANDING_HIDDEN;
         finding.repeats = suspect->repeats > 1 ? suspect->repeats : 0;
         /* The model's filters may have left it out. */
         if (finding.leaves.length > 0)
@@ -104,7 +107,7 @@ static bool echoes_cause(const MgFinding *outlier, const MgModel *model,
     const MgLeafRun all = {0, model->n_leaves};
     for (const MgFinding *cause = leading->items; cause < leading->items + leading->length;
          cause++) {
-        if ((cause->sort == MG_FINDING_OUTLIER
+        if ((cause->suspect != NULL && cause->suspect->standing == MG_STANDING_CROWD
                  ? 2 * mg_finding_count_leaves_in(outlier, all) >
                        mg_finding_count_leaves_in(cause, all)
                  : mg_finding_count_leaves_in(cause, all) <= MAX(model->n_leaves / 4, 1)) &&
@@ -117,6 +120,9 @@ static bool echoes_cause(const MgFinding *outlier, const MgModel *model,
 bool mg_finding_adds_to_causes(const MgFinding *finding, const MgModel *model,
                                const MgCauses *causes, const MgCandidates *leading)
 {
+    /* A model of waits or delays shows nothing that the causes have not weighed. */
+    if (mg_measure_needs_amounts(model->measure))
+        return false;
     g_autofree bool *is_call = list_call_kinds(model, causes->graph);
     const MgSliceRun none = {0};
     const bool is_outlier = finding->sort == MG_FINDING_OUTLIER;

@@ -18,15 +18,20 @@ static bool is_near(uint32_t slice, uint32_t first, uint32_t last, uint32_t reac
     return slice + reach >= first && slice <= last + reach;
 }
 
+static uint32_t count_shared(const MgFinding *a, const MgFinding *b)
+{
+    uint32_t count = 0;
+    for (size_t i = 0; i < b->leaves.length; i++)
+        count += mg_finding_count_leaves_in(a, b->leaves.items[i]);
+    return count;
+}
+
 /* Whether an outlier owes its difference to a stronger one among its leaves: a host to one rank. */
 static bool is_diluted(const MgModel *model, const MgFinding *strong, const MgFinding *weak)
 {
     const MgLeafRun all = {0, model->n_leaves};
     const uint32_t n_strong = mg_finding_count_leaves_in(strong, all);
-    uint32_t n_shared = 0;
-    for (size_t i = 0; i < weak->leaves.length; i++)
-        n_shared += mg_finding_count_leaves_in(strong, weak->leaves.items[i]);
-    return n_shared == n_strong && weak->shift.kind == strong->shift.kind &&
+    return count_shared(strong, weak) == n_strong && weak->shift.kind == strong->shift.kind &&
            (strong->shift.rate - weak->shift.usual) * n_strong /
                    ((weak->shift.rate - weak->shift.usual) *
                     mg_finding_count_leaves_in(weak, all)) >
@@ -44,8 +49,10 @@ static bool explains(const MgModel *model, const MgFinding *strong, const MgFind
     if (!are_related || strong->sort == MG_FINDING_OUTLIER || weak->sort == MG_FINDING_OUTLIER)
         return false;
     if (strong->sort == MG_FINDING_TREND)
-        return weak->sort == MG_FINDING_PHASE_CHANGE && weak->first_slice >= strong->first_slice &&
-               weak->last_slice <= strong->last_slice;
+        return weak->sort != MG_FINDING_EPISODE && count_shared(strong, weak) > 0 &&
+               weak->first_slice >= strong->first_slice && weak->last_slice <= strong->last_slice;
+    if (weak->sort == MG_FINDING_TREND)
+        return false;
     const uint32_t reach = 1 + model->n_slices / 40;
     const uint32_t first = strong->first_slice;
     const uint32_t last = strong->last_slice;
@@ -102,16 +109,12 @@ static void take_in_twin(const MgModel *model, MgFinding *kept, const MgFinding 
 
 static bool is_repeat(const MgModel *model, const MgFinding *first, const MgFinding *other)
 {
-    if (other->sort != MG_FINDING_EPISODE || other->node != first->node ||
-        other->shift.kind != first->shift.kind ||
+    if (other->sort != MG_FINDING_EPISODE || other->shift.kind != first->shift.kind ||
         (other->shift.rate > other->shift.usual) != (first->shift.rate > first->shift.usual) ||
         other->score < LEAST_REPEAT_SHARE * first->score)
         return false;
     const MgLeafRun all = {0, model->n_leaves};
-    uint32_t n_shared = 0;
-    for (size_t i = 0; i < other->leaves.length; i++)
-        n_shared += mg_finding_count_leaves_in(first, other->leaves.items[i]);
-    return 3 * n_shared >=
+    return 3 * count_shared(first, other) >=
            mg_finding_count_leaves_in(first, all) + mg_finding_count_leaves_in(other, all);
 }
 
@@ -121,29 +124,50 @@ static void take_in_repeats(const MgModel *model, MgCandidates *candidates, size
 {
     MgFinding *kept = &candidates->items[first];
     MgFinding *const end = candidates->items + candidates->length;
-    size_t count = 1;
-    for (const MgFinding *other = kept + 1; other < end; other++)
-        count += is_repeat(model, kept, other);
+    /* One episode may have been found below several nodes, so they are counted by their slices. */
+    g_autofree bool *is_covered = g_new0(bool, model->n_slices);
+    MgSliceRun recurs = {kept->first_slice, kept->last_slice + 1};
+    size_t count = 0;
+    double score = 0;
+    for (const MgFinding *other = kept; other < end; other++) {
+        const size_t length = other->last_slice - other->first_slice + 1;
+        if (!is_repeat(model, kept, other) ||
+            memchr(is_covered + other->first_slice, true, length) != NULL)
+            continue;
+        memset(is_covered + other->first_slice, true, length);
+        recurs = (MgSliceRun){MIN(recurs.first, other->first_slice),
+                              MAX(recurs.end, other->last_slice + 1)};
+        score += other->score;
+        count++;
+    }
     if (count < LEAST_REPEATS)
         return;
+    for (MgFinding *other = kept + 1; other < end; other++)
+        other->score = is_repeat(model, kept, other) ? 0 : other->score;
     kept->repeats = count;
-    kept->recurs = (MgSliceRun){kept->first_slice, kept->last_slice + 1};
-    double score = kept->score;
-    for (MgFinding *other = kept + 1; other < end; other++) {
-        if (!is_repeat(model, kept, other))
-            continue;
-        kept->recurs = (MgSliceRun){MIN(kept->recurs.first, other->first_slice),
-                                    MAX(kept->recurs.end, other->last_slice + 1)};
-        score += other->score;
-        other->score = 0;
-    }
+    kept->recurs = recurs;
     kept->score = score;
+}
+
+/* A trend goes before its own stairs, whatever their scores. */
+static void put_trends_first(MgCandidates *candidates)
+{
+    MgCandidates sorted = {0};
+    for (int round = 0; round < 2; round++) {
+        for (size_t i = 0; i < candidates->length; i++) {
+            if ((candidates->items[i].sort == MG_FINDING_TREND) == (round == 0))
+                mg_vector_push(&sorted, candidates->items[i]);
+        }
+    }
+    g_free(candidates->items);
+    *candidates = sorted;
 }
 
 void mg_findings_keep_best(MgFindings *findings, MgCandidates *candidates)
 {
     const MgModel *model = findings->model;
     const double best = candidates->length > 0 ? candidates->items[0].score : 0;
+    put_trends_first(candidates);
     size_t counts[MG_N_FINDING_SORTS] = {0};
     for (size_t i = 0; i < candidates->length; i++) {
         MgFinding *candidate = &candidates->items[i];

@@ -2,6 +2,7 @@
 
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
+#include "derive/mg-commands.h"
 #include "report/mg-describe-waits.h"
 #include "report/mg-describe.h"
 
@@ -12,11 +13,6 @@
 #define LEAST_TIMES 2
 /* Uneven work that costs more than this share of the time is more than noise. */
 #define MOST_NOISE_SHARE 0.15
-
-char *mg_describe_estimate(MgTime time)
-{
-    return mg_time_format_in(time, mg_time_choose_unit(ABS(time)), MAX(ABS(time) / 100, 1));
-}
 
 static MgTime get_duration(const MgModel *model)
 {
@@ -30,6 +26,8 @@ char *mg_cause_dup_title(const MgFinding *finding, const MgModel *model)
     g_autofree char *gain = mg_describe_estimate(suspect->gain);
     g_autofree char *share =
         mg_text_format_percent((double)suspect->gain / (double)get_duration(model));
+    if (suspect->standing == MG_STANDING_HIDDEN)
+        return g_strdup_printf(_("Then about %s more to gain"), gain);
     return g_strdup_printf(suspect->blame == MG_BLAME_SLOW ? _("About %s to gain, %s of the time")
                                                            : _("Up to %s to gain, %s of the time"),
                            gain, share);
@@ -43,6 +41,8 @@ char *mg_cause_dup_gain(const MgFinding *finding, const MgModel *model)
     g_autofree char *whole = mg_describe_estimate(get_duration(model));
     g_autofree char *share =
         mg_text_format_percent((double)suspect->gain / (double)get_duration(model));
+    if (suspect->standing == MG_STANDING_HIDDEN)
+        return g_strdup_printf(_("Fixing it too would then save about %s more."), gain);
     return g_strdup_printf(suspect->blame == MG_BLAME_SLOW
                                ? _("Fixing it would save about %s of %s (%s).")
                                : _("Without that work, up to %s of %s (%s) would be saved."),
@@ -85,6 +85,11 @@ static char *dup_culprits(const MgFinding *finding, const MgModel *model)
 {
     g_autofree char *who = mg_describe_leaves(model, &finding->leaves);
     const MgGraph *graph = finding->suspect->graph;
+    if (finding->suspect->command != NULL) {
+        g_autofree char *command = mg_command_dup_brief(finding->suspect->command);
+        /* TRANSLATORS: a command line, and the thread that runs it. */
+        return g_strdup_printf(_("“%s”, as %s,"), command, who);
+    }
     if (finding->suspect->actors.length > 1 ||
         !graph->actors[finding->suspect->actors.items[0]].has_peers)
         return g_steal_pointer(&who);
@@ -126,8 +131,11 @@ static char *dup_occasions(const MgSuspect *suspect)
 {
     g_autofree char *repeats = mg_text_format_count(suspect->repeats);
     g_autofree char *steps = mg_text_format_count(suspect->n_steps);
-    if (suspect->is_crowd)
+    if (suspect->standing == MG_STANDING_CROWD)
         return g_strdup(_("They are half of the program, so that may be by design."));
+    if (suspect->standing == MG_STANDING_HIDDEN)
+        return g_strdup(
+            _("It has slack for now, and would set the pace once the causes are fixed."));
     const bool is_serial = suspect->blame == MG_BLAME_SERIAL;
     if (suspect->n_steps > 0 && suspect->repeats == suspect->n_steps)
         return g_strdup_printf(is_serial ? _("It works alone in each of %s steps.")
@@ -152,7 +160,7 @@ char *mg_cause_dup_account(const MgFinding *finding, const MgModel *model)
     g_autofree char *occasions = dup_occasions(suspect);
     /* TRANSLATORS: what the cause does, a range of time and a count of resources. */
     g_autofree char *account =
-        suspect->n_waiters == 0
+        suspect->n_waiters == 0 || suspect->standing == MG_STANDING_HIDDEN
             ? g_strdup_printf(_("In %s, %s."), when, deed)
             : g_strdup_printf(suspect->blame == MG_BLAME_LOCKED
                                   ? ngettext("In %s, %s, and %s waits.", "In %s, %s, and %s wait.",

@@ -16,5 +16,3 @@ char *mg_growth_dup_account(const MgFinding *finding, const MgModel *model);
 char *mg_findings_dup_verdict(const MgFindings *findings);
 /* What would record the dependencies that a trace lacks. */
 char *mg_describe_missing_dependencies(void);
-/* An estimate, to three digits. */
-char *mg_describe_estimate(MgTime time);

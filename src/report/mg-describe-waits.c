@@ -2,11 +2,15 @@
 
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
-#include "report/mg-describe-causes.h"
 
 #define NAME_CHARACTERS 50
 /* A forecast within this share of the duration is no change. */
 #define LEAST_CHANGE 0.001
+
+char *mg_describe_estimate(MgTime time)
+{
+    return mg_time_format_in(time, mg_time_choose_unit(ABS(time)), MAX(ABS(time) / 100, 1));
+}
 
 static char *dup_actor(const MgWhy *why, size_t place)
 {

@@ -197,7 +197,7 @@ def check_invariants(path):
 
 @pytest.mark.parametrize("pattern", PATTERNS)
 def test_costs_add_up_and_a_replay_gives_the_run_back(tmp_path, pattern):
-    check_invariants(simulate(pattern, "slow-rank", 8, 1, skewed=True).write(tmp_path / "run.paje"))
+    check_invariants(simulate(pattern, "slow-rank", 8, 1).write(tmp_path / "run.paje"))
 
 
 def test_the_same_holds_on_a_recorded_run():

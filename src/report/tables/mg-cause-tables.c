@@ -1,5 +1,9 @@
 #include "report/tables/mg-cause-tables.h"
 
+#include "derive/mg-commands.h"
+
+#define COMMAND_COLUMN 4
+
 static MgValue take_path(MgTable *table, const MgGraph *graph, MgActorId actor)
 {
     return mg_table_take_text(table,
@@ -70,16 +74,24 @@ const MgTableType mg_delay_costs_table = {
 
 static size_t count_legs(MgTable *table)
 {
-    return ((const MgRunPath *)table->value)->legs.length;
+    const MgRunPath *path = table->value;
+    if (path->graph->processes == NULL)
+        table->columns[COMMAND_COLUMN] = (MgColumn){0};
+    return path->legs.length;
 }
 
 static bool fill_leg(MgTable *table, size_t row)
 {
     const MgRunPath *path = table->value;
     const MgPathLeg *leg = &path->legs.items[row];
-    return MG_SET_CELLS(table, take_path(table, path->graph, leg->actor),
-                        MG_TEXT(mg_trace_get_work_name(path->graph->trace, leg->kind)),
-                        MG_TIME(leg->start), MG_TIME(leg->end));
+    const char *command =
+        mg_processes_get_command(path->graph->processes, path->graph->actors[leg->actor].resource);
+    return MG_SET_CELLS(
+        table, take_path(table, path->graph, leg->actor),
+        MG_TEXT(mg_trace_get_work_name(path->graph->trace, leg->kind)), MG_TIME(leg->start),
+        MG_TIME(leg->end),
+        command != NULL ? mg_table_show_as(table, MG_TEXT(command), mg_command_dup_brief(command))
+                        : MG_NOTHING);
 }
 
 const MgTableType mg_run_path_table = {
@@ -89,7 +101,8 @@ const MgTableType mg_run_path_table = {
     .columns = {{"resource", MG_VALUE_TEXT, N_("On the critical path")},
                 {"kind", MG_VALUE_TEXT, N_("In")},
                 {"start_ns", MG_VALUE_TIME, N_("Start"), 90},
-                {"end_ns", MG_VALUE_TIME, N_("End"), 90}},
+                {"end_ns", MG_VALUE_TIME, N_("End"), 90},
+                {"command", MG_VALUE_TEXT, N_("Command")}},
     .prepare = count_legs,
     .fill = fill_leg,
 };

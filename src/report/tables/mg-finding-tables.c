@@ -56,7 +56,8 @@ static bool fill_finding(MgTable *table, size_t row)
     const MgFindings *findings = table->value;
     const MgModel *model = findings->model;
     const MgFinding *finding = &findings->list.items[row];
-    const bool is_cause = mg_finding_has_gain(finding);
+    const bool is_cause =
+        mg_finding_has_gain(finding) && finding->suspect->standing != MG_STANDING_HIDDEN;
     return MG_SET_CELLS(table, MG_INTEGER(row + 1),
                         MG_TEXT(mg_finding_sort_get_name(finding->sort)), MG_REAL(finding->score),
                         MG_TIME(finding->span.from), MG_TIME(finding->span.to),
@@ -66,7 +67,8 @@ static bool fill_finding(MgTable *table, size_t row)
                         mg_table_take_text(table, mg_finding_dup_summary(finding, model)),
                         is_cause ? MG_TIME(finding->suspect->gain) : MG_NOTHING,
                         is_cause ? MG_TIME(finding->suspect->waiting) : MG_NOTHING,
-                        finding->repeats > 0 ? MG_INTEGER(finding->repeats) : MG_NOTHING);
+                        finding->repeats > 0 ? MG_INTEGER(finding->repeats) : MG_NOTHING,
+                        mg_value_from_text(is_cause ? finding->suspect->command : NULL));
 }
 
 const MgTableType mg_findings_table = {
@@ -85,7 +87,8 @@ const MgTableType mg_findings_table = {
                 {"summary", MG_VALUE_TEXT, N_("What stands out")},
                 {"gain_ns", MG_VALUE_TIME},
                 {"waiting_ns", MG_VALUE_TIME},
-                {"repeats", MG_VALUE_INTEGER}},
+                {"repeats", MG_VALUE_INTEGER},
+                {"command", MG_VALUE_TEXT}},
     .prepare = count_findings,
     .fill = fill_finding,
     .put_facts = put_facts,
