@@ -6,6 +6,7 @@ cli_sources = files(
   'commands/mg-cmd-diff.c',
   'commands/mg-cmd-dump.c',
   'commands/mg-cmd-executions.c',
+  'commands/mg-cmd-export.c',
   'commands/mg-cmd-findings.c',
   'commands/mg-cmd-info.c',
   'commands/mg-cmd-latency.c',

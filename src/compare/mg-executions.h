@@ -107,6 +107,17 @@ static inline bool mg_executions_are_in_time(const MgExecutions *executions)
     return are_in_time;
 }
 
+/* MG_WEIGHT_COUNT where the runs differ. */
+static inline MgWeightUnit mg_executions_get_unit(const MgExecutions *executions)
+{
+    bool are_bytes = true;
+    for (uint32_t run = 0; run < executions->n_runs; run++)
+        are_bytes &= executions->runs[run].trace->weight_unit == MG_WEIGHT_BYTES;
+    return mg_executions_are_in_time(executions) ? MG_WEIGHT_TIME
+           : are_bytes                           ? MG_WEIGHT_BYTES
+                                                 : MG_WEIGHT_COUNT;
+}
+
 /* An unfinished one is cut short, and would pull a mean down. It counts only if its run has no
  * other. */
 static inline bool mg_execution_counts(const MgExecutions *executions, const MgExecution *execution)

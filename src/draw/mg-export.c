@@ -3,8 +3,11 @@
 #include "base/mg-error.h"
 #include "draw/mg-view-list.h"
 #include "phases/mg-model-file.h"
+#include "report/mg-pprof-export.h"
 #include "report/mg-table-list.h"
+#include "report/mg-trace-event-export.h"
 #include "study/mg-workspace.h"
+#include "study/results/mg-execution-results.h"
 #include "study/results/mg-phase-results.h"
 #include "study/results/mg-trace-results.h"
 
@@ -13,7 +16,9 @@
 #define FIGURE_HEIGHT 600
 #define FIGURE_SCALE 2
 #define SIDE_BY_SIDE_WIDTH 700
-/* The one subject that is neither a view nor a table. */
+/* The subjects that are neither views nor tables. */
+#define TRACE_EVENTS "trace-events"
+#define CALL_TREE "pprof"
 #define TRAINED_MODEL "phase-model"
 
 const char *mg_export_get_extension(const char *subject)
@@ -21,6 +26,8 @@ const char *mg_export_get_extension(const char *subject)
     g_return_val_if_fail(subject != NULL, NULL);
     return mg_view_find(subject) != NULL         ? ".png"
            : mg_table_find(subject) != NULL      ? ".csv"
+           : strcmp(subject, TRACE_EVENTS) == 0  ? ".json"
+           : strcmp(subject, CALL_TREE) == 0     ? ".pb.gz"
            : strcmp(subject, TRAINED_MODEL) == 0 ? ".json"
                                                  : NULL;
 }
@@ -60,6 +67,20 @@ static bool write_trained_model(const MgInputs *inputs, const char *path, GError
                : mg_fail(error, MG_ERROR_USAGE, _("Train a model first, on the Phases page."));
 }
 
+static bool write_other(const char *subject, const MgInputs *inputs, const char *path,
+                        GError **error)
+{
+    if (strcmp(subject, TRACE_EVENTS) == 0) {
+        const MgRecordSet *set = mg_inputs_need(inputs, &mg_record_set_result, error);
+        return set != NULL && mg_export_trace_events(set, path, inputs->progress, error);
+    }
+    if (strcmp(subject, CALL_TREE) == 0) {
+        const MgDifference *difference = mg_inputs_need(inputs, &mg_difference_result, error);
+        return difference != NULL && mg_export_pprof(difference, path, error);
+    }
+    return write_trained_model(inputs, path, error);
+}
+
 bool mg_export(MgStudy *study, MgRunId run, const char *subject, const char *path,
                MgProgress *progress, GError **error)
 {
@@ -74,5 +95,5 @@ bool mg_export(MgStudy *study, MgRunId run, const char *subject, const char *pat
     return mg_study_check_spares(study, path, error) &&
            (view != NULL    ? write_view(view, &inputs, path, error)
             : table != NULL ? write_table(table, &inputs, path, error)
-                            : write_trained_model(&inputs, path, error));
+                            : write_other(subject, &inputs, path, error));
 }

@@ -48,6 +48,12 @@ void mg_put_trace_facts(MgWriter *writer, const MgTrace *trace, const MgScope *s
         MG_INTEGER(count_in_range(trace, links->start, links->end, links->n_rows, scope)));
     mg_writer_put(writer, (MgName){"samples", trace->n_samples > 0 ? N_("Samples") : NULL},
                   MG_INTEGER(trace->n_samples));
+    if (trace->sample_types != NULL) {
+        g_autofree char *types = g_strjoinv(", ", trace->sample_types);
+        mg_writer_put(writer, (MgName){"sample_type", N_("Sample type")},
+                      MG_TEXT(trace->sample_types[trace->sample_type]));
+        mg_writer_put(writer, (MgName){"sample_types", N_("Types in the file")}, MG_TEXT(types));
+    }
     mg_writer_put(writer, (MgName){"gaps", trace->n_gaps > 0 ? N_("Gaps") : NULL},
                   MG_INTEGER(trace->n_gaps));
 }
@@ -93,53 +99,12 @@ static MgValue get_path(const Dump *dump, MgResourceId resource)
     return MG_TEXT(dump->paths[resource]);
 }
 
-/* Outermost function first. */
-static void append_stack(GString *json, const MgTrace *trace, MgStackId stack)
-{
-    MG_VECTOR(MgKindId) functions = {0};
-    for (; stack != MG_NONE; stack = trace->frames[stack].caller)
-        mg_vector_push(&functions, trace->frames[stack].function);
-    g_string_append_c(json, '[');
-    while (functions.length > 0) {
-        mg_value_append_json(
-            json, MG_TEXT(mg_strings_get(&trace->kinds, functions.items[--functions.length])));
-        g_string_append(json, functions.length > 0 ? ", " : "");
-    }
-    g_string_append_c(json, ']');
-    g_free(functions.items);
-}
-
-static void append_field_value(GString *json, const MgTrace *trace, MgFieldType type,
-                               MgFieldValue value)
-{
-    if (type == MG_FIELD_STACK)
-        append_stack(json, trace, value.stack);
-    else if (type == MG_FIELD_ADDRESS)
-        g_string_append_printf(json, "\"0x%" G_GINT64_MODIFIER "x\"", value.bits);
-    else if (type == MG_FIELD_UNSIGNED)
-        g_string_append_printf(json, "%" G_GUINT64_FORMAT, value.bits);
-    else if (type == MG_FIELD_TEXT)
-        mg_value_append_json(json, MG_TEXT(mg_strings_get(&trace->strings, value.text)));
-    else
-        mg_value_append_json(json, type == MG_FIELD_REAL ? MG_REAL(value.real)
-                                                         : MG_INTEGER(value.integer));
-}
-
 static MgValue get_fields(const Dump *dump, const MgFieldsId *column, MgRow row)
 {
-    const MgTrace *trace = dump->trace;
     if (column == NULL || column[row] == MG_NO_FIELDS)
         return MG_NOTHING;
-    g_string_assign(dump->fields, "{");
-    for (MgFieldsId field = column[row];; field++) {
-        const MgFieldKey key = trace->field_keys[field];
-        mg_value_append_json(dump->fields, MG_TEXT(mg_strings_get(&trace->strings, key.name)));
-        append_field_value(g_string_append(dump->fields, ": "), trace, key.type,
-                           trace->field_values[field]);
-        g_string_append(dump->fields, key.is_last ? "}" : ", ");
-        if (key.is_last)
-            return MG_JSON(dump->fields->str);
-    }
+    mg_fields_append_json(g_string_truncate(dump->fields, 0), dump->trace, column[row]);
+    return MG_JSON(dump->fields->str);
 }
 
 /* A variable's value, or a sample's weight. */

@@ -1,0 +1,9 @@
+/* Records as Trace Event JSON, which Perfetto, Chrome and speedscope open. A resource is a thread,
+ * with one more for each further track, and its parent is its process. */
+#pragma once
+
+#include "study/results/mg-record-results.h"
+
+/* States are cut to the set's range. A name that ends in .gz, .xz or .zst is compressed. */
+bool mg_export_trace_events(const MgRecordSet *set, const char *path, MgProgress *progress,
+                            GError **error);
