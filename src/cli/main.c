@@ -27,6 +27,7 @@
     X(adapt) \
     X(record) \
     X(probe) \
+    X(export) \
     X(render) \
     X(cache)
 /* clang-format on */

@@ -90,7 +90,7 @@ static void count_samples(MgDigest *digest, MgTrace *trace, const MgScope *range
     }
     if (mg_trace_is_profile(trace)) {
         digest->duration = digest->work;
-        digest->is_in_time = threads->runs[0].is_in_time;
+        digest->unit = threads->runs[0].unit;
     }
 }
 
@@ -101,7 +101,7 @@ MgDigest *mg_digest_new(const MgGraph *graph, const MgScope *range, MgProgress *
     MgDigest *digest = g_atomic_rc_box_new0(MgDigest);
     digest->name = g_strdup(graph->trace->name);
     digest->duration = (double)(interval.to - interval.from);
-    digest->is_in_time = true;
+    digest->unit = MG_WEIGHT_TIME;
     if (graph->trace->records[MG_RECORD_STATE].n_rows > 0) {
         digest->efficiency = mg_efficiency_measure(graph, range);
         digest->size = digest->efficiency.n_actors;

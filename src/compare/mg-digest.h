@@ -14,7 +14,7 @@ typedef struct {
     char *name;
     uint32_t size; /* its ranks or threads */
     double duration;
-    bool is_in_time; /* else its duration is a profile's weight */
+    MgWeightUnit unit; /* of its duration, which for a profile is its weight */
     MgEfficiency efficiency;
     double work;
     MgStrings kinds;     /* by the names that tracers have in common */

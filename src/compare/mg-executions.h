@@ -73,7 +73,7 @@ typedef struct {
     MgTrace *trace;       /* NULL if it was let go once it had been read */
     double sample_weight; /* 0 where calls are timed */
     double scale;         /* of its means, so that areas of unequal size compare */
-    bool is_in_time; /* else its costs are counts of samples, or in a unit that it does not tell */
+    MgWeightUnit unit;    /* of its costs */
     bool is_estimated;
     bool has_finished; /* whether any execution is */
     char *name;        /* of a trace that was let go */
@@ -119,12 +119,14 @@ const char *mg_executions_get_former_name(const MgExecutions *executions, const 
 /* The path of the resource that it ran on. */
 char *mg_execution_dup_resource(const MgExecutions *executions, const MgExecution *execution);
 
-static inline bool mg_executions_are_in_time(const MgExecutions *executions)
+/* MG_WEIGHT_COUNT where the runs differ. */
+static inline MgWeightUnit mg_executions_get_unit(const MgExecutions *executions)
 {
-    bool are_in_time = true;
-    for (uint32_t run = 0; run < executions->n_runs; run++)
-        are_in_time &= executions->runs[run].is_in_time;
-    return are_in_time;
+    for (uint32_t run = 1; run < executions->n_runs; run++) {
+        if (executions->runs[run].unit != executions->runs[0].unit)
+            return MG_WEIGHT_COUNT;
+    }
+    return executions->runs[0].unit;
 }
 
 /* An unfinished one is cut short, and would pull a mean down. It counts only if its run has no

@@ -232,14 +232,14 @@ MgRunSeries *mg_run_series_new(MgDigest *const *digests, uint32_t count, MgSerie
     g_return_val_if_fail(digests != NULL && count > 0, NULL);
     MgRunSeries *series = g_new0(MgRunSeries, 1);
     series->runs = g_new0(MgSeriesRun, count);
-    series->is_in_time = true;
     uint32_t least = UINT32_MAX;
     uint32_t most = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (digests[i] == NULL)
             continue;
         series->runs[series->n_runs++] = (MgSeriesRun){mg_digest_ref(digests[i]), i};
-        series->is_in_time &= digests[i]->is_in_time;
+        series->unit = series->n_runs == 1 || series->unit == digests[i]->unit ? digests[i]->unit
+                                                                               : MG_WEIGHT_COUNT;
         least = MIN(least, digests[i]->size);
         most = MAX(most, digests[i]->size);
     }

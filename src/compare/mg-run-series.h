@@ -52,7 +52,7 @@ typedef struct {
 /* Immutable. */
 typedef struct {
     bool is_by_size;
-    bool is_in_time;
+    MgWeightUnit unit;
     size_t n_runs;
     MgSeriesRun *runs;
     MgScalingLimit limit;          /* by size */

@@ -77,8 +77,9 @@ static void draw_ticks(MgDrawList *list, const MgDensityScene *scene, MgMetric m
         if (value < axis->least || value > axis->most)
             continue;
         g_autofree char *text =
-            metric == MG_METRIC_START || (!axis->is_log && metric != MG_METRIC_ANOMALY &&
-                                          mg_executions_are_in_time(scene->binning->executions))
+            metric == MG_METRIC_START ||
+                    (!axis->is_log && metric != MG_METRIC_ANOMALY &&
+                     mg_executions_get_unit(scene->binning->executions) == MG_WEIGHT_TIME)
                 ? mg_time_format_in(llround(value), mg_time_choose_unit(llround(axis->most)),
                                     llround(step))
                 : mg_describe_measure(scene->binning->executions, metric, value);

@@ -108,7 +108,7 @@ static void label_frame(MgDrawList *list, const MgFlameScene *scene, MgFlameFram
         mg_difference_has_both(difference)
             ? mg_describe_change(difference, frame.path, scene->cost)
             : mg_describe_amount(mg_difference_get_only(difference, frame.path)->means[scene->cost],
-                                 mg_executions_are_in_time(difference->executions));
+                                 mg_executions_get_unit(difference->executions));
     MgRect room = {frame.rect.x + 4, frame.rect.y, frame.rect.width - 7, frame.rect.height};
     const double name_width = mg_theme_guess_width(scene->theme, name) + 6;
     mg_draw_label(list, room, ink, MG_TEXT_LOSES_END, name);

@@ -98,7 +98,7 @@ char *mg_describe_caveats(const MgExecutions *executions)
     for (const MgRunFacts *run = executions->runs; run < executions->runs + executions->n_runs;
          run++) {
         is_estimated |= run->is_estimated;
-        are_units_mixed |= run->is_in_time != executions->runs->is_in_time;
+        are_units_mixed |= run->unit != executions->runs->unit;
         is_cut_short |= !run->has_finished;
     }
     size_t n_left_out = 0;
@@ -136,18 +136,18 @@ char *mg_describe_path(const MgExecutions *executions, MgPathId path, uint32_t m
     return g_strjoinv(" › ", (char **)names);
 }
 
-char *mg_describe_amount(double amount, bool is_time)
+char *mg_describe_amount(double amount, MgWeightUnit unit)
 {
-    if (is_time)
-        return mg_value_format(mg_value_from_amount(amount, true));
+    if (unit != MG_WEIGHT_COUNT)
+        return mg_value_format(mg_value_from_amount(amount, unit));
     return amount >= 100 && amount < (double)MG_TIME_MAX
                ? mg_text_format_count((uint64_t)llround(amount))
                : g_strdup_printf("%.3g", amount);
 }
 
-char *mg_describe_signed_amount(double amount, bool is_time)
+char *mg_describe_signed_amount(double amount, MgWeightUnit unit)
 {
-    g_autofree char *size = mg_describe_amount(fabs(amount), is_time);
+    g_autofree char *size = mg_describe_amount(fabs(amount), unit);
     return g_strconcat(amount > 0 ? "+" : amount < 0 ? "−" : "", size, NULL);
 }
 
@@ -172,7 +172,7 @@ char *mg_describe_change(const MgDifference *difference, MgPathId path, MgCost c
     /* The path is in both, though one gives it no time. */
     if ((a->means[cost] > 0) != (b->means[cost] > 0))
         return mg_describe_signed_amount(b->means[cost] - a->means[cost],
-                                         mg_executions_are_in_time(difference->executions));
+                                         mg_executions_get_unit(difference->executions));
     return mg_describe_ratio(a->means[cost], b->means[cost]);
 }
 
@@ -196,19 +196,18 @@ char *mg_describe_measure(const MgExecutions *executions, MgMetric metric, doubl
     return metric == MG_METRIC_ANOMALY
                ? g_strdup_printf("%.2f", value / MG_METRIC_ONE)
                : mg_describe_amount(value, metric == MG_METRIC_START ||
-                                               mg_executions_are_in_time(executions));
+                                               mg_executions_get_unit(executions));
 }
 
 char *mg_describe_frame(const MgDifference *difference, MgPathId path, MgCost cost)
 {
-    const bool is_time = mg_executions_are_in_time(difference->executions);
+    const MgWeightUnit unit = mg_executions_get_unit(difference->executions);
     g_autofree char *name = mg_describe_path(difference->executions, path, 2);
     g_autofree char *a =
-        mg_describe_amount(mg_difference_get_only(difference, path)->means[cost], is_time);
+        mg_describe_amount(mg_difference_get_only(difference, path)->means[cost], unit);
     if (!mg_difference_has_both(difference))
         return g_strconcat(name, " · ", a, NULL);
-    g_autofree char *b =
-        mg_describe_amount(difference->means[MG_GROUP_B][path].means[cost], is_time);
+    g_autofree char *b = mg_describe_amount(difference->means[MG_GROUP_B][path].means[cost], unit);
     g_autofree char *change = mg_describe_change(difference, path, cost);
     return g_strdup_printf(_("%s · %s in A, %s in B · %s, %s"), name, a, b, change,
                            mg_describe_certainty(mg_difference_judge(difference, path, cost)));

@@ -18,9 +18,9 @@ char *mg_describe_caveats(const MgExecutions *executions);
 /* "handle_request › lookup". With `max_frames` above 0, only the last ones follow an ellipsis. */
 char *mg_describe_path(const MgExecutions *executions, MgPathId path, uint32_t max_frames);
 /* A time, or a plain number where the weights are not times. */
-char *mg_describe_amount(double amount, bool is_time);
+char *mg_describe_amount(double amount, MgWeightUnit unit);
 /* The same with its sign. */
-char *mg_describe_signed_amount(double amount, bool is_time);
+char *mg_describe_signed_amount(double amount, MgWeightUnit unit);
 /* "+25 %", "×3.1", "new" or "gone". */
 char *mg_describe_ratio(double a, double b);
 char *mg_describe_change(const MgDifference *difference, MgPathId path, MgCost cost);

@@ -47,12 +47,11 @@ char *mg_describe_noise(const MgNoise *noise, MgMeanPair whole, double share)
     return g_string_free(text, FALSE);
 }
 
-char *mg_describe_margin(const MgNoise *noise, MgMeanPair pair, MgCost cost, bool is_time)
+char *mg_describe_margin(const MgNoise *noise, MgMeanPair pair, MgCost cost, MgWeightUnit unit)
 {
     const double margin = mg_noise_get_margin(noise, pair, cost);
-    g_autofree char *change =
-        mg_describe_signed_amount(mg_mean_pair_get_change(pair, cost), is_time);
-    g_autofree char *width = !isnan(margin) ? mg_describe_amount(margin, is_time) : NULL;
+    g_autofree char *change = mg_describe_signed_amount(mg_mean_pair_get_change(pair, cost), unit);
+    g_autofree char *width = !isnan(margin) ? mg_describe_amount(margin, unit) : NULL;
     return g_strjoin(" ± ", change, width, NULL);
 }
 
@@ -76,13 +75,13 @@ char *mg_describe_function(const MgFunctions *functions, MgStringId name)
 
 char *mg_describe_regression(const MgFunctions *functions, MgStringId name, MgCost cost)
 {
-    const bool is_time = mg_executions_are_in_time(functions->executions);
+    const MgWeightUnit unit = mg_executions_get_unit(functions->executions);
     const MgMeanPair pair = mg_functions_get_pair(functions, name);
     const double mean = functions->means[MG_GROUP_A][0].means[MG_COST_TOTAL];
     g_autofree char *function = mg_describe_function(functions, name);
-    g_autofree char *a = mg_describe_amount(pair.sides[MG_GROUP_A]->means[cost], is_time);
-    g_autofree char *b = mg_describe_amount(pair.sides[MG_GROUP_B]->means[cost], is_time);
-    g_autofree char *change = mg_describe_margin(&functions->noise, pair, cost, is_time);
+    g_autofree char *a = mg_describe_amount(pair.sides[MG_GROUP_A]->means[cost], unit);
+    g_autofree char *b = mg_describe_amount(pair.sides[MG_GROUP_B]->means[cost], unit);
+    g_autofree char *change = mg_describe_margin(&functions->noise, pair, cost, unit);
     g_autofree char *growth = mg_describe_ratio(mean, mean + mg_mean_pair_get_change(pair, cost));
     return g_strdup_printf(
         cost == MG_COST_SELF
@@ -125,8 +124,8 @@ static void describe_limit(GString *text, const MgRunSeries *series)
     if (limit->kind == NULL)
         return;
     g_autofree char *kind = mg_text_dup_shortened(limit->kind, NAME_CHARACTERS);
-    g_autofree char *time = mg_describe_amount(limit->kind_time, series->is_in_time);
-    g_autofree char *ideal = mg_describe_amount(limit->kind_ideal, series->is_in_time);
+    g_autofree char *time = mg_describe_amount(limit->kind_time, series->unit);
+    g_autofree char *ideal = mg_describe_amount(limit->kind_ideal, series->unit);
     add_sentence(
         text,
         g_strdup_printf(
@@ -137,8 +136,8 @@ static void describe_limit(GString *text, const MgRunSeries *series)
 static char *describe_step(const MgRunSeries *series, const MgSeriesStep *step)
 {
     g_autofree char *run = g_path_get_basename(series->runs[step->run].digest->name);
-    g_autofree char *before = mg_describe_amount(step->before, series->is_in_time);
-    g_autofree char *after = mg_describe_amount(step->after, series->is_in_time);
+    g_autofree char *before = mg_describe_amount(step->before, series->unit);
+    g_autofree char *after = mg_describe_amount(step->after, series->unit);
     g_autofree char *ratio = mg_describe_ratio(step->before, step->after);
     g_autofree char *kind =
         step->kind != NULL ? mg_text_dup_shortened(step->kind, NAME_CHARACTERS) : NULL;
@@ -183,7 +182,7 @@ static char *describe_culprits(const MgTimeShift *shift)
             g_string_append_printf(names, "%s%s", i > 0 ? ", " : "",
                                    i < NAMED_CULPRITS ? shift->resources.items[i].path : "…");
     }
-    g_autofree char *change = mg_describe_signed_amount(sum, true);
+    g_autofree char *change = mg_describe_signed_amount(sum, MG_WEIGHT_TIME);
     return g_strdup_printf(shift->use == MG_USE_WAITING
                                ? _("It is waiting for %s: %s, summed over all who wait.")
                            : shift->use == MG_USE_WORK ? _("It is the work of %s: %s in all.")
@@ -194,10 +193,11 @@ static char *describe_culprits(const MgTimeShift *shift)
 char *mg_describe_time_shift(const MgTimeShift *shift)
 {
     const double change = (double)(shift->durations[1] - shift->durations[0]);
-    g_autofree char *size = mg_describe_amount(fabs(change), true);
+    g_autofree char *size = mg_describe_amount(fabs(change), MG_WEIGHT_TIME);
     g_auto(GStrv) uses = g_new0(char *, MG_N_USES);
     for (MgTimeUse use = 0; use < MG_USE_DELAY; use++)
-        uses[use] = mg_describe_signed_amount(shift->means[1][use] - shift->means[0][use], true);
+        uses[use] =
+            mg_describe_signed_amount(shift->means[1][use] - shift->means[0][use], MG_WEIGHT_TIME);
     const bool are_alike = fabs(change) <= ALIKE * (double)shift->durations[0];
     GString *text = g_string_new(are_alike ? _("The two runs last about as long.") : NULL);
     if (!are_alike)

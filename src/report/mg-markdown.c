@@ -24,12 +24,12 @@ static void append_code(GString *out, const char *text, bool is_cell)
 
 static void append_row(GString *out, const MgFunctions *functions, MgStringId name, MgCost cost)
 {
-    const bool is_time = mg_executions_are_in_time(functions->executions);
+    const MgWeightUnit unit = mg_executions_get_unit(functions->executions);
     const MgMeanPair pair = mg_functions_get_pair(functions, name);
     const bool stands_out = mg_noise_judge(&functions->noise, pair, cost) == MG_BEYOND_NOISE;
-    g_autofree char *a = mg_describe_amount(pair.sides[MG_GROUP_A]->means[cost], is_time);
-    g_autofree char *b = mg_describe_amount(pair.sides[MG_GROUP_B]->means[cost], is_time);
-    g_autofree char *change = mg_describe_margin(&functions->noise, pair, cost, is_time);
+    g_autofree char *a = mg_describe_amount(pair.sides[MG_GROUP_A]->means[cost], unit);
+    g_autofree char *b = mg_describe_amount(pair.sides[MG_GROUP_B]->means[cost], unit);
+    g_autofree char *change = mg_describe_margin(&functions->noise, pair, cost, unit);
     g_string_append(out, "| ");
     if (name == 0)
         g_string_append(out, _("All"));

@@ -58,9 +58,21 @@ static void flush(MgWriter *writer)
     g_string_truncate(writer->pending, 0);
 }
 
-MgValue mg_value_from_amount(long double amount, bool is_time)
+MgValueType mg_weight_unit_get_type(MgWeightUnit unit)
 {
-    const MgValueType type = is_time ? MG_VALUE_TIME : MG_VALUE_INTEGER;
+    return unit == MG_WEIGHT_TIME    ? MG_VALUE_TIME
+           : unit == MG_WEIGHT_BYTES ? MG_VALUE_BYTES
+                                     : MG_VALUE_INTEGER;
+}
+
+const char *mg_weight_unit_get_name(MgWeightUnit unit)
+{
+    return unit == MG_WEIGHT_TIME ? "ns" : unit == MG_WEIGHT_BYTES ? "bytes" : "weight";
+}
+
+MgValue mg_value_from_amount(long double amount, MgWeightUnit unit)
+{
+    const MgValueType type = mg_weight_unit_get_type(unit);
     return fabsl(amount) < (long double)INT64_MAX
                ? (MgValue){type, .integer = llroundl(amount)}
                : (MgValue){type, .real = (double)amount, .is_huge = true};
@@ -170,6 +182,12 @@ static void append_csv(GString *out, MgValue value)
         g_string_append_c(out, '"');
 }
 
+static char *format_bytes(long double bytes)
+{
+    g_autofree char *size = g_format_size((guint64)MIN(fabsl(bytes), 0x1p63L));
+    return g_strconcat(bytes < 0 ? "−" : "", size, NULL);
+}
+
 char *mg_value_format(MgValue value)
 {
     if (value.shown != NULL)
@@ -181,6 +199,8 @@ char *mg_value_format(MgValue value)
     case MG_VALUE_TEXT:
     case MG_VALUE_JSON:
         return mg_text_dup_printable(value.text);
+    case MG_VALUE_BYTES:
+        return format_bytes(mg_value_get_number(value));
     case MG_VALUE_INTEGER:
         return value.integer >= 0 ? mg_text_format_count((uint64_t)value.integer)
                                   : g_strdup_printf("%" G_GINT64_FORMAT, value.integer);

@@ -5,7 +5,7 @@
 
 #include "base/mg-output.h"
 #include "base/mg-progress.h"
-#include "base/mg-time.h"
+#include "trace/mg-trace.h"
 
 typedef enum {
     MG_WRITE_TEXT,
@@ -17,6 +17,7 @@ typedef enum {
     MG_VALUE_NONE,
     MG_VALUE_TEXT,
     MG_VALUE_INTEGER,
+    MG_VALUE_BYTES, /* an integer, which people see with its unit */
     MG_VALUE_REAL,
     MG_VALUE_SHARE, /* a real in [0, 1], which people see as a percentage */
     MG_VALUE_TIME,
@@ -44,8 +45,11 @@ typedef struct {
 #define MG_TRUTH(value) ((MgValue){MG_VALUE_TRUTH, .integer = (value)})
 #define MG_JSON(value) ((MgValue){MG_VALUE_JSON, .text = (value)})
 
-/* A sum or a mean, of any size, as a time or as a whole number. */
-MgValue mg_value_from_amount(long double amount, bool is_time);
+MgValueType mg_weight_unit_get_type(MgWeightUnit unit);
+/* For scripts: "ns", "bytes" or "weight". */
+const char *mg_weight_unit_get_name(MgWeightUnit unit);
+/* A sum or a mean, of any size. */
+MgValue mg_value_from_amount(long double amount, MgWeightUnit unit);
 /* Of a value that is a number. */
 long double mg_value_get_number(MgValue value);
 

@@ -59,7 +59,7 @@ static void explain(MgViewPane *pane, uint32_t hit, MgPoint point, GString *mark
     const MgRunSeries *series = mg_get_series(mg_pane_at(pane));
     const MgDigest *digest = series->runs[hit].digest;
     g_autofree char *name = g_path_get_basename(digest->name);
-    g_autofree char *duration = mg_describe_amount(digest->duration, series->is_in_time);
+    g_autofree char *duration = mg_describe_amount(digest->duration, series->unit);
     mg_markup_append(g_string_append(markup, "<b>"), name);
     mg_markup_append(g_string_append(markup, "</b>\n"), duration);
 }

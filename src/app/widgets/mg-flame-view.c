@@ -137,12 +137,12 @@ static void append_group(GString *markup, const MgDifference *difference, MgPath
                          MgGroup group)
 {
     const MgPathMean *mean = &difference->means[group][path];
-    const bool is_time = mg_executions_are_in_time(difference->executions);
+    const MgWeightUnit unit = mg_executions_get_unit(difference->executions);
     if (difference->counts[group] == 0)
         return;
-    g_autofree char *total = mg_describe_amount(mean->means[MG_COST_TOTAL], is_time);
-    g_autofree char *self = mg_describe_amount(mean->means[MG_COST_SELF], is_time);
-    g_autofree char *calls = mg_describe_amount(mean->n_calls, false);
+    g_autofree char *total = mg_describe_amount(mean->means[MG_COST_TOTAL], unit);
+    g_autofree char *self = mg_describe_amount(mean->means[MG_COST_SELF], unit);
+    g_autofree char *calls = mg_describe_amount(mean->n_calls, MG_WEIGHT_COUNT);
     g_autofree char *text =
         !mean->is_present ? g_strdup(_("never called"))
         : mean->n_calls > 0
@@ -177,7 +177,7 @@ static gboolean show_tooltip(MgFlameView *self, int x, int y, gboolean by_keyboa
     for (MgCost cost = 0; cost < MG_N_COSTS && mg_difference_has_both(difference); cost++) {
         g_autofree char *amount =
             mg_describe_margin(&difference->noise, mg_difference_get_pair(difference, frame->path),
-                               cost, mg_executions_are_in_time(difference->executions));
+                               cost, mg_executions_get_unit(difference->executions));
         g_autofree char *change = mg_describe_change(difference, frame->path, cost);
         g_autofree char *text = g_strdup_printf(
             cost == MG_COST_SELF ? _("Self: %s (%s), %s") : _("Total: %s (%s), %s"), amount, change,

@@ -156,7 +156,7 @@ static void draw_measures(SeriesChart *chart, ChartSort sort)
                                             : values[i] * run->scaling;
     }
     const double most = MAX(find_most(values, count), find_most(guides, count));
-    const int power = sort == CHART_DURATION && series->is_in_time
+    const int power = sort == CHART_DURATION && series->unit == MG_WEIGHT_TIME
                           ? (int)CLAMP(log10(MAX(most, 1)) / 3, 0, 3)
                           : 0;
     for (size_t i = 0; i < count; i++) {
@@ -164,9 +164,9 @@ static void draw_measures(SeriesChart *chart, ChartSort sort)
         guides[i] /= pow(1000, power);
     }
     draw_axes(chart, 1.08 * most / pow(1000, power),
-              sort == CHART_SPEEDUP ? _("Speed-up")
-              : series->is_in_time  ? _(titles[power])
-                                    : _("Weight of the samples"),
+              sort == CHART_SPEEDUP            ? _("Speed-up")
+              : series->unit == MG_WEIGHT_TIME ? _(titles[power])
+                                               : _("Weight of the samples"),
               false);
     draw_line(chart, guides, chart->theme->dim_text,
               series->is_by_size ? _("ideal") : _("mean between steps"));

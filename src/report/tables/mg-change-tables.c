@@ -21,7 +21,7 @@ static size_t count_changes(MgTable *table)
 
 static MgValue make_measured(const MgRunChanges *changes, double amount)
 {
-    return mg_measure_is_of_states(changes->measure) ? mg_value_from_amount(amount, true)
+    return mg_measure_is_of_states(changes->measure) ? mg_value_from_amount(amount, MG_WEIGHT_TIME)
                                                      : MG_REAL(amount);
 }
 

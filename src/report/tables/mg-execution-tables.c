@@ -19,7 +19,7 @@ static void put_definition(MgWriter *writer, const MgExecutions *executions)
     mg_writer_put(writer, (MgName){"each"}, MG_TEXT(sorts[executions->definition.sort]));
     mg_writer_put(writer, (MgName){"definition", N_("Executions")}, MG_TEXT(definition));
     mg_writer_put(writer, (MgName){"unit"},
-                  MG_TEXT(mg_executions_are_in_time(executions) ? "ns" : "weight"));
+                  MG_TEXT(mg_weight_unit_get_name(mg_executions_get_unit(executions))));
     bool is_estimated = false;
     for (MgRunId run = 0; run < executions->n_runs; run++)
         is_estimated |= executions->runs[run].is_estimated;
@@ -28,12 +28,11 @@ static void put_definition(MgWriter *writer, const MgExecutions *executions)
         mg_writer_put(writer, (MgName){"note", N_("Note")}, MG_TEXT(caveats));
 }
 
-/* Where the runs are not known to count in nanoseconds, the columns from `first` to `last` are
- * plain numbers. */
+/* The columns from `first` to `last` are in the runs' unit. */
 static void fit_unit(MgTable *table, const MgExecutions *executions, size_t first, size_t last)
 {
-    for (size_t i = first; i <= last && !mg_executions_are_in_time(executions); i++)
-        table->columns[i].type = MG_VALUE_INTEGER;
+    for (size_t i = first; i <= last; i++)
+        table->columns[i].type = mg_weight_unit_get_type(mg_executions_get_unit(executions));
 }
 
 static void put_executions(MgWriter *writer, const void *groups)
@@ -66,8 +65,7 @@ static bool fill_execution(MgTable *table, size_t row)
     const MgExecution *execution = &executions->list.items[row];
     if (!groups->members[MG_GROUP_A][row])
         return false;
-    const MgValueType unit =
-        mg_executions_are_in_time(executions) ? MG_VALUE_TIME : MG_VALUE_INTEGER;
+    const MgValueType unit = mg_weight_unit_get_type(mg_executions_get_unit(executions));
     char *run = mg_run_dup_label(execution->run);
     *run = g_ascii_tolower(*run);
     return MG_SET_CELLS(
@@ -159,29 +157,27 @@ MgValue mg_table_put_path_label(MgTable *table, const MgExecutions *executions, 
 static void put_difference(MgWriter *writer, const void *value)
 {
     const MgDifference *difference = value;
-    const bool is_time = mg_executions_are_in_time(difference->executions);
+    const MgWeightUnit unit = mg_executions_get_unit(difference->executions);
     put_definition(writer, difference->executions);
     mg_writer_put(writer, (MgName){"a_count", N_("In A")},
                   MG_INTEGER(difference->counts[MG_GROUP_A]));
     mg_writer_put(writer, (MgName){"b_count", N_("In B")},
                   MG_INTEGER(difference->counts[MG_GROUP_B]));
-    mg_writer_put(
-        writer, (MgName){"a_mean_ns", N_("Mean of A")},
-        mg_value_from_amount(difference->means[MG_GROUP_A]->means[MG_COST_TOTAL], is_time));
-    mg_writer_put(
-        writer, (MgName){"b_mean_ns", N_("Mean of B")},
-        mg_value_from_amount(difference->means[MG_GROUP_B]->means[MG_COST_TOTAL], is_time));
+    mg_writer_put(writer, (MgName){"a_mean_ns", N_("Mean of A")},
+                  mg_value_from_amount(difference->means[MG_GROUP_A]->means[MG_COST_TOTAL], unit));
+    mg_writer_put(writer, (MgName){"b_mean_ns", N_("Mean of B")},
+                  mg_value_from_amount(difference->means[MG_GROUP_B]->means[MG_COST_TOTAL], unit));
     if (!difference->noise.is_by_run || !mg_difference_has_both(difference))
         return;
     const MgNoise *noise = &difference->noise;
     const MgMeanPair whole = mg_difference_get_pair(difference, MG_ROOT_PATH);
     const double margin = mg_noise_get_margin(noise, whole, MG_COST_TOTAL);
-    g_autofree char *interval = mg_describe_margin(noise, whole, MG_COST_TOTAL, is_time);
+    g_autofree char *interval = mg_describe_margin(noise, whole, MG_COST_TOTAL, unit);
     g_autofree char *text =
         g_strjoin(", ", interval, mg_describe_verdict(noise, whole, MG_COST_TOTAL), NULL);
     mg_writer_put(writer, (MgName){"change", N_("Change")}, MG_TEXT(text));
     mg_writer_put(writer, (MgName){"margin_ns"},
-                  isnan(margin) ? MG_NOTHING : mg_value_from_amount(margin, is_time));
+                  isnan(margin) ? MG_NOTHING : mg_value_from_amount(margin, unit));
     mg_writer_put(writer, (MgName){"significant"},
                   isnan(margin)
                       ? MG_NOTHING
@@ -204,7 +200,7 @@ static bool fill_path(MgTable *table, size_t row)
     const MgPathId path = difference->ranking.items[row];
     const MgPathMean *a = &difference->means[MG_GROUP_A][path];
     const MgPathMean *b = &difference->means[MG_GROUP_B][path];
-    const bool is_time = mg_executions_are_in_time(difference->executions);
+    const MgWeightUnit unit = mg_executions_get_unit(difference->executions);
     const bool has_both = mg_difference_has_both(difference);
     const MgCertainty certainty =
         has_both ? mg_difference_judge(difference, path, MG_COST_SELF) : MG_NOISE_UNKNOWN;
@@ -215,16 +211,16 @@ static bool fill_path(MgTable *table, size_t row)
             : NAN;
     return MG_SET_CELLS(
         table, mg_table_put_path(table, difference->executions, path),
-        mg_value_from_amount(a->means[MG_COST_TOTAL], is_time),
-        mg_value_from_amount(b->means[MG_COST_TOTAL], is_time),
-        mg_value_from_amount(a->means[MG_COST_SELF], is_time),
-        mg_value_from_amount(b->means[MG_COST_SELF], is_time), MG_REAL(a->n_calls),
+        mg_value_from_amount(a->means[MG_COST_TOTAL], unit),
+        mg_value_from_amount(b->means[MG_COST_TOTAL], unit),
+        mg_value_from_amount(a->means[MG_COST_SELF], unit),
+        mg_value_from_amount(b->means[MG_COST_SELF], unit), MG_REAL(a->n_calls),
         MG_REAL(b->n_calls),
         mg_table_take_text(table,
                            has_both ? mg_describe_change(difference, path, MG_COST_SELF) : NULL),
         certainty != MG_NOISE_UNKNOWN ? MG_TRUTH(certainty == MG_BEYOND_NOISE) : MG_NOTHING,
         mg_table_put_path_label(table, difference->executions, path),
-        isnan(margin) ? MG_NOTHING : mg_value_from_amount(margin, is_time));
+        isnan(margin) ? MG_NOTHING : mg_value_from_amount(margin, unit));
 }
 
 const MgTableType mg_paths_table = {
@@ -272,19 +268,18 @@ static size_t count_listed_paths(MgTable *table)
     return difference->ranking.length;
 }
 
-static MgValue show_self(MgTable *table, const MgPathMean *mean, bool is_time)
+static MgValue show_self(MgTable *table, const MgPathMean *mean, MgWeightUnit unit)
 {
     const double self = mean->means[MG_COST_SELF];
-    return mean->is_present
-               ? mg_table_show_as(table, MG_REAL(self), mg_describe_amount(self, is_time))
-               : MG_NOTHING;
+    return mean->is_present ? mg_table_show_as(table, MG_REAL(self), mg_describe_amount(self, unit))
+                            : MG_NOTHING;
 }
 
 static bool fill_listed_path(MgTable *table, size_t row)
 {
     const MgDifference *difference = table->value;
     const MgPathId path = difference->ranking.items[row];
-    const bool is_time = mg_executions_are_in_time(difference->executions);
+    const MgWeightUnit unit = mg_executions_get_unit(difference->executions);
     const double change = mg_difference_get_change(difference, path, MG_COST_SELF);
     const MgCertainty certainty = mg_difference_has_both(difference)
                                       ? mg_difference_judge(difference, path, MG_COST_SELF)
@@ -292,9 +287,9 @@ static bool fill_listed_path(MgTable *table, size_t row)
     table->is_faint = certainty == MG_WITHIN_NOISE;
     return MG_SET_CELLS(
         table, MG_TEXT(mg_executions_get_name(difference->executions, path)),
-        show_self(table, mg_difference_get_only(difference, path), is_time),
-        show_self(table, &difference->means[MG_GROUP_B][path], is_time),
-        mg_table_show_as(table, MG_REAL(change), mg_describe_signed_amount(change, is_time)),
+        show_self(table, mg_difference_get_only(difference, path), unit),
+        show_self(table, &difference->means[MG_GROUP_B][path], unit),
+        mg_table_show_as(table, MG_REAL(change), mg_describe_signed_amount(change, unit)),
         mg_table_take_text(table, mg_describe_change(difference, path, MG_COST_SELF)),
         MG_TEXT(certainty == MG_BEYOND_NOISE   ? _("beyond")
                 : certainty == MG_WITHIN_NOISE ? _("within")

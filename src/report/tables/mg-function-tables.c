@@ -11,8 +11,8 @@ static size_t count_functions(MgTable *table)
     const MgFunctions *functions = table->value;
     for (size_t i = 0; i < table->n_columns; i++) {
         MgColumn *column = &table->columns[i];
-        if (column->type == MG_VALUE_TIME && !mg_executions_are_in_time(functions->executions))
-            column->type = MG_VALUE_INTEGER;
+        if (column->type == MG_VALUE_TIME)
+            column->type = mg_weight_unit_get_type(mg_executions_get_unit(functions->executions));
         if (functions->has_both || column->label == NULL || i == 0)
             continue;
         column->label = strcmp(column->key, "a_self_ns") == 0 ? N_("Self")
@@ -36,13 +36,13 @@ typedef struct {
 static CostCells make_cells(MgTable *table, MgMeanPair pair, MgCost cost)
 {
     const MgFunctions *functions = table->value;
-    const bool is_time = mg_executions_are_in_time(functions->executions);
+    const MgWeightUnit unit = mg_executions_get_unit(functions->executions);
     const bool shows_b = table->is_for_people && functions->noise.n_units[MG_GROUP_A] == 0;
     MgValue means[MG_N_GROUPS];
     for (MgGroup group = 0; group < MG_N_GROUPS; group++) {
         const double mean = pair.sides[shows_b ? MG_GROUP_B : group]->means[cost];
-        means[group] = mg_table_show_as(table, mg_value_from_amount(mean, is_time),
-                                        mg_describe_amount(mean, is_time));
+        means[group] = mg_table_show_as(table, mg_value_from_amount(mean, unit),
+                                        mg_describe_amount(mean, unit));
     }
     CostCells cells = {means[MG_GROUP_A], means[MG_GROUP_B]};
     if (!functions->has_both)
@@ -50,18 +50,18 @@ static CostCells make_cells(MgTable *table, MgMeanPair pair, MgCost cost)
     const double change = mg_mean_pair_get_change(pair, cost);
     const double margin = mg_noise_get_margin(&functions->noise, pair, cost);
     const MgCertainty certainty = mg_noise_judge(&functions->noise, pair, cost);
-    cells.change = mg_table_show_as(table, mg_value_from_amount(change, is_time),
-                                    mg_describe_signed_amount(change, is_time));
+    cells.change = mg_table_show_as(table, mg_value_from_amount(change, unit),
+                                    mg_describe_signed_amount(change, unit));
     cells.verdict = MG_TEXT(mg_describe_verdict(&functions->noise, pair, cost));
     if (cost == mg_functions_get_cost(functions))
         table->is_faint = certainty == MG_WITHIN_NOISE;
     if (isnan(margin))
         return cells;
-    g_autofree char *width = mg_describe_amount(margin, is_time);
-    cells.margin = mg_table_show_as(table, mg_value_from_amount(margin, is_time),
-                                    g_strconcat("± ", width, NULL));
-    cells.low = mg_value_from_amount(change - margin, is_time);
-    cells.high = mg_value_from_amount(change + margin, is_time);
+    g_autofree char *width = mg_describe_amount(margin, unit);
+    cells.margin =
+        mg_table_show_as(table, mg_value_from_amount(margin, unit), g_strconcat("± ", width, NULL));
+    cells.low = mg_value_from_amount(change - margin, unit);
+    cells.high = mg_value_from_amount(change + margin, unit);
     cells.is_significant = MG_TRUTH(certainty == MG_BEYOND_NOISE);
     return cells;
 }

@@ -39,10 +39,10 @@ static bool fill_path(MgTable *table, size_t row)
     const MgPathMean *least = &bounds->means[MG_GROUP_A][path];
     const MgPathMean *most = &bounds->means[MG_GROUP_B][path];
     return MG_SET_CELLS(table, mg_table_put_path(table, bounds->executions, path),
-                        mg_value_from_amount(least->means[MG_COST_TOTAL], true),
-                        mg_value_from_amount(most->means[MG_COST_TOTAL], true),
-                        mg_value_from_amount(least->means[MG_COST_SELF], true),
-                        mg_value_from_amount(most->means[MG_COST_SELF], true),
+                        mg_value_from_amount(least->means[MG_COST_TOTAL], MG_WEIGHT_TIME),
+                        mg_value_from_amount(most->means[MG_COST_TOTAL], MG_WEIGHT_TIME),
+                        mg_value_from_amount(least->means[MG_COST_SELF], MG_WEIGHT_TIME),
+                        mg_value_from_amount(most->means[MG_COST_SELF], MG_WEIGHT_TIME),
                         MG_INTEGER(most->n_calls),
                         mg_table_put_path_label(table, bounds->executions, path));
 }

@@ -7,11 +7,9 @@
 #define BYTES_COLUMN 3
 
 /* Nothing if `bytes` is negative. */
-static MgValue show_bytes(MgTable *table, double bytes)
+static MgValue show_bytes(double bytes)
 {
-    return bytes >= 0 ? mg_table_show_as(table, mg_value_from_amount(bytes, false),
-                                         mg_describe_weight(bytes, MG_WEIGH_BYTES))
-                      : (MgValue){.shown = ""};
+    return bytes >= 0 ? mg_value_from_amount(bytes, MG_WEIGHT_BYTES) : (MgValue){.shown = ""};
 }
 
 static size_t count_parts(MgTable *table)
@@ -31,7 +29,7 @@ static bool fill_part(MgTable *table, size_t row)
         table, mg_table_take_text(table, mg_model_dup_path(model, part->nodes[MG_LINK_SOURCE])),
         mg_table_take_text(table, mg_model_dup_path(model, part->nodes[MG_LINK_TARGET])),
         MG_INTEGER(part->volume.count),
-        show_bytes(table, matrix->traffic->n_sized > 0 ? part->volume.bytes : -1),
+        show_bytes(matrix->traffic->n_sized > 0 ? part->volume.bytes : -1),
         MG_TIME(part->volume.waiting), MG_INTEGER(mg_traffic_count_pairs(matrix->traffic, part)));
 }
 
@@ -55,7 +53,7 @@ const MgTableType mg_matrix_table = {
     .columns = {{"from", MG_VALUE_TEXT, N_("Sender")},
                 {"to", MG_VALUE_TEXT, N_("Receiver")},
                 {"count", MG_VALUE_INTEGER, N_("Messages")},
-                {"bytes", MG_VALUE_INTEGER, N_("Size")},
+                {"bytes", MG_VALUE_BYTES, N_("Size")},
                 {"waiting_ns", MG_VALUE_TIME, N_("Waiting")},
                 {"pairs", MG_VALUE_INTEGER, N_("Pairs")}},
     .prepare = count_parts,
@@ -78,7 +76,7 @@ static bool fill_listed(MgTable *table, size_t row)
                         MG_TEXT(mg_trace_get_resource_name(trace, links->source[link])),
                         MG_TEXT(mg_trace_get_resource_name(trace, links->target[link])),
                         MG_TIME(links->end[link] - links->start[link]),
-                        show_bytes(table, mg_link_get_bytes(trace, link)));
+                        show_bytes(mg_link_get_bytes(trace, link)));
 }
 
 const MgTableType mg_message_list_table = {
@@ -87,7 +85,7 @@ const MgTableType mg_message_list_table = {
                 {"from", MG_VALUE_TEXT, N_("Sender")},
                 {"to", MG_VALUE_TEXT, N_("Receiver")},
                 {"duration_ns", MG_VALUE_TIME, N_("Length"), 62},
-                {"bytes", MG_VALUE_INTEGER, N_("Size"), 58}},
+                {"bytes", MG_VALUE_BYTES, N_("Size"), 58}},
     .prepare = count_listed,
     .fill = fill_listed,
 };

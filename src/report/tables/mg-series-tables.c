@@ -32,8 +32,8 @@ static void put_steps(MgWriter *writer, const MgRunSeries *series)
             (const char *[]){"index", "name", "kind", "before_ns", "after_ns", NULL},
             (MgValue[]){MG_INTEGER(step->run), MG_TEXT(series->runs[step->run].digest->name),
                         mg_value_from_text(step->kind),
-                        mg_value_from_amount(step->before, series->is_in_time),
-                        mg_value_from_amount(step->after, series->is_in_time)});
+                        mg_value_from_amount(step->before, series->unit),
+                        mg_value_from_amount(step->after, series->unit)});
     }
     mg_writer_put(writer, (MgName){"steps"}, MG_JSON(g_string_append_c(json, ']')->str));
 }
@@ -43,7 +43,7 @@ static void put_series(MgWriter *writer, const void *value)
     const MgRunSeries *series = value;
     g_autofree char *summary = mg_describe_series(series);
     mg_writer_put(writer, (MgName){"order"}, MG_TEXT(series->is_by_size ? "size" : "given"));
-    mg_writer_put(writer, (MgName){"unit"}, MG_TEXT(series->is_in_time ? "ns" : "weight"));
+    mg_writer_put(writer, (MgName){"unit"}, MG_TEXT(mg_weight_unit_get_name(series->unit)));
     mg_writer_put(writer, (MgName){"summary", N_("Summary")}, MG_TEXT(summary));
     if (series->is_by_size)
         put_limit(writer, &series->limit);
@@ -68,7 +68,7 @@ static size_t count_runs(MgTable *table)
     for (size_t i = FIRST_EFFICIENCY; i < STEP_COLUMN && !has_peers; i++)
         table->columns[i].label = NULL;
     table->columns[series->is_by_size ? STEP_COLUMN : SCALING_COLUMN].label = NULL;
-    table->columns[DURATION_COLUMN].type = series->is_in_time ? MG_VALUE_TIME : MG_VALUE_INTEGER;
+    table->columns[DURATION_COLUMN].type = mg_weight_unit_get_type(series->unit);
     return series->n_runs;
 }
 
@@ -91,7 +91,7 @@ static bool fill_run(MgTable *table, size_t row)
                           shares);
     return MG_SET_CELLS(
         table, mg_table_show_as(table, MG_TEXT(digest->name), g_path_get_basename(digest->name)),
-        MG_INTEGER(digest->size), mg_value_from_amount(digest->duration, series->is_in_time),
+        MG_INTEGER(digest->size), mg_value_from_amount(digest->duration, series->unit),
         isnan(run->speedup)
             ? MG_NOTHING
             : mg_table_show_as(table, MG_REAL(run->speedup), g_strdup_printf("%.2f", run->speedup)),
@@ -135,10 +135,10 @@ static bool fill_shift(MgTable *table, size_t index)
     table->cells[0] = MG_TEXT(row->path);
     for (MgTimeUse use = 0; use < MG_N_USES; use++) {
         const double change = row->times[1][use] - row->times[0][use];
-        table->cells[1 + use] = row->is_in_both
-                                    ? mg_table_show_as(table, mg_value_from_amount(change, true),
-                                                       mg_describe_signed_amount(change, true))
-                                    : MG_NOTHING;
+        table->cells[1 + use] =
+            row->is_in_both ? mg_table_show_as(table, mg_value_from_amount(change, MG_WEIGHT_TIME),
+                                               mg_describe_signed_amount(change, MG_WEIGHT_TIME))
+                            : MG_NOTHING;
     }
     table->cells[1 + MG_N_USES] = MG_TRUTH(index < shift->n_culprits);
     return true;
@@ -153,8 +153,9 @@ static void put_shift(MgWriter *writer, const void *value)
     mg_writer_put(writer, (MgName){"mostly"}, MG_TEXT(uses[shift->use]));
     for (MgTimeUse use = 0; use < MG_USE_DELAY; use++) {
         g_autofree char *key = g_strconcat(uses[use], "_change_ns", NULL);
-        mg_writer_put(writer, (MgName){key},
-                      mg_value_from_amount(shift->means[1][use] - shift->means[0][use], true));
+        mg_writer_put(
+            writer, (MgName){key},
+            mg_value_from_amount(shift->means[1][use] - shift->means[0][use], MG_WEIGHT_TIME));
     }
 }
 

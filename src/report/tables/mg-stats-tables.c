@@ -6,9 +6,9 @@ MgValue mg_stat_get_value(const MgStats *stats, const MgStatsRow *row, MgStat st
     case MG_STAT_NAME:
         return MG_TEXT(row->name);
     case MG_STAT_TOTAL:
-        return mg_value_from_amount(row->total, true);
+        return mg_value_from_amount(row->total, MG_WEIGHT_TIME);
     case MG_STAT_SELF:
-        return stats->measure == MG_MEASURE_STATE    ? mg_value_from_amount(row->self, true)
+        return stats->measure == MG_MEASURE_STATE ? mg_value_from_amount(row->self, MG_WEIGHT_TIME)
                : stats->measure == MG_MEASURE_EVENTS ? MG_INTEGER(row->self)
                                                      : MG_REAL(row->self);
     case MG_STAT_SHARE:
