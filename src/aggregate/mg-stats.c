@@ -116,6 +116,7 @@ MgStats *mg_stats_new(MgTrace *trace, const MgModelOptions *options, MgProgress 
     mg_progress_begin(progress, _("Counting"));
     g_autoptr(MgStats) stats = g_new0(MgStats, 1);
     stats->measure = model->measure;
+    stats->unit = mg_trace_is_profile(trace) ? trace->weight_unit : MG_WEIGHT_COUNT;
     stats->self = model->total;
     for (const MgModelKind *kind = model->kinds; kind < model->kinds + model->n_kinds; kind++)
         mg_vector_push(&stats->tables[MG_BY_KIND],

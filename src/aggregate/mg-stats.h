@@ -34,6 +34,7 @@ typedef struct {
 /* Only states have more than a name, a self amount and a share. */
 typedef struct {
     MgMeasure measure;
+    MgWeightUnit unit; /* of a profile's amounts */
     double self;
     MG_VECTOR(MgStatsRow) tables[MG_N_STATS_TABLES]; /* largest self amount first */
 } MgStats;

@@ -46,7 +46,51 @@ static inline uint64_t mg_scan_blanks(const char *bytes)
                         mg_scan_match_blanks(mg_scan_load(bytes + 16)));
 }
 
+/* The place of the first quote, backslash or line feed; the last place if there is none. */
+static inline int mg_scan_find_string_stop(const char *bytes)
+{
+    for (int half = 0;; half += 16) {
+        const __m128i text = mg_scan_load(bytes + half);
+        const int stops =
+            _mm_movemask_epi8(_mm_or_si128(_mm_or_si128(_mm_cmpeq_epi8(text, _mm_set1_epi8('"')),
+                                                        _mm_cmpeq_epi8(text, _mm_set1_epi8('\\'))),
+                                           _mm_cmpeq_epi8(text, _mm_set1_epi8('\n'))));
+        if (stops != 0 || half > 0)
+            return half + __builtin_ctz((unsigned)stops | 1U << 15);
+    }
+}
+
+static inline __m128i mg_scan_match_decimal(__m128i bytes)
+{
+    const __m128i digits = _mm_sub_epi8(bytes, _mm_set1_epi8('0'));
+    return _mm_or_si128(_mm_cmpeq_epi8(_mm_min_epu8(digits, _mm_set1_epi8(9)), digits),
+                        _mm_cmpeq_epi8(bytes, _mm_set1_epi8('.')));
+}
+
+/* How many digits and points come first. */
+static inline int mg_scan_measure_decimal(const char *bytes)
+{
+    return __builtin_ctzll(~mg_scan_join(mg_scan_match_decimal(mg_scan_load(bytes)),
+                                         mg_scan_match_decimal(mg_scan_load(bytes + 16))));
+}
+
 #else
+
+static inline int mg_scan_find_string_stop(const char *bytes)
+{
+    int at = 0;
+    while (at < MG_SCAN_BYTES - 1 && bytes[at] != '"' && bytes[at] != '\\' && bytes[at] != '\n')
+        at++;
+    return at;
+}
+
+static inline int mg_scan_measure_decimal(const char *bytes)
+{
+    int at = 0;
+    while (at < MG_SCAN_BYTES && ((bytes[at] >= '0' && bytes[at] <= '9') || bytes[at] == '.'))
+        at++;
+    return at;
+}
 
 static inline uint64_t mg_scan_for(const char *bytes, char wanted)
 {

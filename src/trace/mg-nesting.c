@@ -3,6 +3,7 @@
 
 /* Past this many levels, a state simply goes on top, which keeps the work linear. */
 #define MAX_LEVELS_SEARCHED 1024
+#define MOVES_PER_STATE 16
 
 typedef struct {
     const MgTime *start;
@@ -17,6 +18,24 @@ static int compare_states(const void *first, const void *second, void *data)
     if (times->start[a] != times->start[b])
         return times->start[a] < times->start[b] ? -1 : 1;
     return (times->end[a] < times->end[b]) - (times->end[a] > times->end[b]);
+}
+
+/* Tracers write a call when it ends, so it comes after those inside it, and little else is out of
+ * order. False, with equal states still in their order, if that takes too many moves. */
+static bool sort_by_insertion(uint32_t *order, uint32_t count, Times *times)
+{
+    uint64_t n_moves = 0;
+    for (uint32_t i = 1; i < count; i++) {
+        const uint32_t state = order[i];
+        uint32_t place = i;
+        for (; place > 0 && compare_states(&order[place - 1], &state, times) > 0; place--)
+            order[place] = order[place - 1];
+        order[place] = state;
+        n_moves += i - place;
+        if (n_moves > (uint64_t)MOVES_PER_STATE * count)
+            return false;
+    }
+    return true;
 }
 
 static void permute(void *column, size_t size, MgRow first_row, const uint32_t *order,
@@ -44,7 +63,8 @@ static void sort_states(MgRecords *states, const MgLane *lane)
     g_autofree uint32_t *order = g_new(uint32_t, count);
     for (uint32_t i = 0; i < count; i++)
         order[i] = i;
-    g_qsort_with_data(order, (int)count, sizeof *order, compare_states, &times);
+    if (!sort_by_insertion(order, count, &times))
+        g_qsort_with_data(order, (int)count, sizeof *order, compare_states, &times);
     permute(states->start, sizeof(MgTime), lane->first_row, order, count);
     permute(states->end, sizeof(MgTime), lane->first_row, order, count);
     permute(states->kind, sizeof(MgKindId), lane->first_row, order, count);

@@ -83,15 +83,21 @@ static inline MgJson get(const JsonEvent *event, MgJsonKey key)
     return mg_json_record_get(event->record, key);
 }
 
+static inline MgSpan get_text(const MgJsonEvents *events, MgJson value)
+{
+    return value.type == MG_JSON_ESCAPED_STRING ? mg_json_get_text(value, events->buffer)
+                                                : value.text;
+}
+
 static inline MgStringId intern(MgJsonEvents *events, MgJson value)
 {
-    return mg_builder_intern(events->builder, mg_json_get_text(value, events->buffer));
+    return mg_builder_intern(events->builder, get_text(events, value));
 }
 
 static inline MgKindId get_kind(MgJsonEvents *events, const MgJsonRecord *record)
 {
-    return mg_builder_intern_kind(
-        events->builder, mg_json_get_text(mg_json_record_get(record, MG_KEY_NAME), events->buffer));
+    return mg_builder_intern_kind(events->builder,
+                                  get_text(events, mg_json_record_get(record, MG_KEY_NAME)));
 }
 
 static inline bool has_stack(const MgJsonRecord *record)
@@ -121,20 +127,18 @@ static MgFieldsId take_fields(MgJsonEvents *events, const JsonEvent *event)
             get(event, MG_KEY_SF).text);
     if (args.type != MG_JSON_OBJECT && args.text.length > 0 && !mg_span_is(args.text, "null"))
         mg_builder_add_text(builder, mg_builder_intern(builder, mg_span("args")),
-                            mg_json_get_text(args, events->buffer));
-    MgJson key;
-    MgJson value;
-    MgJsonCursor cursor = mg_json_enter(args);
-    while (args.type == MG_JSON_OBJECT && mg_json_next_member(&cursor, &key, &value)) {
-        const MgStringId name = intern(events, key);
+                            get_text(events, args));
+    for (size_t i = 0; i < event->record->n_arguments; i++) {
+        const MgStringId name = intern(events, event->record->arguments[2 * i]);
+        const MgJson value = event->record->arguments[2 * i + 1];
         if (value.type == MG_JSON_WORD)
             mg_builder_add_spelled(builder, name, value.text);
         else
-            mg_builder_add_text(builder, name, mg_json_get_text(value, events->buffer));
+            mg_builder_add_text(builder, name, get_text(events, value));
     }
     if (!is_end && get(event, MG_KEY_CAT).text.length > 0)
         mg_builder_add_text(builder, events->category_field,
-                            mg_json_get_text(get(event, MG_KEY_CAT), events->buffer));
+                            get_text(events, get(event, MG_KEY_CAT)));
     MgTime cpu_time = 0;
     if (event->phase == 'X' && mg_json_record_get_time(event->record, MG_KEY_TDUR, &cpu_time))
         mg_builder_add_integer(builder, mg_builder_intern(builder, mg_span(MG_CPU_FIELD)),
@@ -251,7 +255,6 @@ static void add_instant(MgJsonEvents *events, const JsonEvent *event)
 static void add_counters(MgJsonEvents *events, const JsonEvent *event)
 {
     MgBuilder *builder = events->builder;
-    const MgJson args = get(event, MG_KEY_ARGS);
     const MgJson id2 = get(event, MG_KEY_ID2);
     const MgSpan id =
         id2.type != MG_JSON_OBJECT
@@ -259,23 +262,20 @@ static void add_counters(MgJsonEvents *events, const JsonEvent *event)
             : mg_json_find(id2,
                            mg_json_find(id2, "local").type != MG_JSON_ABSENT ? "local" : "global")
                   .text;
-    const MgSpan stem = mg_json_get_text(get(event, MG_KEY_NAME), events->buffer);
+    const MgSpan stem = get_text(events, get(event, MG_KEY_NAME));
     g_autoptr(GString) name = g_string_new_len(stem.data, (gssize)stem.length);
     if (id.length > 0)
         g_string_append_printf(name, "[%.*s]", (int)id.length, id.data);
     const size_t stem_length = name->len;
-    bool is_empty = true;
-    MgJson key;
-    MgJson value;
-    MgJsonCursor cursor = mg_json_enter(args);
-    while (args.type == MG_JSON_OBJECT && mg_json_next_member(&cursor, &key, &value)) {
+    for (size_t i = 0; i < event->record->n_arguments; i++) {
+        const MgJson key = event->record->arguments[2 * i];
+        const MgJson value = event->record->arguments[2 * i + 1];
         double number = 0;
-        is_empty = false;
         if (!mg_text_parse_double(value.text, &number)) {
             mg_builder_repair(builder, &mg_repair_bad_value, 1, event->record->place);
             continue;
         }
-        const MgSpan series = mg_json_get_text(key, events->buffer);
+        const MgSpan series = get_text(events, key);
         g_string_truncate(name, stem_length);
         if (!mg_span_is(series, "value"))
             g_string_append_len(g_string_append_c(name, ' '), series.data, (gssize)series.length);
@@ -285,7 +285,8 @@ static void add_counters(MgJsonEvents *events, const JsonEvent *event)
                                                     get_resource(events, event->process), track),
                                 event->time, number);
     }
-    mg_builder_repair(builder, &mg_repair_bad_value, is_empty, event->record->place);
+    mg_builder_repair(builder, &mg_repair_bad_value, event->record->n_arguments == 0,
+                      event->record->place);
 }
 
 static void add_timed(MgJsonEvents *events, const JsonEvent *event)
@@ -338,14 +339,18 @@ static inline bool parse_event(MgJsonEvents *events, const MgJsonRecord *record,
 
 static void release_zeros(MgJsonEvents *events)
 {
+    MgJsonValues arguments = {0};
     for (size_t i = 0; i < events->zeros.held.length; i++) {
-        const MgJsonZero *zero = events->zeros.held.items[i];
+        MgJsonZero *zero = events->zeros.held.items[i];
+        arguments.length = 0;
+        mg_json_record_split_arguments(&zero->record, &arguments);
         JsonEvent event;
         if (mg_json_zeros_is_untimed(&events->zeros, zero->has_length))
             mg_builder_repair(events->builder, &mg_repair_untimed, 1, zero->record.place);
         else if (parse_event(events, &zero->record, &event))
             add_timed(events, &event);
     }
+    g_free(arguments.items);
     mg_json_zeros_clear(&events->zeros);
 }
 

@@ -4,8 +4,9 @@
 #include "import/trace-event/mg-json-events.h"
 
 #include "base/mg-i18n.h"
+#include "base/mg-pipeline.h"
 #include "base/mg-scan.h"
-#include "import/text/mg-text-input.h"
+#include "import/trace-event/mg-json-batch.h"
 
 #define MAX_PIECE_BYTES 256000000
 /* Each one costs a pass over the rest of the file. */
@@ -34,7 +35,7 @@ typedef enum {
 typedef struct {
     const MgImportJob *job;
     MgJsonEvents *events;
-    MgStrings keys; /* numbered as MgJsonKey */
+    const MgStrings *keys;
     Section section;
     bool has_document;
     bool has_events;
@@ -44,24 +45,33 @@ typedef struct {
     MgTime base; /* what the file's times count from */
     uint64_t n_events;
     MgPlace place;
+    MgJsonValues arguments; /* of the last record that was read here */
+    MgTextBuffer pending;   /* taken from the batches, and not yet read */
+    uint64_t offset;        /* of that, in the file */
+    size_t n_tried;         /* its length when it was last found to hold no whole piece */
 } JsonOutline;
+
+/* What the threads that read batches share. The outline is not theirs. */
+typedef struct {
+    MgTextInput *input;
+    MgStrings keys;
+    MgJsonBatch batches[MG_PIPELINE_SLOTS];
+} JsonFeed;
 
 static bool read_record(JsonOutline *reader, MgJsonCursor *cursor, MgJsonRecord *record)
 {
-    record->present = 0;
     record->place = reader->place;
-    if (!mg_json_take(cursor, '{'))
-        return false;
-    for (MgJson name; !mg_json_take(cursor, '}');) {
-        if (!mg_json_read_key(cursor, &name))
-            return mg_json_take(cursor, '}');
-        const MgStringId known = mg_strings_find(&reader->keys, name.text);
-        const MgJsonKey key = MIN(known, MG_KEY_OTHER);
-        if (!mg_json_read_value(cursor, &record->values[key]))
-            return false;
-        record->present |= 1U << key;
-    }
-    return true;
+    reader->arguments.length = 0;
+    return mg_json_read_record(cursor, reader->keys, record, &reader->arguments);
+}
+
+static void add_event(JsonOutline *reader, const MgJsonRecord *record)
+{
+    /* Some writers end the array with {}. */
+    if (record->present == 0)
+        return;
+    mg_json_events_add(reader->events, record);
+    reader->n_events++;
 }
 
 static bool read_list_piece(JsonOutline *reader, MgJsonCursor *cursor)
@@ -75,14 +85,12 @@ static bool read_list_piece(JsonOutline *reader, MgJsonCursor *cursor)
     if ((reader->section == IN_FRAMES && !mg_json_read_key(cursor, &id)) ||
         !read_record(reader, cursor, &record))
         return false;
-    if (reader->section == IN_FRAMES) {
+    if (reader->section == IN_FRAMES)
         mg_json_events_add_frame(reader->events, id, &record);
-    } else if (reader->section == IN_SAMPLES) {
+    else if (reader->section == IN_SAMPLES)
         mg_json_events_add_sample(reader->events, &record);
-    } else if (record.present != 0) { /* some writers end the array with {} */
-        mg_json_events_add(reader->events, &record);
-        reader->n_events++;
-    }
+    else
+        add_event(reader, &record);
     return true;
 }
 
@@ -225,45 +233,86 @@ static size_t measure_endless_event(MgSpan text)
     return 0;
 }
 
-static void rescue_events(JsonOutline *reader, MgTextInput *input, uint64_t offset)
+static MgSpan get_pending(const JsonOutline *reader)
+{
+    return (MgSpan){reader->pending.items, reader->pending.length};
+}
+
+/* Reads on after the first `n_skipped` bytes. */
+static void read_pending(JsonOutline *reader, size_t n_skipped)
+{
+    const size_t length =
+        n_skipped + read_pieces(reader, mg_span_skip(get_pending(reader), n_skipped),
+                                reader->offset + n_skipped);
+    mg_vector_drop_first(&reader->pending, length);
+    reader->pending.items[reader->pending.length] = '\0';
+    reader->offset += length;
+    reader->n_tried = reader->pending.length;
+}
+
+static void rescue_events(JsonOutline *reader)
 {
     for (int i = 0; i < MAX_ENDLESS_EVENTS && reader->section == IN_EVENTS && !reader->is_lost;
          i++) {
-        const MgSpan text = mg_text_input_get_head(input);
-        size_t length = measure_endless_event(text);
+        const size_t length = measure_endless_event(get_pending(reader));
         if (length == 0)
             return;
         mg_builder_repair(reader->job->builder, &malformed, 1, reader->place);
-        length += read_pieces(reader, mg_span_skip(text, length), offset + length);
-        mg_text_input_consume(input, length);
-        offset += length;
+        read_pending(reader, length);
     }
 }
 
-static bool read_text(JsonOutline *reader, MgTextInput *input, GError **error)
+static void use_batch(JsonOutline *reader, const MgJsonBatch *batch)
 {
-    uint64_t offset = 0;
-    for (bool has_more = true; has_more && mg_builder_check(reader->job->builder, NULL);) {
-        const size_t length = read_pieces(reader, mg_text_input_get_head(input), offset);
-        mg_text_input_consume(input, length);
-        offset += length;
-        /* Doubling what is at hand keeps the retries of a huge piece linear. */
-        const size_t pending = mg_text_input_get_head(input).length;
-        if (pending > MAX_PIECE_BYTES)
-            return mg_fail(error, MG_ERROR_LIMIT,
-                           _("%s: the value at byte %zu is longer than %d MB, which is Margay’s "
-                             "limit. Check that the file is intact."),
-                           reader->job->name, (size_t)offset + 1, MAX_PIECE_BYTES / 1000000);
-        has_more = mg_text_input_fetch(input);
-        while (has_more &&
-               mg_text_input_get_head(input).length < MIN(2 * pending, MAX_PIECE_BYTES + 1) &&
-               mg_text_input_fetch(input))
-            continue;
+    MgSpan text = {batch->text.items, batch->text.length};
+    if (reader->pending.length == 0 && reader->section == IN_EVENTS && !reader->is_lost) {
+        MgJsonRecord record;
+        for (size_t i = 0; i < batch->records.length; i++) {
+            mg_json_batch_unpack(batch, &batch->records.items[i], &record);
+            reader->place.line = reader->offset + batch->records.items[i].offset + 1;
+            record.place = reader->place;
+            add_event(reader, &record);
+        }
+        reader->offset += batch->n_read;
+        text = mg_span_skip(text, batch->n_read);
     }
-    rescue_events(reader, input, offset);
+    mg_json_text_append(&reader->pending, text);
+    /* Waiting for twice as much keeps the retries of a huge piece linear. */
+    if (reader->pending.length >= MIN(2 * reader->n_tried, MAX_PIECE_BYTES + 1))
+        read_pending(reader, 0);
+}
+
+static bool take_batch(size_t slot, void *data)
+{
+    JsonFeed *feed = data;
+    return mg_json_batch_take(&feed->batches[slot], feed->input, &feed->keys);
+}
+
+static void read_batch(size_t slot, void *data)
+{
+    JsonFeed *feed = data;
+    mg_json_batch_read(&feed->batches[slot], &feed->keys);
+}
+
+static bool read_text(JsonOutline *reader, JsonFeed *feed, GError **error)
+{
+    mg_json_text_append(&reader->pending, mg_span(""));
+    MgPipeline *pipeline = mg_pipeline_new((MgStages){take_batch, read_batch}, feed);
+    for (size_t slot = 0; reader->n_tried <= MAX_PIECE_BYTES &&
+                          mg_builder_check(reader->job->builder, NULL) &&
+                          mg_pipeline_next(pipeline, &slot);)
+        use_batch(reader, &feed->batches[slot]);
+    mg_pipeline_free(pipeline);
+    if (reader->n_tried > MAX_PIECE_BYTES)
+        return mg_fail(error, MG_ERROR_LIMIT,
+                       _("%s: the value at byte %zu is longer than %d MB, which is Margay’s "
+                         "limit. Check that the file is intact."),
+                       reader->job->name, (size_t)reader->offset + 1, MAX_PIECE_BYTES / 1000000);
+    read_pending(reader, 0);
+    rescue_events(reader);
     /* The format lets a bare array go unclosed. */
     const bool is_open = reader->section != OUTSIDE && reader->has_document;
-    if (!reader->is_lost && (is_open || mg_text_input_get_head(input).length > 0))
+    if (!reader->is_lost && (is_open || reader->pending.length > 0))
         mg_builder_repair(reader->job->builder, &mg_repair_cut_record, 1, reader->place);
     return true;
 }
@@ -271,16 +320,16 @@ static bool read_text(JsonOutline *reader, MgTextInput *input, GError **error)
 static bool read_json(const MgImportJob *job, MgInput *bytes, GError **error)
 {
     g_autoptr(MgTextInput) input = mg_text_input_new(bytes);
-    static const char *const key_names[MG_KEY_OTHER] = {
-        "ph",      "name",     "cat", "pid",    "tid",    "ts", "dur",
-        "tdur",    "args",     "id",  "id2",    "scope",  "s",  "bind_id",
-        "flow_in", "flow_out", "sf",  "weight", "parent", "bp", "stack"};
     g_autoptr(MgJsonEvents) events = mg_json_events_new(job);
-    JsonOutline reader = {job, events, .place = {job->label, 0, true}};
-    for (size_t i = 0; i < G_N_ELEMENTS(key_names); i++)
-        mg_strings_intern(&reader.keys, mg_span(key_names[i]));
-    const bool is_read = read_text(&reader, input, error);
-    mg_strings_clear(&reader.keys);
+    JsonFeed feed = {input};
+    mg_json_keys_init(&feed.keys);
+    JsonOutline reader = {job, events, &feed.keys, .place = {job->label, 0, true}};
+    const bool is_read = read_text(&reader, &feed, error);
+    for (size_t slot = 0; slot < MG_PIPELINE_SLOTS; slot++)
+        mg_json_batch_clear(&feed.batches[slot]);
+    mg_strings_clear(&feed.keys);
+    g_free(reader.arguments.items);
+    g_free(reader.pending.items);
     if (!is_read || !mg_text_input_finish(input, error))
         return false;
     if (!reader.has_events ||

@@ -20,11 +20,12 @@ void mg_json_zeros_clear(MgJsonZeros *zeros)
 
 void mg_json_zeros_hold(MgJsonZeros *zeros, const MgJsonRecord *record, bool has_length)
 {
-    size_t size = sizeof(MgJsonZero) + MG_SCAN_BYTES;
+    size_t size = sizeof(MgJsonZero) + (size_t)2 * MG_SCAN_BYTES;
     for (MgJsonKey key = 0; key < MG_KEY_OTHER; key++)
         size += mg_json_record_get(record, key).text.length + 1;
     MgJsonZero *zero = g_malloc0(size);
-    zero->record = (MgJsonRecord){record->present, .place = record->place};
+    zero->record = (MgJsonRecord){record->present, .place = record->place, record->timed};
+    memcpy(zero->record.times, record->times, sizeof record->times);
     zero->has_length = has_length;
     char *at = zero->text;
     for (MgJsonKey key = 0; key < MG_KEY_OTHER; key++) {

@@ -10,6 +10,7 @@ MgValue mg_stat_get_value(const MgStats *stats, const MgStatsRow *row, MgStat st
     case MG_STAT_SELF:
         return stats->measure == MG_MEASURE_STATE ? mg_value_from_amount(row->self, MG_WEIGHT_TIME)
                : stats->measure == MG_MEASURE_EVENTS ? MG_INTEGER(row->self)
+               : stats->unit != MG_WEIGHT_COUNT      ? mg_value_from_amount(row->self, stats->unit)
                                                      : MG_REAL(row->self);
     case MG_STAT_SHARE:
         return MG_SHARE(stats->self > 0 ? row->self / stats->self : 0);
@@ -31,10 +32,14 @@ static size_t count_rows(MgTable *table)
     const MgStats *stats = table->value;
     MgColumn *columns = table->columns;
     if (stats->measure != MG_MEASURE_STATE) {
-        columns[MG_STAT_SELF] = stats->measure == MG_MEASURE_EVENTS ? columns[MG_STAT_COUNT]
-                                : stats->measure == MG_MEASURE_VARIABLE
-                                    ? (MgColumn){"mean", MG_VALUE_REAL, N_("Mean")}
-                                    : (MgColumn){"amount", MG_VALUE_REAL, N_("Amount")};
+        columns[MG_STAT_SELF] =
+            stats->measure == MG_MEASURE_EVENTS ? columns[MG_STAT_COUNT]
+            : stats->measure == MG_MEASURE_VARIABLE
+                ? (MgColumn){"mean", MG_VALUE_REAL, N_("Mean")}
+                : (MgColumn){"amount",
+                             stats->unit != MG_WEIGHT_COUNT ? mg_weight_unit_get_type(stats->unit)
+                                                            : MG_VALUE_REAL,
+                             N_("Amount")};
         columns[MG_STAT_TOTAL] = (MgColumn){NULL};
         for (MgStat stat = MG_STAT_COUNT; stat < MG_N_STATS; stat++)
             columns[stat] = (MgColumn){NULL};
