@@ -92,4 +92,44 @@
     <sub-class-of type="application/gzip"/>
     <glob pattern="*.trace.json.gz" weight="60"/>
   </mime-type>
+  <mime-type type="application/x-perfetto-trace">
+    <comment>Perfetto trace</comment>
+    <comment xml:lang="fr">trace Perfetto</comment>
+    <glob pattern="*.pftrace"/>
+    <glob pattern="*.perfetto-trace"/>
+  </mime-type>
+  <mime-type type="application/x-pprof">
+    <comment>pprof profile</comment>
+    <comment xml:lang="fr">profil pprof</comment>
+    <glob pattern="*.pprof"/>
+    <glob pattern="*.pb.gz" weight="60"/>
+  </mime-type>
+  <mime-type type="application/x-v8-profile+json">
+    <comment>V8 profile</comment>
+    <comment xml:lang="fr">profil V8</comment>
+    <sub-class-of type="application/json"/>
+    <glob pattern="*.cpuprofile"/>
+    <glob pattern="*.heapprofile"/>
+  </mime-type>
+  <mime-type type="application/x-speedscope+json">
+    <comment>speedscope profile</comment>
+    <comment xml:lang="fr">profil speedscope</comment>
+    <sub-class-of type="application/json"/>
+    <glob pattern="*.speedscope.json" weight="60"/>
+  </mime-type>
+  <mime-type type="application/x-firefox-profile+json">
+    <comment>Firefox Profiler profile</comment>
+    <comment xml:lang="fr">profil du Firefox Profiler</comment>
+    <sub-class-of type="application/json"/>
+    <glob pattern="*.profile.json" weight="60"/>
+  </mime-type>
+  <mime-type type="text/x-ninja-log">
+    <comment>Ninja log</comment>
+    <comment xml:lang="fr">journal Ninja</comment>
+    <sub-class-of type="text/plain"/>
+    <glob pattern=".ninja_log"/>
+    <magic priority="60">
+      <match type="string" offset="0" value="# ninja log v"/>
+    </magic>
+  </mime-type>
 </mime-info>

@@ -59,7 +59,7 @@ long_when_sanitized = ['window', 'exploring', 'comparing_window', 'requests_wind
 slowest = ['installing', 'recording', 'traces', 'manual', 'phases']
 readers = ['paje', 'paje_records', 'paraver', 'table', 'json', 'json_records', 'text_formats',
            'linux_text', 'profiles', 'ctf', 'otf2', 'otf2_records', 'otf2_threads', 'otf2_waits',
-           'link_ends', 'input', 'members', 'timelines', 'traces']
+           'perfetto', 'profile_formats', 'link_ends', 'input', 'members', 'timelines', 'traces']
 commands = ['commands', 'shaping', 'findings', 'waits', 'causes', 'linux_causes', 'workspace',
             'comparing', 'requests', 'patterns', 'phases', 'messages', 'opening', 'runs',
             'recording', 'mpi', 'cache', 'scale', 'extremes', 'mishaps']

@@ -64,6 +64,7 @@ app_sources = files(
   'widgets/mg-repairs-button.c',
   'widgets/mg-row-list.c',
   'widgets/mg-run-chooser.c',
+  'widgets/mg-sample-chooser.c',
   'widgets/mg-table-view.c',
   'widgets/mg-view-pane.c',
 )

@@ -154,6 +154,17 @@ static void put_records(EventExport *out, MgRecordType type)
     }
 }
 
+/* At the very end of its state, a flow would be bound to the next; so it comes a nanosecond early.
+ */
+static MgTime get_arrival(const MgTrace *trace, MgRow link)
+{
+    const MgRecords *states = &trace->records[MG_RECORD_STATE];
+    const MgRow state = trace->links.state[MG_LINK_TARGET][link];
+    const MgTime time = trace->links.end[link];
+    return time - (state != MG_NO_STATE && time == states->end[state] &&
+                   time > states->start[state] && time > trace->links.start[link]);
+}
+
 static void put_link_end(EventExport *out, MgRow row, bool is_source)
 {
     const MgLinks *links = &out->trace->links;
@@ -161,7 +172,7 @@ static void put_link_end(EventExport *out, MgRow row, bool is_source)
         get_thread(out, is_source ? links->source[row] : links->target[row], MG_NONE);
     begin_event(out, is_source ? 's' : 'f', thread,
                 mg_strings_get(&out->trace->kinds, links->kind[row]));
-    append_time(out, "ts", is_source ? links->start[row] : links->end[row]);
+    append_time(out, "ts", is_source ? links->start[row] : get_arrival(out->trace, row));
     g_string_append_printf(out->json, ",\"cat\":\"link\",\"id\":%" G_GUINT64_FORMAT "%s", row + 1,
                            is_source ? "" : ",\"bp\":\"e\"");
     end_event(out, is_source ? links->fields : NULL, row);

@@ -134,7 +134,8 @@ void mg_session_set(MgSession *session, const MgSetting *setting, const char *co
         setting == &mg_resource_setting || setting == &mg_hide_resource_setting)
         zoom_out_of_resources(session);
     mg_study_copy_choices(mg_session_edit(session), trial);
-    if (setting == &mg_time_unit_setting && mg_session_get_state(session) == MG_SESSION_READY)
+    if ((setting == &mg_time_unit_setting || setting == &mg_sample_type_setting) &&
+        mg_session_get_state(session) == MG_SESSION_READY)
         mg_session_reload(session);
     else
         mg_session_commit(session);

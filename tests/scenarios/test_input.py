@@ -13,7 +13,8 @@ from paje import TWO_RANKS
 TRACE = TWO_RANKS + "".join(f'set {i}.5 S {"ab"[i % 2]} "café {i % 7}"\n' for i in range(20000))
 
 
-TEXT_SEEDS = sorted(path for path in SEEDS.glob("*/*") if path.parent.name != "ctf-metadata")
+ALL_SEEDS = sorted(path for path in SEEDS.glob("*/*") if path.parent.name != "ctf-metadata")
+TEXT_SEEDS = [path for path in ALL_SEEDS if path.suffix != ".pb"]
 
 
 def zstd(data):
@@ -87,7 +88,7 @@ def test_completion_offers_every_format():
     offered = subprocess.check_output(
         ["bash", "-c", script, ROOT / "data/margay.bash", BUILD / "margay"], text=True
     )
-    assert set(offered.split()) == {"ctf", "otf2", *(seed.parent.name for seed in TEXT_SEEDS)}
+    assert set(offered.split()) == {"ctf", "otf2", *(seed.parent.name for seed in ALL_SEEDS)}
 
 
 def test_decimal_commas():
@@ -138,13 +139,13 @@ def test_bomb_is_refused(tmp_path):
     assert "expands" in refusal("info", write(tmp_path, bomb))
 
 
-@pytest.mark.parametrize("seed", TEXT_SEEDS, ids=lambda path: f"{path.parent.name}-{path.name}")
+@pytest.mark.parametrize("seed", ALL_SEEDS, ids=lambda path: f"{path.parent.name}-{path.name}")
 def test_mutations_never_crash(seed):
-    text = seed.read_text()
+    text = seed.read_bytes()
     chance = random.Random(1)
     statuses = set()
     for _ in range(25):
-        data = bytearray(text.encode()[: chance.randrange(1, len(text) + 200)])
+        data = bytearray(text[: chance.randrange(1, len(text) + 200)])
         for _ in range(chance.randrange(6)):
             at = chance.randrange(len(data))
             data[at : at + chance.randrange(3)] = chance.choice(

@@ -1,4 +1,5 @@
 import json
+import random
 
 import pytest
 
@@ -107,3 +108,21 @@ def test_clang_totals_stay_out_of_the_overview():
 @pytest.mark.parametrize("text", ['{"name": "package"}', '[{"a": 1}]'])
 def test_other_json_is_refused(tmp_path, text):
     assert "not in the Trace Event format" in refusal("info", write(tmp_path, text))
+
+
+def test_a_wrong_guess_of_where_an_event_begins_changes_nothing(tmp_path):
+    """Some arguments and names look like events, and a few events are damaged."""
+    chance = random.Random(3)
+    decoy = [{"name": "x", "ph": "X"}] * 20
+    events = [
+        {"ph": "X", "name": '},{"name":', "ts": i + 1, "dur": 1, "pid": 1, "tid": 1}
+        | {"args": {"n": i, "list": decoy if chance.random() < 0.1 else []}}
+        for i in range(6000)
+    ]
+    lines = [json.dumps(each)[: None if i % 1000 else 30] for i, each in enumerate(events, 1)]
+    path = write(tmp_path, "[" + ",\n".join([*lines, "{}"]) + "]")
+    states = records("state", path)
+    numbers = [json.loads(row["fields"])["n"] for row in states]
+    assert numbers == [i for i in range(6000) if i % 1000 != 999]
+    assert repairs(path) == {"malformed-json": 6}
+    assert records("state", path, "--threads", 1) == records("state", path, "--threads", 5) == states

@@ -229,14 +229,9 @@ def test_other_text_is_no_trace(tmp_path, text):
     assert "none of the formats" in refusal("info", write(tmp_path, text))
 
 
-PPROF = b"\x0a\x04\x08\x01\x10\x02" + b"\x12\x04\x08\x01\x10\x05" * 5 + b"\x32\x00"
-
-
 @pytest.mark.parametrize(
     "name, content, words",
     [
-        ("trace", gzip.compress(PPROF), "pprof -raw"),
-        ("trace", b"\x48\x01" + PPROF, "pprof -raw"),
         ("trace", b"\x10\0\x04\x46\x78\x54\x16\0", "Fuchsia"),
         ("boot.ETL", bytes(range(99)), "Windows"),
         ("run.nsys-rep", bytes(range(99)), "nsys export"),
@@ -249,10 +244,7 @@ PPROF = b"\x0a\x04\x08\x01\x10\x02" + b"\x12\x04\x08\x01\x10\x05" * 5 + b"\x32\x
         ("prof_file_me_0", bytes(range(99)), "starpu_fxt_tool"),
         ("run.prof", b"\xfb)\x03\xfa\x01~\xe9\0\0\0\0", "cProfile"),
         ("trace", "% time     seconds  usecs/call     calls    errors syscall\n", "strace -f"),
-        ("trace", "# ninja log v5\n1\t2\t3\ta.o\t4\n", "ninjatracing"),
         ("trace", "version: 1\nevents: Ir\nfn=main\n" + "+1 5\n" * 300, "Callgrind"),
-        ("trace", '{"$schema": "https://www.speedscope.app/file-format-schema.json"}', "py-spy"),
-        ("trace", '{"nodes": [{"id": 1, "callFrame": {}}]}', "V8"),
         ("trace", '[{"traceId": "a", "id": "b"}]', "Zipkin"),
         ("trace", "# Samples: 9 of event\n# Event count (approx.): 9\n", "perf script"),
         ("trace", "[10:00:00.000000000] (+?.?????????) host x: { }\n", "babeltrace"),

@@ -101,12 +101,11 @@ def test_cut_archive(tmp_path):
 @pytest.mark.parametrize(
     "name, content, converter",
     [
-        ("trace", b"\x0a\x06\x08\x01\x10\x02\x18\x03" * 9, "traceconv"),
         ("events.0.edf", b"12 dynamic_trace_events\n", "tau2otf2"),
         ("tautrace.0.0.0.trc", bytes(range(48)), "tau2otf2"),
         ("run.otf", b"1:1\n2:2\n", "otf2paje"),
     ],
-    ids=["perfetto", "tau-edf", "tau-trc", "otf"],
+    ids=["tau-edf", "tau-trc", "otf"],
 )
 def test_foreign_formats_name_their_converter(tmp_path, name, content, converter):
     assert converter in refusal("info", write(tmp_path, content, name))

@@ -8,6 +8,7 @@
 #include "app/widgets/mg-chooser.h"
 #include "app/widgets/mg-flame-view.h"
 #include "app/widgets/mg-parts.h"
+#include "app/widgets/mg-sample-chooser.h"
 #include "app/widgets/mg-table-view.h"
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
@@ -221,6 +222,7 @@ static void mg_compare_page_class_init(MgComparePageClass *klass)
     g_type_ensure(MG_TYPE_CALLS_PANE);
     g_type_ensure(MG_TYPE_DEFINITION_BAR);
     g_type_ensure(MG_TYPE_RUN_LIST);
+    g_type_ensure(MG_TYPE_SAMPLE_CHOOSER);
     g_type_ensure(MG_TYPE_SERIES_PANE);
     g_type_ensure(MG_TYPE_FLAME_VIEW);
     g_type_ensure(MG_TYPE_GROUP_COLUMN);

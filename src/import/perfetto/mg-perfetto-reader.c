@@ -438,7 +438,8 @@ static bool recognise_perfetto(MgHead head)
         has_packet = tag == (PACKET << 3 | MG_PROTO_BYTES) &&
                      (inner == (COMPRESSED << 3 | MG_PROTO_BYTES) ||
                       inner == (ZSTD_COMPRESSED << 3 | MG_PROTO_BYTES));
-    return has_packet && mg_head_is_binary(head);
+    /* A trace may be mostly names, but text is never a run of packets to its very end. */
+    return has_packet && (cursor.status == MG_PROTO_OK || mg_head_is_binary(head));
 }
 
 const MgReader mg_perfetto_reader = {
