@@ -195,8 +195,9 @@ char *mg_describe_measure(const MgExecutions *executions, MgMetric metric, doubl
 {
     return metric == MG_METRIC_ANOMALY
                ? g_strdup_printf("%.2f", value / MG_METRIC_ONE)
-               : mg_describe_amount(value, metric == MG_METRIC_START ||
-                                               mg_executions_get_unit(executions));
+               : mg_describe_amount(value, metric == MG_METRIC_START
+                                               ? MG_WEIGHT_TIME
+                                               : mg_executions_get_unit(executions));
 }
 
 char *mg_describe_frame(const MgDifference *difference, MgPathId path, MgCost cost)

@@ -12,7 +12,7 @@ import accuracy
 import generate
 import needles
 import scale
-from measure import Word, race, read_figures, show
+from measure import Word, race, read_figures, run_once, show
 
 SAMPLE = pathlib.Path(__file__).resolve().parents[2] / "data/samples/cg-64-perturbed.paje.zst"
 WEB = SAMPLE.with_name("web-3tier-smp.tar.xz")
@@ -75,6 +75,42 @@ def json(build: pathlib.Path, folder: pathlib.Path) -> None:
             2,
         )
         show("  its peak memory", ours.megabytes, "the file's size", size, 1, "MB")
+
+
+def cores(build: pathlib.Path, folder: pathlib.Path) -> None:
+    info: list[Word] = [build / "margay-cli", "info", "-q"]
+    trace = folder / "generated.json"
+    generate.write_trace_events(trace, 1_400_000)
+    both, one = race([*info, trace, "--threads", "2"], [*info, trace, "--threads", "1"], rounds=9)
+    size = trace.stat().st_size / 1e6
+    show(f"{size:.0f} MB of JSON, two threads", both.milliseconds, "one", one.milliseconds, 1.6)
+    show("  its speed", both.milliseconds, "600 MB/s", size / 0.6, 1)
+    (folder / "sample.paje").write_bytes(subprocess.check_output(["zstd", "-dc", SAMPLE]))
+    for plain in (trace, folder / "sample.paje"):
+        for tool in ("zstd", "gzip"):
+            packed = folder / "packed"
+            packed.write_bytes(subprocess.check_output([tool, "-c", plain]))
+            ours, *parts = race([*info, packed], [*info, plain], [tool, "-dc", packed])
+            longer = 1.2 * max(part.milliseconds for part in parts)
+            show(f"{plain.name} by {tool}", ours.milliseconds, "1.2 × the longer part", longer, 1)
+    (folder / "parts").mkdir()
+    generate.write_trace_events(folder / "part.json", 14_000)
+    for number in range(100):
+        os.link(folder / "part.json", folder / "parts" / f"{number}.json")
+    both, one = race(*([*info, folder / "parts", "--threads", count] for count in "21"))
+    show("A folder of 100 files, two threads", both.milliseconds, "one", one.milliseconds, 1.6)
+
+
+def perfetto(build: pathlib.Path, folder: pathlib.Path) -> None:
+    cli, trace = build / "margay-cli", folder / "trace.pftrace"
+    generate.write_perfetto(trace, 50_000)
+    subprocess.run([cli, "export", trace, "-o", folder / "trace.json"], check=True)
+    ours, theirs = race([cli, "info", trace], [cli, "info", folder / "trace.json"])
+    show("800,000 slices from Perfetto", ours.milliseconds, "as JSON", theirs.milliseconds, 1)
+    n_slices = generate.write_perfetto(trace, 1_400_000)
+    cost = run_once([*scale.CAPPED, cli, "render", trace, "-o", folder / "out.png"])
+    size = trace.stat().st_size / 1e9
+    print(f"{size:.1f} GB, {n_slices:,} slices, to a PNG in 1 GB: {cost.milliseconds / 1000:.1f} s")
 
 
 def otf2(build: pathlib.Path, folder: pathlib.Path) -> None:
@@ -286,6 +322,8 @@ if __name__ == "__main__":
             paje,
             ctf,
             json,
+            cores,
+            perfetto,
             otf2,
             engine,
             fine,

@@ -4,6 +4,7 @@ import json
 import math
 import pathlib
 import random
+import sys
 
 PAJE_HEADER = "".join(
     f"%EventDef Paje{name} {number}\n"
@@ -71,6 +72,28 @@ def write_trace_events(path: pathlib.Path, n_events: int = 350_000) -> None:
                 f'"args":{{"src_file":"base/task_{event % 50}.cc","line":{event % 900}}}}},\n'
             )
         out.write('{"pid":4211,"ph":"M","name":"process_name","args":{"name":"browser"}}]}\n')
+
+
+def write_perfetto(path: pathlib.Path, n_blocks: int) -> int:
+    """Slices with interned names and an argument, on 16 threads, and 32 packets a block. Each block
+    is the same bytes, since its clock is incremental. Returns the number of slices."""
+    sys.path.insert(0, str(pathlib.Path(__file__).resolve().parents[1] / "scenarios"))
+    from protobuf import message, packet, thread_track  # type: ignore[import]
+
+    clocks = [(1, message((1, 6), (2, 1000))), (1, message((1, 64), (2, 0), (3, 1)))]
+    names = [(2, message((1, i + 1), (2, f"Task::Run{i}"))) for i in range(16)]
+    head = packet((13, 1), (59, message((58, 64))), (12, message(*names)), (6, message(*clocks)))
+    block = b""
+    for i in range(16):
+        head += thread_track(i + 1, 1, i + 1, f"worker-{i}")
+        source = message((10, "src_file"), (6, f"base/task/thread_pool/worker_thread_{i}.cc"))
+        block += packet((8, 300), (13, 2), (11, message((9, 1), (11, i + 1), (10, i + 1), (4, source))))
+        block += packet((8, 900), (13, 2), (11, message((9, 2), (11, i + 1))))
+    with path.open("wb") as out:
+        out.write(head)
+        for _ in range(n_blocks // 1000):
+            out.write(block * 1000)
+    return 16 * n_blocks
 
 
 def write_long_run(path: pathlib.Path, n_steps: int, n_ranks: int = 256) -> None:

@@ -281,31 +281,31 @@ static void add_cpu_time(MgPerfettoEvents *events, const TrackEvent *event, MgPe
 
 /* Tracks that are merged may overlap, so their slices are paired track by track at the end. */
 static void add_slice(MgPerfettoEvents *events, const TrackEvent *event, MgPerfettoTrack *track,
-                      MgJsonPoint point)
+                      MgJsonPoint *point)
 {
     MgBuilder *builder = events->packet->builder;
     const bool has_own_lane =
         track->thread != MG_NONE || track->was_used_early || event->phase == '=';
     if (!has_own_lane) {
-        point.id = track->uuid;
-        point.sort = event->phase == 'B' ? MG_POINT_BEGIN : MG_POINT_END;
-        mg_builder_cover(builder, point.time);
+        point->id = track->uuid;
+        point->sort = event->phase == 'B' ? MG_POINT_BEGIN : MG_POINT_END;
+        mg_builder_cover(builder, point->time);
         mg_vector_push(track->name != MG_NONE && track->pid == MG_NO_TID ? &events->named_slices
                                                                          : &events->other_slices,
-                       point);
+                       *point);
         return;
     }
     if (track->slices == MG_NONE)
         track->slices =
-            mg_builder_get_lane(builder, MG_RECORD_STATE, point.resource, events->slice_track);
+            mg_builder_get_lane(builder, MG_RECORD_STATE, point->resource, events->slice_track);
     if (event->phase == 'B')
-        mg_builder_push_state(builder, track->slices, point.time, point.kind, point.fields);
+        mg_builder_push_state(builder, track->slices, point->time, point->kind, point->fields);
     else if (event->phase == 'E')
-        mg_builder_end_state(builder, track->slices, point.time, MG_NONE, point.fields);
+        mg_builder_end_state(builder, track->slices, point->time, MG_NONE, point->fields);
     else if (event->name != MG_NONE)
-        mg_builder_set_state(builder, track->slices, point.time, point.kind, point.fields);
+        mg_builder_set_state(builder, track->slices, point->time, point->kind, point->fields);
     else
-        mg_builder_reset_states(builder, track->slices, point.time);
+        mg_builder_reset_states(builder, track->slices, point->time);
 }
 
 static void add_flows(MgPerfettoEvents *events, char phase, MgJsonPoint point,
@@ -393,7 +393,7 @@ static void add_event(MgPerfettoEvents *events, TrackEvent *event, const uint64_
     if (has_flows)
         add_flows(events, phase, point, legacy);
     if (phase == 'B' || phase == 'E' || phase == '=')
-        add_slice(events, event, track, point);
+        add_slice(events, event, track, &point);
     else if (phase == 'i')
         mg_builder_add_event(
             builder,

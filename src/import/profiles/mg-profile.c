@@ -110,8 +110,11 @@ bool mg_profile_has_key(MgHead head, const char *key)
     if (!mg_span_starts_with(mg_span_trim(head.text), "{"))
         return false;
     g_autofree char *quoted = g_strdup_printf("\"%s\"", key);
-    const char *found = mg_span_find(head.text, quoted);
-    const MgSpan before = mg_span_between(head.text.data, found != NULL ? found : head.text.data);
-    return found != NULL && !mg_span_contains(before, "\"ph\"") &&
-           !mg_span_contains(before, "\"traceEvents\"");
+    /* What follows either of these is a list of trace events, which may mention anything. */
+    MgSpan text = head.text;
+    for (int i = 0; i < 2; i++) {
+        const char *events = mg_span_find(text, i == 0 ? "\"ph\"" : "\"traceEvents\"");
+        text = events != NULL ? mg_span_between(text.data, events) : text;
+    }
+    return mg_span_contains(text, quoted);
 }

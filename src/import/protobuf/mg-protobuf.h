@@ -56,23 +56,37 @@ static inline bool mg_proto_read_varint(MgProtoCursor *cursor, uint64_t *value)
     return true;
 }
 
+/* Through copies, so that the caller's two can stay in registers. */
+static inline bool mg_proto_next_slowly(MgProtoCursor *cursor, MgProtoField *field)
+{
+    MgProtoCursor copy = *cursor;
+    MgProtoField found = {0};
+    const bool is_found = mg_proto_next_long(&copy, &found);
+    cursor->at = copy.at;
+    cursor->status = copy.status;
+    *field = (MgProtoField){
+        found.number, found.wire, found.value, {found.bytes.data, found.bytes.length}};
+    return is_found;
+}
+
 /* False at the end of the message, or at a fault, which `status` then tells. */
-static inline bool mg_proto_next(MgProtoCursor *cursor, MgProtoField *field)
+__attribute__((always_inline)) static inline bool mg_proto_next(MgProtoCursor *cursor,
+                                                                MgProtoField *field)
 {
     const size_t left = (size_t)(cursor->end - cursor->at);
     if (left < 2)
-        return left > 0 && mg_proto_next_long(cursor, field);
+        return left > 0 && mg_proto_next_slowly(cursor, field);
     const uint32_t tag = (uint8_t)cursor->at[0];
     const uint32_t value = (uint8_t)cursor->at[1];
     const char *rest = cursor->at + 2;
     if ((tag | value) >= 0x80 || tag < 8)
-        return mg_proto_next_long(cursor, field);
+        return mg_proto_next_slowly(cursor, field);
     if ((tag & 7) == MG_PROTO_VARINT)
         *field = (MgProtoField){tag >> 3, MG_PROTO_VARINT, value, {rest, 0}};
     else if ((tag & 7) == MG_PROTO_BYTES && value <= left - 2)
         *field = (MgProtoField){tag >> 3, MG_PROTO_BYTES, 0, {rest, value}};
     else
-        return mg_proto_next_long(cursor, field);
+        return mg_proto_next_slowly(cursor, field);
     cursor->at = rest + field->bytes.length;
     return true;
 }
