@@ -25,7 +25,8 @@ typedef struct {
     const MgGraph *graph;
     bool is_crowd; /* half of the program, so perhaps slower by design: no cause, but worth telling
                     */
-    MgActorList actors; /* at fault, in order */
+    MgActorList actors;  /* at fault, in order */
+    const char *command; /* of the process at fault, or NULL */
     MgInterval span;
     MgKindId kind; /* of the work; perhaps MG_NO_KIND */
     MgTime time;   /* the actors' mean time in that kind, within the span */

@@ -2,6 +2,7 @@
 
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
+#include "derive/mg-commands.h"
 #include "report/mg-describe-waits.h"
 #include "report/mg-describe.h"
 
@@ -85,6 +86,11 @@ static char *dup_culprits(const MgFinding *finding, const MgModel *model)
 {
     g_autofree char *who = mg_describe_leaves(model, &finding->leaves);
     const MgGraph *graph = finding->suspect->graph;
+    if (finding->suspect->command != NULL) {
+        g_autofree char *command = mg_command_dup_brief(finding->suspect->command);
+        /* TRANSLATORS: a command line, and the thread that runs it. */
+        return g_strdup_printf(_("“%s”, as %s,"), command, who);
+    }
     if (finding->suspect->actors.length > 1 ||
         !graph->actors[finding->suspect->actors.items[0]].has_peers)
         return g_steal_pointer(&who);

@@ -7,6 +7,7 @@
 #include "report/tables/mg-model-tables.h"
 #include "report/tables/mg-pattern-tables.h"
 #include "report/tables/mg-phase-tables.h"
+#include "report/tables/mg-process-tables.h"
 #include "report/tables/mg-record-tables.h"
 #include "report/tables/mg-request-tables.h"
 #include "report/tables/mg-stats-tables.h"
@@ -27,6 +28,7 @@ static const MgTableType *const tables[] = {
     &mg_waits_table,
     &mg_delay_costs_table,
     &mg_run_path_table,
+    &mg_processes_table,
 };
 
 const MgTableType *mg_table_find(const char *name)

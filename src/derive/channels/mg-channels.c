@@ -2,9 +2,9 @@
  * accept takes the oldest connect that could be its own, by whom that woke and by where such
  * connects went before. Ends that are older than the trace are paired by their packets, or by a
  * send that wakes the thread which then receives. */
-#include "requests/mg-channels.h"
+#include "derive/channels/mg-channels.h"
 
-#include "requests/mg-descriptors.h"
+#include "derive/channels/mg-descriptors.h"
 
 /* A connect that no accept has taken by then went outside the trace. */
 #define BACKLOG_TIME (INT64_C(10) * 1000000000)
@@ -80,7 +80,7 @@ static void add_connect(Tracker *tracker, MgStep *step)
         return;
     step->target = id;
     const MgEndNames label = mg_evidence_read_connected(tracker->evidence, step);
-    const MgEffects effects = mg_evidence_find_effects(tracker->evidence, step);
+    const MgCallEffects effects = mg_evidence_find_effects(tracker->evidence, step);
     if (label.own != 0)
         mg_int_map_set(&tracker->connects_by_name, label.own_port != 0 ? label.own_port : label.own,
                        (uint32_t)tracker->connects.length);
@@ -191,7 +191,7 @@ static void pair_by_waking(Tracker *tracker, const MgStep *step)
     const bool is_single = end->peer == MG_NONE && end->is_old;
     Suspicion *own = &tracker->suspicions[step->caller];
     if (step->action == MG_DOES_SEND && is_single) {
-        const MgEffects effects = mg_evidence_find_effects(tracker->evidence, step);
+        const MgCallEffects effects = mg_evidence_find_effects(tracker->evidence, step);
         for (uint32_t i = 0; i < effects.n_woken; i++)
             tracker->suspicions[effects.woken[i]] = (Suspicion){step->target, step->result};
     }
@@ -229,10 +229,7 @@ static void add_transfer(Tracker *tracker, MgStep *step)
 
 static void add_child(Tracker *tracker, MgStep *step)
 {
-    /* In a container, the result is not the id that the tracer knows. */
-    const int64_t forked = mg_evidence_find_effects(tracker->evidence, step).child;
-    step->target =
-        mg_evidence_find_thread(tracker->evidence, step, forked > 0 ? forked : step->result);
+    step->target = mg_evidence_find_child(tracker->evidence, step);
     if (step->target != MG_NONE)
         mg_descriptors_inherit(tracker->descriptors, step->caller, step->target);
 }

@@ -1,4 +1,4 @@
-#include "requests/mg-evidence.h"
+#include "derive/channels/mg-evidence.h"
 
 #include "derive/mg-vocabulary.h"
 #include "trace/mg-item.h"
@@ -129,9 +129,9 @@ static MgEndNames label_ports(int64_t own, int64_t peer)
                         mg_pair_key((uint32_t)peer, (uint32_t)own), (uint16_t)own, (uint16_t)peer};
 }
 
-MgEffects mg_evidence_find_effects(const MgEvidence *evidence, const MgStep *step)
+MgCallEffects mg_evidence_find_effects(const MgEvidence *evidence, const MgStep *step)
 {
-    MgEffects effects = {.child = -1};
+    MgCallEffects effects = {.child = -1};
     const MgCaller *caller = &evidence->calls->callers.items[step->caller];
     const MgRecords *events = &evidence->trace->records[MG_RECORD_EVENT];
     if (caller->events == NULL)
@@ -153,6 +153,7 @@ MgEffects mg_evidence_find_effects(const MgEvidence *evidence, const MgStep *ste
             const MgCallerId woken = mg_evidence_find_thread(
                 evidence, step, tid != 0 ? tid : get_number(evidence, fields, PID));
             effects.woken[effects.n_woken] = woken;
+            effects.woken_at[effects.n_woken] = events->start[row] + caller->offset;
             effects.n_woken += woken != MG_NONE && (effects.n_woken == 0 ||
                                                     effects.woken[effects.n_woken - 1] != woken);
         }
@@ -162,6 +163,13 @@ MgEffects mg_evidence_find_effects(const MgEvidence *evidence, const MgStep *ste
                                        get_number(evidence, fields, TARGET_PORT));
     }
     return effects;
+}
+
+MgCallerId mg_evidence_find_child(const MgEvidence *evidence, const MgStep *step)
+{
+    /* In a container, the result is not the id that the tracer knows. */
+    const int64_t forked = mg_evidence_find_effects(evidence, step).child;
+    return mg_evidence_find_thread(evidence, step, forked > 0 ? forked : step->result);
 }
 
 static int64_t read_port(MgSpan address)
@@ -279,6 +287,8 @@ bool mg_evidence_read_pair(const MgEvidence *evidence, const MgStep *step, int64
 
 uint64_t mg_evidence_read_futex(const MgEvidence *evidence, const MgStep *step)
 {
-    return is_strace(evidence) ? strtoull(get_text(evidence, step->fields, ARGUMENTS), NULL, 16)
-                               : (uint64_t)get_number(evidence, step->fields, FUTEX);
+    const uint64_t address = is_strace(evidence)
+                                 ? strtoull(get_text(evidence, step->fields, ARGUMENTS), NULL, 16)
+                                 : (uint64_t)get_number(evidence, step->fields, FUTEX);
+    return address ^ (uint64_t)evidence->calls->callers.items[step->caller].process << 48;
 }
