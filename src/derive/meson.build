@@ -10,6 +10,7 @@ derive_sources = files(
   'mg-kernel.c',
   'mg-kind-names.c',
   'mg-mpi-calls.c',
+  'mg-span-forest.c',
   'mg-symbols.c',
   'mg-system-calls.c',
   'mg-tasks.c',

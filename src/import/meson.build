@@ -4,6 +4,9 @@ readers = [
   'ctf',
   'otf2',
   'paraver',
+  'otlp',
+  'jaeger',
+  'zipkin',
   'trace-event-json',
   'paje',
   'model-table',
@@ -32,6 +35,7 @@ subdir('paje')
 subdir('paraver')
 subdir('profiles')
 subdir('protobuf')
+subdir('spans')
 subdir('table')
 subdir('text')
 subdir('trace-event')

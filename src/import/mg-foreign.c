@@ -137,13 +137,6 @@ static bool is_firefox_profile(MgHead head)
            is_other_json(head);
 }
 
-static bool is_spans(MgHead head)
-{
-    return (mentions(head, "\"traceId\"") || mentions(head, "\"traceID\"") ||
-            mentions(head, "\"resourceSpans\"")) &&
-           is_other_json(head);
-}
-
 static bool is_callgrind(MgHead head)
 {
     return (mentions(head, "\nevents: ") || mg_span_starts_with(head.text, "events: ")) &&
@@ -255,9 +248,6 @@ static const ForeignFormat formats[] = {
     {N_("is a Firefox Profiler profile; record with “perf record -g”, or open the perf.data that "
         "it was made from."),
      .test = is_firefox_profile},
-    {N_("holds Zipkin, Jaeger or OpenTelemetry spans; write each as an “X” event of Trace Event "
-        "JSON."),
-     .test = is_spans},
     {N_("is a systrace page; save the text of its “trace-data” script, which is ftrace’s, and open "
         "that."),
      .test = is_systrace_page},

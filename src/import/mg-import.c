@@ -78,6 +78,7 @@ static bool read_item(MgImportJob job, MgSurveyItem *item, bool has_company, GEr
         return true;
     mg_builder_begin_input(job.builder, reader->has_no_clock ? 0 : item->offset,
                            reader->allows_disorder);
+    mg_span_log_set_offset(job.spans, item->offset);
     mg_progress_begin(job.progress, _("Reading the trace"));
     if (item->needs_converter)
         return mg_converter_run(reader, &job, error);
@@ -172,11 +173,13 @@ static MgTrace *read_paths(const char *const *paths, const MgImportOptions *opti
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)mg_tasks_free);
     g_autoptr(GPtrArray) named = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     MgStringId sampled_event = MG_NONE;
-    if (!read_items((MgImportJob){builder, options, progress, tasks_by_host, &sampled_event,
+    g_autoptr(MgSpanLog) spans = mg_span_log_new(builder);
+    if (!read_items((MgImportJob){builder, options, progress, tasks_by_host, &sampled_event, spans,
                                   .reach.paths = named},
                     &survey, attempt, error))
         return NULL;
     g_hash_table_foreach(tasks_by_host, finish_tasks, NULL);
+    mg_span_log_finish(spans);
     if (!mg_share_span(builder, options->team, error))
         return NULL;
 

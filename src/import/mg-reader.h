@@ -8,6 +8,7 @@
 #include "import/bytes/mg-reach.h"
 #include "import/mg-import-options.h"
 #include "import/mg-reader-list.h"
+#include "import/spans/mg-span-log.h"
 
 /* One input of an import. */
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
     MgProgress *progress;
     GHashTable *tasks_by_host;
     MgStringId *sampled_event; /* the one whose samples the trace weighs; MG_NONE at first */
+    MgSpanLog *spans;
 
     const char *path;
     const char *name;  /* for messages */

@@ -1,6 +1,7 @@
 report_sources = files(
   'mg-describe-causes.c',
   'mg-describe-comparison.c',
+  'mg-describe-culprits.c',
   'mg-describe-findings.c',
   'mg-describe-items.c',
   'mg-describe-phases.c',

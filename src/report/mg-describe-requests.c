@@ -2,6 +2,7 @@
 
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
+#include "report/mg-describe-culprits.h"
 
 #include <math.h>
 
@@ -13,15 +14,21 @@ const char *mg_spending_get_label(MgSpending spending)
     return _(labels[spending]);
 }
 
+const char *mg_requests_get_spending_label(const MgRequests *requests, MgSpending spending)
+{
+    if (requests->origin == MG_REQUESTS_FROM_SPANS)
+        return spending == MG_SPENT_BLOCKED ? _("In calls to others") : _("In a service");
+    return mg_spending_get_label(spending);
+}
+
 const char *mg_cause_get_label(MgCause cause)
 {
     static const char *const labels[] = {NULL, N_("More calls"), N_("Slow call"), N_("CPU"),
-                                         N_("Waiting for a CPU")};
+                                         N_("Waiting for a CPU"), N_("Failure")};
     return cause != MG_CAUSE_NONE ? _(labels[cause]) : "";
 }
 
-/* Three digits tell enough in a sentence. */
-static char *format_time(double time)
+char *mg_format_rough_time(double time)
 {
     const double step = pow(10, MAX(floor(log10(MAX(time, 1))) - 2, 0));
     const MgTime rounded = llround(round(time / step) * step);
@@ -34,8 +41,8 @@ static char *describe_doing(const MgRequests *requests, const MgReason *reason)
     const char *program = mg_system_calls_get_name(requests->calls, reason->program);
     const char *call =
         reason->call != MG_NONE ? mg_system_calls_get_name(requests->calls, reason->call) : NULL;
-    g_autofree char *time = format_time(reason->amount);
-    g_autofree char *usual = format_time(reason->usual);
+    g_autofree char *time = mg_format_rough_time(reason->amount);
+    g_autofree char *usual = mg_format_rough_time(reason->usual);
     if (reason->is_queued)
         return g_strdup_printf(_("queued %s until %s took it up, usually %s"), time, program,
                                usual);
@@ -75,12 +82,14 @@ char *mg_describe_reason(const MgRequests *requests, MgRequestId id)
         return g_strdup(requests->list.items[id].is_partial
                             ? _("partial: it crosses an edge of the trace, or lost events")
                             : "");
+    if (mg_requests_have_parts(requests))
+ return mg_describe_culprit_fully(requests, id);
     if (reason->cause == MG_CAUSE_MORE_CALLS)
         return describe_more_calls(requests, reason);
     const bool is_elsewhere = reason->in_program > 0;
-    g_autofree char *time = format_time(is_elsewhere ? (double)reason->in_program : reason->amount);
+    g_autofree char *time = mg_format_rough_time(is_elsewhere ? (double)reason->in_program : reason->amount);
     g_autofree char *usual =
-        format_time(is_elsewhere ? (double)reason->usually_in_program : reason->usual);
+        mg_format_rough_time(is_elsewhere ? (double)reason->usually_in_program : reason->usual);
     if (reason->cause == MG_CAUSE_WAITING_FOR_CPU && reason->culprit != MG_NONE)
         return g_strdup_printf(
             _("a bystander: waited %s for a CPU, usually %s, while request %u ran"), time, usual,
@@ -99,6 +108,8 @@ char *mg_describe_stretch(const MgRequests *requests, const MgStretch *stretch)
 {
     const MgSystemCalls *calls = requests->calls;
     const char *spending = mg_spending_get_label(stretch->spending);
+    if (mg_requests_have_parts(requests) && stretch->call == MG_NONE)
+ return mg_describe_part(requests, stretch);
     if (stretch->call == MG_NONE)
         return g_strdup(stretch->spending == MG_SPENT_IN_CALL ? _("In an interrupt") : spending);
     const char *call = mg_system_calls_get_name(calls, calls->list.items[stretch->call].name);
@@ -133,7 +144,7 @@ char *mg_describe_clock(const MgRequests *requests, const MgClock *clock)
     const char *host = mg_trace_get_resource_name(requests->calls->trace, clock->host);
     g_autofree char *offset = mg_time_format_in(
         ABS(clock->offset), mg_time_choose_unit(ABS(clock->offset)), MAX(clock->error / 10, 1));
-    g_autofree char *error = format_time((double)clock->error);
+    g_autofree char *error = mg_format_rough_time((double)clock->error);
     g_autofree char *fact =
         g_strdup_printf(clock->offset < 0 ? _("The clock of %s is %s ± %s ahead.")
                                           : _("The clock of %s is %s ± %s behind."),
@@ -155,8 +166,8 @@ char *mg_describe_cluster_change(const MgClusterChange *change)
     const MgFeatureChange *time = &change->time;
     if (time->before == time->after && change->calls.call == NULL)
         return g_strdup(_("no change"));
-    g_autofree char *before = format_time(time->before);
-    g_autofree char *after = format_time(time->after);
+    g_autofree char *before = mg_format_rough_time(time->before);
+    g_autofree char *after = mg_format_rough_time(time->after);
     g_autofree char *place =
         g_strjoin(" › ", time->program != NULL ? time->program : _("any thread"), time->call, NULL);
     GString *text = g_string_new(NULL);
@@ -185,8 +196,8 @@ char *mg_describe_reading(const MgPatternTable *table, const MgPatternCluster *c
     g_autoptr(GString) list = g_string_new(NULL);
     for (const MgBlamedCall *call = cluster->blamed; call < cluster->blamed + cluster->n_blamed;
          call++) {
-        g_autofree char *slow = format_time(call->slow);
-        g_autofree char *others = format_time(call->others);
+        g_autofree char *slow = mg_format_rough_time(call->slow);
+        g_autofree char *others = mg_format_rough_time(call->others);
         const char *name = call->call != MG_NONE
                                ? mg_strings_get(&table->sequences.names, call->call)
                                : _("outside calls");

@@ -6,7 +6,11 @@
 
 /* Translated. */
 const char *mg_spending_get_label(MgSpending spending);
+const char *mg_requests_get_spending_label(const MgRequests *requests, MgSpending spending);
 const char *mg_cause_get_label(MgCause cause);
+
+/* Three digits tell enough in a sentence. */
+char *mg_format_rough_time(double time);
 
 /* "waited 41 ms for mariadbd, usually 0.4 ms"; empty for a request with no cause. */
 char *mg_describe_reason(const MgRequests *requests, MgRequestId request);

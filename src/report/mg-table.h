@@ -7,7 +7,7 @@
 #include "report/mg-writer.h"
 #include "study/mg-result.h"
 
-#define MG_MAX_COLUMNS 20
+#define MG_MAX_COLUMNS 32
 
 typedef struct MgTable MgTable;
 

@@ -91,9 +91,10 @@ static void name_clusters(MgRequests *requests)
         plain[id] = id == MG_PARTIAL_CLUSTER ? g_strdup(_("partial"))
                     : !mg_requests_scores_cluster(requests, id)
                         ? g_strdup(_("others"))
+ : requests->has_routes ? g_strdup(mg_requests_get_text(requests, requests->list.items[clusters[id].typical].name))
                         : name_by_programs(requests, &requests->list.items[clusters[id].typical]);
     for (uint32_t id = 0; id < requests->n_clusters; id++) {
-        clusters[id].name = id > 0 ? name_apart(requests, id, plain) : g_strdup(plain[id]);
+        clusters[id].name = id > 0 && !requests->has_routes ? name_apart(requests, id, plain) : g_strdup(plain[id]);
         for (uint32_t other = 0; other < id; other++) {
             if (strcmp(clusters[other].name, clusters[id].name) != 0)
                 continue;
@@ -105,20 +106,27 @@ static void name_clusters(MgRequests *requests)
 
 void mg_requests_describe_clusters(MgRequests *requests)
 {
-    g_autofree MgRequestId *members = g_new0(MgRequestId, requests->list.length + 1);
+    g_autofree MgRequestId *all = g_new0(MgRequestId, requests->list.length + 1);
     g_autofree MgTime *latencies = g_new0(MgTime, requests->list.length + 1);
+    size_t ends[MG_MAX_CLUSTERS] = {0};
+    for (MgRequestId id = 0; id < requests->list.length; id++)
+        requests->clusters[requests->list.items[id].cluster].count++;
+    for (uint32_t id = 1; id < requests->n_clusters; id++)
+        ends[id] = ends[id - 1] + requests->clusters[id - 1].count;
+    for (MgRequestId id = 0; id < requests->list.length; id++)
+        all[ends[requests->list.items[id].cluster]++] = id;
     for (uint32_t id = 0; id < requests->n_clusters; id++) {
         MgCluster *cluster = &requests->clusters[id];
-        for (MgRequestId request = 0; request < requests->list.length; request++) {
-            members[cluster->count] = request;
-            latencies[cluster->count] = requests->list.items[request].latency;
-            cluster->count += requests->list.items[request].cluster == id;
-        }
-        for (size_t i = 0; i < cluster->count; i++)
+        const MgRequestId *members = all + ends[id] - cluster->count;
+        for (size_t i = 0; i < cluster->count; i++) {
+            latencies[i] = requests->list.items[members[i]].latency;
             cluster->mean += (double)latencies[i] / (double)cluster->count;
+            cluster->n_failed += requests->list.items[members[i]].has_failed;
+        }
         cluster->norms = mg_requests_dup_norms(requests, members, cluster->count);
         cluster->typical = find_typical(requests, cluster->norms, members, cluster->count);
         cluster->median = mg_select_quantile(latencies, cluster->count, 50);
+        cluster->p90 = mg_select_quantile(latencies, cluster->count, 90);
         cluster->p99 = mg_select_quantile(latencies, cluster->count, 99);
     }
     name_clusters(requests);

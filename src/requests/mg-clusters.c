@@ -19,7 +19,7 @@
 #define SPLIT_COUNT 10
 #define SPLIT_SHARE 0.2
 #define SPLIT_DIFFERENCE 4
-#define OTHERS (MG_MAX_CLUSTERS - 1)
+#define OTHERS 19
 
 typedef struct {
     MG_VECTOR(MgRequestId) members;
@@ -211,7 +211,7 @@ static void split_groups(const MgRequests *requests, Groups *groups)
     sort_groups(groups);
 }
 
-void mg_requests_cluster(MgRequests *requests)
+static void group_by_behaviour(MgRequests *requests)
 {
     Groups groups = {0};
     mg_vector_reserve(&groups, 1);
@@ -234,5 +234,11 @@ void mg_requests_cluster(MgRequests *requests)
         clear_group(&groups.items[i]);
     }
     g_free(groups.items);
+}
+
+void mg_requests_cluster(MgRequests *requests)
+{
+ if (!mg_requests_group_by_route(requests))
+ group_by_behaviour(requests);
     mg_requests_describe_clusters(requests);
 }

@@ -13,19 +13,39 @@
 
 typedef struct {
     MgRequests *requests;
-    MgIntMap features;
     MG_VECTOR(size_t) places; /* by feature: of its latest amount */
     size_t first_amount;
 } Measurer;
 
+static uint64_t make_key(MgFeature feature)
+{
+    return mg_pair_key((feature.program + 1) << 3 | feature.sort, feature.call);
+}
+
+uint32_t mg_requests_find_feature(const MgRequests *requests, MgFeature feature)
+{
+    return mg_int_map_get(&requests->feature_ids, make_key(feature));
+}
+
+uint32_t mg_request_find_part(const MgRequests *requests, const MgRequest *request, const MgFeature *feature)
+{
+    uint32_t best = MG_NONE;
+    for (uint32_t at = request->first_part; at < request->end_part; at++) {
+        const MgPartKind *kind = mg_requests_get_part_kind(requests, at);
+        if (kind->program == feature->program && kind->name == feature->call &&
+            (best == MG_NONE || requests->parts.items[at].on_path > requests->parts.items[best].on_path))
+            best = at;
+    }
+    return best;
+}
+
 static void add(Measurer *measurer, MgFeature feature, double value)
 {
     MgRequests *requests = measurer->requests;
-    const uint64_t key = mg_pair_key((feature.program + 1) << 3 | feature.sort, feature.call);
-    uint32_t id = mg_int_map_get(&measurer->features, key);
+    uint32_t id = mg_requests_find_feature(requests, feature);
     if (id == MG_NONE) {
         id = (uint32_t)requests->features.length;
-        mg_int_map_set(&measurer->features, key, id);
+        mg_int_map_set(&requests->feature_ids, make_key(feature), id);
         mg_vector_push(&requests->features, feature);
         mg_vector_push(&measurer->places, SIZE_MAX);
     }
@@ -48,11 +68,12 @@ static void count_calls(Measurer *measurer, MgRequest *request, const MgSlice *s
         request->n_calls++;
         request->calls_by_class[flags & MG_CALL_ON_SOCKET ? MG_CLASS_NETWORK
                                                           : requests->calls->classes[name]]++;
-        if ((flags & MG_CALL_BY_CHANCE) == 0) {
+        if ((flags & MG_CALL_BY_CHANCE) == 0 && !mg_requests_have_parts(requests)) {
             add(measurer, (MgFeature){MG_FEATURE_CALLS, program, name}, 1);
             n_deliberate++;
         }
     }
+    if (!mg_requests_have_parts(requests))
     add(measurer, (MgFeature){MG_FEATURE_CALLS, program, MG_NONE}, n_deliberate);
 }
 
@@ -88,6 +109,30 @@ static void count_time(Measurer *measurer, const MgRequest *request)
         (double)(request->latency - runnable));
 }
 
+/* Where there are parts, they stand for the calls. */
+static void count_parts(Measurer *measurer, const MgRequest *request)
+{
+    const MgRequests *requests = measurer->requests;
+    for (uint32_t at = request->first_part; at < request->end_part; at++) {
+        const MgRequestPart *part = &requests->parts.items[at];
+        const MgPartKind *kind = mg_requests_get_part_kind(requests, at);
+        if (part->is_detached)
+            continue;
+        add(measurer, (MgFeature){MG_FEATURE_CALLS, kind->program, kind->name}, 1);
+        add(measurer, (MgFeature){MG_FEATURE_OWN_TIME, kind->program, kind->name}, (double)(part->end - part->start));
+    }
+    for (size_t i = request->first_stretch; i < request->end_stretch; i++) {
+        const MgStretch *stretch = &requests->stretches.items[i];
+        const MgPartKind *kind = mg_requests_get_part_kind(requests, stretch->part);
+        const MgFeatureSort sort = (MgFeatureSort)stretch->spending;
+        const bool is_queued = stretch->spending == MG_SPENT_QUEUED;
+        add(measurer, (MgFeature){sort, is_queued ? MG_NONE : kind->program, MG_NONE}, (double)(stretch->end - stretch->start));
+        if (!is_queued)
+            add(measurer, (MgFeature){sort, kind->program, kind->name}, (double)(stretch->end - stretch->start));
+    }
+    add(measurer, (MgFeature){MG_FEATURE_OWN_TIME, MG_NONE, MG_NONE}, (double)(request->latency - request->spent[MG_SPENT_QUEUED]));
+}
+
 static int compare_amounts(const void *first, const void *second)
 {
     const MgFeatureAmount *a = first;
@@ -104,13 +149,12 @@ void mg_requests_measure(MgRequests *requests)
         MgRequest *request = &requests->list.items[i];
         for (MgSliceId slice = request->first_slice; slice < request->end_slice; slice++)
             count_calls(&measurer, request, &requests->slices.items[slice]);
-        count_time(&measurer, request);
+        (mg_requests_have_parts(requests) ? count_parts : count_time)(&measurer, request);
         qsort(requests->amounts.items + measurer.first_amount,
               requests->amounts.length - measurer.first_amount, sizeof(MgFeatureAmount),
               compare_amounts);
         measurer.first_amount = requests->first_amounts[i + 1] = requests->amounts.length;
     }
-    mg_int_map_clear(&measurer.features);
     g_free(measurer.places.items);
 }
 

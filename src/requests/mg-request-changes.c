@@ -47,6 +47,8 @@ static MgNorm get_norm(const MgRequests *run, uint32_t cluster, uint32_t feature
 static double measure_distance(const MgRequests *const runs[2], const GArray *shared,
                                uint32_t first, uint32_t second)
 {
+    if (runs[0]->has_routes && runs[1]->has_routes)
+        return strcmp(runs[0]->clusters[first].name, runs[1]->clusters[second].name) != 0;
     double common = 0;
     double all = 0;
     for (guint i = 0; i < shared->len; i++) {

@@ -8,7 +8,8 @@
 
 /* Clusters count from 1. This one holds the partial requests. */
 #define MG_PARTIAL_CLUSTER 0
-#define MG_MAX_CLUSTERS 20
+#define MG_MAX_CLUSTERS 128
+#define MG_MAX_TRAITS 2
 /* The score from which a request is anomalous, as a condition for a group. */
 #define MG_ANOMALOUS_FILTER "score>=2"
 
@@ -53,7 +54,35 @@ typedef struct {
     MgCallId call;    /* or MG_NONE */
     MgCallerId waker; /* or MG_NONE */
     MgSpending spending;
+    uint32_t part; /* where requests have parts */
 } MgStretch;
+
+/* Parts are of one kind if they, and all those above them, have the same names. */
+typedef struct {
+    uint32_t parent; /* or MG_NONE */
+    MgStringId program;
+    MgStringId name;
+    uint32_t depth;
+} MgPartKind;
+
+/* A span, or an exchange on a socket. A request's parts are a tree, laid out depth first. */
+typedef struct {
+    MgTime start;
+    MgTime end;
+    MgFieldsId fields; /* of a span */
+    uint32_t parent;   /* or MG_NONE */
+    MgCallerId caller;
+    MgStringId text; /* of an exchange */
+    bool is_call;    /* its own time is a wait for another program */
+    bool has_failed;
+    bool is_guess;    /* that it is of this request */
+    bool is_detached; /* the request does not wait for it */
+    bool is_on_path;
+    uint32_t kind;
+    uint32_t after; /* the first part that is not below it */
+    MgTime own;     /* that no awaited child covers */
+    MgTime on_path; /* its own time there */
+} MgRequestPart;
 
 typedef enum {
     MG_CAUSE_NONE,
@@ -61,6 +90,7 @@ typedef enum {
     MG_CAUSE_SLOW_CALL,
     MG_CAUSE_CPU,
     MG_CAUSE_WAITING_FOR_CPU,
+    MG_CAUSE_FAILURE,
 } MgCause;
 
 typedef struct {
@@ -74,7 +104,9 @@ typedef struct {
     MgTime in_program;
     MgTime usually_in_program;
     MgCallerId waker;    /* or MG_NONE */
-    MgRequestId culprit; /* the anomalous request that had the CPU, or MG_NONE */
+    MgRequestId culprit; /* the anomalous request that it waited behind, or MG_NONE */
+    uint32_t part; /* at fault, where requests have parts */
+ bool is_whole; /* `amount` is the length of such parts, not only their own time */
 } MgReason;
 
 typedef struct {
@@ -96,6 +128,16 @@ typedef struct {
     uint32_t cluster;
     double score;
     MgReason reason;
+    MgStringId name; /* these three are among the texts, and 0 where unknown */
+    MgStringId text;
+    MgStringId trace_id;
+    uint32_t first_part;
+    uint32_t end_part;
+    uint32_t n_backend_calls;
+    uint32_t n_victims;
+    uint32_t odd_group; /* or MG_NONE */
+    bool has_failed;
+    bool is_guess; /* some of its calls may be another's */
 } MgRequest;
 
 /* What a request did of one thing: calls, or nanoseconds. */
@@ -107,7 +149,7 @@ typedef struct {
 typedef enum {
     MG_FEATURE_SPENT = 0, /* plus an MgSpending */
     MG_FEATURE_CALLS = MG_N_SPENDINGS,
-    MG_FEATURE_OWN_TIME, /* on the path, but for waiting for a CPU */
+    MG_FEATURE_OWN_TIME, /* on the path, but for waiting for a CPU; of a part, its length */
 } MgFeatureSort;
 
 typedef struct {
@@ -128,8 +170,10 @@ typedef struct {
     char *name;
     size_t count;
     size_t n_anomalous;
-    double mean; /* these three are of the latency */
+ size_t n_failed;
+    double mean; /* these four are of the latency */
     MgTime median;
+ MgTime p90;
     MgTime p99;
     MgRequestId typical; /* MG_NONE if it is empty */
     MgNorm *norms;       /* by feature */
@@ -141,7 +185,38 @@ typedef enum {
     MG_CALL_ON_SOCKET = 1 << 2,
 } MgCallFlags;
 
+/* An attribute's value that is far more common in a group than among the rest of its routes. */
 typedef struct {
+    MgFieldsId field; /* or MG_NO_FIELDS, for passing through `caller` */
+    MgCallerId caller;
+    double share; /* 0 for none */
+    double usual_share;
+} MgTellingValue;
+
+/* Anomalous requests with one culprit. */
+typedef struct {
+    MgRequestId worst;
+    uint32_t cluster; /* MG_NONE if they are of several */
+    MgTime start;
+    MgTime end;
+    size_t count;
+    size_t n_victims;
+    MgTime lost; /* their latencies beyond their clusters' medians */
+    MgTellingValue traits[MG_MAX_TRAITS];
+} MgOddGroup;
+
+typedef enum {
+    MG_REQUESTS_FROM_THREADS,
+    MG_REQUESTS_FROM_EXCHANGES, /* these two have parts */
+    MG_REQUESTS_FROM_SPANS,
+} MgRequestOrigin;
+
+typedef struct MgRequests {
+    MgRequestOrigin origin;
+    MgStrings texts; /* the first is empty */
+    MG_VECTOR(MgRequestPart) parts;
+    MG_VECTOR(MgPartKind) part_kinds;
+    MG_VECTOR(MgOddGroup) odd_groups; /* the most time lost first */
     MgSystemCalls *calls;
     uint8_t *call_flags;
     GArray *clocks;            /* of MgClock */
@@ -151,9 +226,11 @@ typedef struct {
     MG_VECTOR(MgArrow) arrows;
     MG_VECTOR(MgStretch) stretches;
     MG_VECTOR(MgFeature) features;
+    MgIntMap feature_ids;
     MG_VECTOR(MgFeatureAmount) amounts;
     size_t *first_amounts; /* by request, and one more */
     uint32_t n_clusters;
+    bool has_routes; /* whether clusters go by name, and not by behaviour */
     bool has_others; /* whether the last cluster is of all that fit no other */
     MgCluster clusters[MG_MAX_CLUSTERS];
     MgRequestId *ranking; /* highest score first */
@@ -167,6 +244,26 @@ void mg_caller_walk(const MgSystemCalls *calls, MgCallerId caller, MgTime from, 
 static inline const MgCaller *mg_requests_get_caller(const MgRequests *requests, MgCallerId caller)
 {
     return &requests->calls->callers.items[caller];
+}
+
+static inline bool mg_requests_have_parts(const MgRequests *requests)
+{
+    return requests->origin != MG_REQUESTS_FROM_THREADS;
+}
+
+static inline const MgPartKind *mg_requests_get_part_kind(const MgRequests *requests, uint32_t part)
+{
+    return &requests->part_kinds.items[requests->parts.items[part].kind];
+}
+
+static inline const char *mg_requests_get_part_name(const MgRequests *requests, uint32_t part)
+{
+    return mg_system_calls_get_name(requests->calls, mg_requests_get_part_kind(requests, part)->name);
+}
+
+static inline const char *mg_requests_get_text(const MgRequests *requests, MgStringId text)
+{
+    return mg_strings_get(&requests->texts, text);
 }
 
 /* Whether the request is anomalous by its own doing, and not through waiting for others. */

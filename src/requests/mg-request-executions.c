@@ -15,6 +15,8 @@ typedef struct {
     MgTally *tally;
     const MgRequests *requests;
     MgStringId *names; /* by the calls' names */
+    bool takes_all;
+ MgPathId *paths; /* by kind of part */
     MgStringId waits[MG_N_SPENDINGS];
 } Converter;
 
@@ -44,14 +46,43 @@ static void add_path(const Converter *converter, const MgRequest *request)
     }
 }
 
-static void add_run(MgTally *tally, const MgRequests *requests, const uint32_t *numbers)
+static void add_parts(const Converter *converter, const MgRequest *request)
+{
+    const MgRequests *requests = converter->requests;
+    MgTally *tally = converter->tally;
+    for (uint32_t at = request->first_part; at < request->end_part; at++) {
+        const MgRequestPart *part = &requests->parts.items[at];
+        if (!part->is_on_path && !converter->takes_all)
+            continue;
+        MgPathCost *cost = mg_tally_get_cost(tally, converter->paths[part->kind]);
+        cost->n_calls++;
+        cost->self += (double)(converter->takes_all ? part->own : part->on_path);
+    }
+    for (size_t i = request->first_stretch; i < request->end_stretch; i++) {
+        const MgStretch *stretch = &requests->stretches.items[i];
+        if (stretch->spending != MG_SPENT_QUEUED)
+            continue;
+        const MgPathId path = converter->paths[requests->parts.items[stretch->part].kind];
+        mg_tally_get_cost(tally, path)->self -= (double)(stretch->end - stretch->start);
+        MgPathCost *cost = mg_tally_get_cost(tally, mg_tally_get_path(tally, path, converter->waits[MG_SPENT_QUEUED]));
+        cost->n_calls++;
+        cost->self += (double)(stretch->end - stretch->start);
+    }
+}
+
+static void add_run(MgTally *tally, const MgRequests *requests, const uint32_t *numbers, bool takes_all)
 {
     const MgSystemCalls *calls = requests->calls;
     const uint32_t run = mg_tally_add_run(tally);
     g_autofree MgStringId *names = g_new0(MgStringId, mg_strings_count(&calls->names) + 1);
-    Converter converter = {tally, requests, names};
+    g_autofree MgPathId *paths = g_new0(MgPathId, requests->part_kinds.length + 1);
+    Converter converter = {tally, requests, names, takes_all && requests->origin == MG_REQUESTS_FROM_SPANS, paths};
     for (MgStringId name = 0; name < mg_strings_count(&calls->names); name++)
         names[name] = mg_tally_get_name(tally, mg_system_calls_get_name(calls, name));
+    for (size_t i = 0; i < requests->part_kinds.length; i++) {
+        const MgPartKind *kind = &requests->part_kinds.items[i];
+        paths[i] = mg_tally_get_path(tally, kind->parent != MG_NONE ? paths[kind->parent] : MG_ROOT_PATH, names[kind->name]);
+    }
     for (MgSpending spending = 0; spending < MG_N_SPENDINGS; spending++)
         converter.waits[spending] = waiting_names[spending] != NULL
                                         ? mg_tally_get_name(tally, waiting_names[spending])
@@ -62,7 +93,7 @@ static void add_run(MgTally *tally, const MgRequests *requests, const uint32_t *
         const MgRequest *request = &requests->list.items[i];
         const MgCaller *entry =
             mg_requests_get_caller(requests, mg_request_find_entry(requests, request)->caller);
-        add_path(&converter, request);
+        (mg_requests_have_parts(requests) ? add_parts : add_path)(&converter, request);
         const MgTime cpu = request->spent[MG_SPENT_COMPUTING] + request->spent[MG_SPENT_IN_CALL];
         mg_tally_end(tally, (MgExecution){run, entry->resource, MAX(request->start, 0),
                                           request->latency, request->spent[MG_SPENT_COMPUTING],
@@ -99,7 +130,7 @@ static void take_degrees(MgExecutions *executions, MgSequences *sequences, size_
     }
 }
 
-MgExecutions *mg_requests_make_executions(const MgRequests *const *runs, uint32_t n_runs)
+MgExecutions *mg_requests_make_executions(const MgRequests *const *runs, uint32_t n_runs, bool takes_all)
 {
     g_auto(MgTally) tally = {0};
     uint32_t numbers[MG_MAX_CLUSTERS];
@@ -110,7 +141,7 @@ MgExecutions *mg_requests_make_executions(const MgRequests *const *runs, uint32_
         MgSequences sequences = {0};
         mg_sequences_add_requests(&sequences, runs[run]);
         number_clusters(runs[0], runs[run], numbers);
-        add_run(&tally, runs[run], numbers);
+        add_run(&tally, runs[run], numbers, takes_all);
         take_degrees(tally.executions, &sequences, first);
     }
     return mg_tally_steal(&tally);

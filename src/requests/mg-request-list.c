@@ -31,6 +31,25 @@ static int compare_requests(const void *first, const void *second, void *data)
     return (a > b) - (a < b);
 }
 
+/* By score, each victim comes under the request that held it up. */
+static void tuck_victims(const MgRequests *requests, MgRequestId *order)
+{
+    g_autofree size_t *places = g_new0(size_t, requests->list.length + 1);
+    size_t count = 0;
+    for (size_t rank = 0; rank < requests->list.length; rank++) {
+        const MgRequestId id = requests->ranking[rank];
+        if (requests->list.items[id].reason.culprit != MG_NONE)
+            continue;
+        order[count] = id;
+        places[id] = count + 1;
+        count += 1 + requests->list.items[id].n_victims;
+    }
+    for (MgRequestId id = 0; id < requests->list.length; id++) {
+        if (requests->list.items[id].reason.culprit != MG_NONE)
+            order[places[requests->list.items[id].reason.culprit]++] = id;
+    }
+}
+
 void mg_request_list_init(MgRequestList *list, MgRequests *requests, MgTime long_from)
 {
     const size_t count = requests->list.length;
@@ -48,6 +67,8 @@ void mg_request_list_init(MgRequestList *list, MgRequests *requests, MgTime long
         qsort_r(list->orders[order], count, sizeof(MgRequestId), compare_requests,
                 &(Sorting){requests->list.items, order});
     }
+    if (mg_requests_have_parts(requests))
+ tuck_victims(requests, list->orders[MG_REQUESTS_BY_SCORE]);
 }
 
 void mg_request_list_clear(MgRequestList *list)

@@ -2,6 +2,9 @@
 
 #include "base/mg-i18n.h"
 #include "derive/mg-kernel.h"
+#include "derive/mg-span-forest.h"
+#include "requests/exchanges/mg-exchanges.h"
+#include "requests/mg-part-maker.h"
 #include "requests/mg-stages.h"
 
 /* strace adds a duration to a start that it took a little early. */
@@ -10,6 +13,7 @@
 static MgTime align_hosts(MgRequests *requests)
 {
     MgTime slack = requests->calls->source == MG_CALLS_FROM_STRACE ? STRACE_SLACK : 0;
+    g_array_unref(requests->clocks);
     requests->clocks = mg_clocks_new(requests->calls);
     for (guint i = 1; i < requests->clocks->len; i++) {
         const MgClock *clock = &g_array_index(requests->clocks, MgClock, i);
@@ -83,9 +87,11 @@ static void note_what_is_missing(MgRequests *requests, const MgSteps *steps,
                              "partial. Give it larger buffers, as with --subbuf-size 8M."));
 }
 
-static const char *get_advice(MgCallSource source)
+static const char *get_advice(const MgRequests *requests)
 {
-    return source == MG_CALLS_NONE
+ if (mg_requests_have_parts(requests))
+ return _("No request starts in this range. Widen it.");
+    return requests->calls->source == MG_CALLS_NONE
                ? _("There are no system calls to rebuild requests from. Record with “strace -f "
                    "-ttt "
                    "-T -yy”, or in LTTng enable all system calls, sched_switch, sched_waking, "
@@ -100,10 +106,19 @@ bool mg_requests_check_any(const MgRequests *requests, GError **error)
     g_return_val_if_fail(requests != NULL, false);
     return requests->list.length > 0 ||
            mg_fail(error, MG_ERROR_INPUT, "%s: %s", requests->calls->trace->name,
-                   get_advice(requests->calls->source));
+                   get_advice(requests));
 }
 
-static void stitch(MgRequests *requests, const MgRules *rules, MgProgress *progress)
+/* Rules that mark requests, or carry them by fields, are followed only by the stitcher. */
+static bool has_own_stitching(const MgRules *rules)
+{
+    bool has = false;
+    for (size_t i = 0; i < rules->triggers.length; i++)
+        has |= rules->triggers.items[i].action == MG_DOES_BEGIN || rules->triggers.items[i].action == MG_DOES_CAUSE;
+    return has;
+}
+
+static void stitch(MgRequests *requests, const MgRules *rules, MgTime from, MgTime to, MgProgress *progress)
 {
     g_auto(MgSteps) steps = {0};
     g_auto(MgChannels) channels = {0};
@@ -114,31 +129,44 @@ static void stitch(MgRequests *requests, const MgRules *rules, MgProgress *progr
     g_autoptr(MgEvidence) evidence = mg_evidence_new(&steps);
     mg_channels_init(&channels, &steps, evidence);
     mg_progress_set(progress, 0.45);
-    mg_requests_stitch(requests, &steps, &channels, evidence);
     flag_calls(requests, &steps, &channels);
     note_what_is_missing(requests, &steps, &channels);
+    g_auto(MgExchanges) exchanges = {0};
+    mg_exchanges_init(&exchanges, requests, &steps, &channels);
+    if (!has_own_stitching(rules) && mg_exchanges_tell_requests(&exchanges)) {
+        mg_exchanges_attribute(&exchanges, progress);
+        mg_exchanges_make_requests(&exchanges, from, to);
+        return;
+    }
+    mg_requests_stitch(requests, &steps, &channels, evidence);
+    mg_requests_arrange(requests, from, to);
+    mg_exchanges_name_requests(&exchanges);
+    mg_requests_find_paths(requests);
 }
 
 MgRequests *mg_requests_new(MgTrace *trace, const MgRules *rules, MgTime from, MgTime to,
                             MgProgress *progress, GError **error)
 {
     g_return_val_if_fail(trace != NULL && rules != NULL, NULL);
-    static void (*const stages[])(MgRequests *) = {mg_requests_find_paths, mg_requests_measure,
-                                                   mg_requests_cluster, mg_requests_score};
+    static void (*const stages[])(MgRequests *) = {mg_requests_measure, mg_requests_cluster, mg_requests_score, mg_requests_group_odd_ones};
     mg_progress_begin(progress, _("Rebuilding the requests"));
     g_autoptr(MgRequests) requests = g_atomic_rc_box_new0(MgRequests);
     requests->notes = g_ptr_array_new_with_free_func(g_free);
     requests->calls = mg_system_calls_new(trace);
     mg_progress_set(progress, 0.15);
-    stitch(requests, rules, progress);
+    mg_strings_intern(&requests->texts, mg_span(""));
+    requests->clocks = g_array_new(FALSE, FALSE, sizeof(MgClock));
+    if (mg_trace_has_spans(trace))
+        mg_requests_read_spans(requests, from, to, progress);
+    else
+        stitch(requests, rules, from, to, progress);
     if (!mg_progress_check(progress, error))
         return NULL;
-    mg_requests_arrange(requests, from, to);
     /* The offsets between hosts are a result in themselves. */
     if (requests->clocks->len == 0 && !mg_requests_check_any(requests, error))
         return NULL;
     if (requests->list.length == 0)
-        add_note(requests, get_advice(requests->calls->source));
+        add_note(requests, get_advice(requests));
     for (size_t i = 0; i < G_N_ELEMENTS(stages); i++) {
         mg_progress_set(progress, 0.6 + 0.1 * (double)i);
         stages[i](requests);
@@ -158,6 +186,11 @@ static void requests_clear(void *data)
     mg_system_calls_free(requests->calls);
     g_array_unref(requests->clocks);
     g_ptr_array_unref(requests->notes);
+    mg_strings_clear(&requests->texts);
+ mg_int_map_clear(&requests->feature_ids);
+ g_free(requests->parts.items);
+ g_free(requests->part_kinds.items);
+ g_free(requests->odd_groups.items);
     g_free(requests->call_flags);
     g_free(requests->list.items);
     g_free(requests->slices.items);

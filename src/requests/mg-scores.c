@@ -236,11 +236,12 @@ void mg_requests_score(MgRequests *requests)
         MgCluster *cluster = &requests->clusters[request->cluster];
         requests->ranking[id] = id;
         request->reason = (MgReason){MG_CAUSE_NONE, MG_NONE, MG_NONE, .waker = MG_NONE, MG_NONE};
-        if (mg_requests_scores_cluster(requests, request->cluster) && cluster->count >= MIN_CLUSTER)
+        if (!mg_requests_have_parts(requests) && mg_requests_scores_cluster(requests, request->cluster) && cluster->count >= MIN_CLUSTER)
             score_request(&yardsticks[request->cluster], id, request);
-        cluster->n_anomalous += mg_request_is_culprit(request);
     }
-    blame_culprits(requests);
+    (mg_requests_have_parts(requests) ? mg_requests_score_parts : blame_culprits)(requests);
+    for (MgRequestId id = 0; id < requests->list.length; id++)
+        requests->clusters[requests->list.items[id].cluster].n_anomalous += mg_request_is_culprit(&requests->list.items[id]);
     qsort_r(requests->ranking, requests->list.length, sizeof(MgRequestId), compare_scores,
             requests->list.items);
 }

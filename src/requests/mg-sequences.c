@@ -26,6 +26,8 @@ void mg_sequences_add_requests(MgSequences *sequences, const MgRequests *request
     const MgSystemCalls *calls = requests->calls;
     const MgSlice *slices = requests->slices.items;
     g_autofree MgStringId *names = translate_names(sequences, calls);
+    if (requests->origin == MG_REQUESTS_FROM_SPANS)
+ return;
     g_autofree MgTime *on_path = g_new0(MgTime, calls->list.length + 1);
     g_autofree MgSliceId *later = g_new0(MgSliceId, requests->slices.length + 1); /* 0 for none */
     for (size_t i = 0; i < requests->stretches.length; i++) {

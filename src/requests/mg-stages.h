@@ -13,8 +13,17 @@ void mg_requests_arrange(MgRequests *requests, MgTime from, MgTime to);
 void mg_requests_find_paths(MgRequests *requests);
 void mg_requests_measure(MgRequests *requests);
 void mg_requests_cluster(MgRequests *requests);
+/* False, and nothing is done, unless nearly all requests have names. */
+bool mg_requests_group_by_route(MgRequests *requests);
 void mg_requests_describe_clusters(MgRequests *requests);
 void mg_requests_score(MgRequests *requests);
+void mg_requests_score_parts(MgRequests *requests);
+void mg_requests_group_odd_ones(MgRequests *requests);
+
+/* MG_NONE if no request has it. */
+uint32_t mg_requests_find_feature(const MgRequests *requests, MgFeature feature);
+/* Of the parts that have the feature's program and name, the one longest on the path. */
+uint32_t mg_request_find_part(const MgRequests *requests, const MgRequest *request, const MgFeature *feature);
 
 /* By feature. */
 MgNorm *mg_requests_dup_norms(const MgRequests *requests, const MgRequestId *members, size_t count);
@@ -25,7 +34,7 @@ double mg_request_get_amount(const MgRequests *requests, MgRequestId request, ui
 static inline bool mg_requests_scores_cluster(const MgRequests *requests, uint32_t cluster)
 {
     return cluster != MG_PARTIAL_CLUSTER &&
-           !(requests->has_others && cluster == MG_MAX_CLUSTERS - 1);
+           !(requests->has_others && cluster == requests->n_clusters - 1);
 }
 
 static inline bool mg_feature_is_behaviour(const MgFeature *feature)

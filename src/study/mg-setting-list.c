@@ -31,6 +31,7 @@ const MgSetting *const mg_stored_settings[] = {
     &mg_stretch_setting,
     &mg_shift_setting,
     &mg_long_setting,
+    &mg_off_path_setting,
     &mg_rules_setting,
     &mg_window_setting,
     &mg_signature_setting,

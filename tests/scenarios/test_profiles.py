@@ -253,7 +253,6 @@ PPROF = b"\x0a\x04\x08\x01\x10\x02" + b"\x12\x04\x08\x01\x10\x05" * 5 + b"\x32\x
         ("trace", "version: 1\nevents: Ir\nfn=main\n" + "+1 5\n" * 300, "Callgrind"),
         ("trace", '{"$schema": "https://www.speedscope.app/file-format-schema.json"}', "py-spy"),
         ("trace", '{"nodes": [{"id": 1, "callFrame": {}}]}', "V8"),
-        ("trace", '[{"traceId": "a", "id": "b"}]', "Zipkin"),
         ("trace", "# Samples: 9 of event\n# Event count (approx.): 9\n", "perf script"),
         ("trace", "[10:00:00.000000000] (+?.?????????) host x: { }\n", "babeltrace"),
     ],

@@ -17,6 +17,8 @@ static void report_requests(MgWriter *writer, const MgRequests *requests)
         mg_report_rows(writer, &mg_hosts_table, requests);
     if (format != MG_WRITE_CSV)
         mg_report_rows(writer, &mg_request_clusters_table, requests);
+    if (format == MG_WRITE_JSON || (format == MG_WRITE_TEXT && requests->has_routes && requests->odd_groups.length > 0))
+        mg_report_rows(writer, &mg_odd_groups_table, requests);
     mg_report_rows(writer, &mg_requests_table, requests);
 }
 
@@ -52,7 +54,7 @@ static bool run_requests(MgInvocation *invocation, GError **error)
 
 const MgCommand mg_requests_command = {
     "requests",
-    N_("Rebuild requests from system calls, and tell which are odd and why"),
+    N_("Rebuild requests from system calls or spans, and tell which are odd and why"),
     .reads = {{&mg_requests_result}, {&mg_request_setting, &mg_stretch_setting, &mg_shift_setting}},
     .operands = MG_TAKES_RUNS,
     .check = check_requests,

@@ -6,7 +6,7 @@
 #include "rules-resource.h"
 
 #define VERSION_KEY "margay_rules"
-#define VERSION 1
+#define VERSION 2
 #define MAX_FILE_BYTES (1 << 20)
 #define MAX_RULES 1000
 #define MAX_ARGUMENT 5
@@ -259,6 +259,50 @@ static bool read_causality(const RulesReader *reader, JsonObject *object)
            (!is_by_fields || read_agreement(reader, json_object_get_member(object, "same")));
 }
 
+static bool read_text(const RulesReader *reader, JsonObject *rule, const char *field, char **text)
+{
+    JsonNode *node = json_object_get_member(rule, field);
+    *text = holds(node, G_TYPE_STRING) ? json_node_dup_string(node) : NULL;
+    return node == NULL || *text != NULL || refuse(reader, field, _("give a text in quotes."));
+}
+
+static bool read_pattern(const RulesReader *reader, JsonObject *rule, const char *field, GRegex **pattern)
+{
+    g_autofree char *text = NULL;
+    g_autoptr(GError) failure = NULL;
+    if (read_text(reader, rule, field, &text) && text != NULL)
+        *pattern = g_regex_new(text, G_REGEX_RAW | G_REGEX_DOTALL | G_REGEX_ANCHORED, 0, &failure);
+    if (failure != NULL)
+        return refuse(reader, field, failure->message);
+    return *pattern != NULL || !json_object_has_member(rule, field);
+}
+
+static bool read_template(const RulesReader *reader, JsonObject *rule, const char *field, char **text)
+{
+    return read_text(reader, rule, field, text) &&
+           (*text == NULL || g_regex_check_replacement(*text, NULL, NULL) ||
+            refuse(reader, field, _("refer to a group of “match” by a backslash and its number.")));
+}
+
+static bool read_recogniser(const RulesReader *reader, JsonObject *rule)
+{
+    int shape = MG_SHAPE_TEXT;
+    int frames = 0;
+    if (!check_fields(reader, rule, "name, off, match, text, shape, backend, handle, failure, frames") ||
+        !read_choice(reader, rule, "shape", "text, route, query, command", &shape) ||
+        !read_choice(reader, rule, "frames", "none, resp", &frames))
+        return false;
+    mg_vector_push(&reader->rules->recognisers, (MgRecogniser){.shape = (MgNameShape)shape, frames == 1});
+    MgRecogniser *own = &mg_vector_last(&reader->rules->recognisers);
+    return read_pattern(reader, rule, "match", &own->pattern) &&
+           read_pattern(reader, rule, "failure", &own->failure) &&
+           read_template(reader, rule, "text", &own->text) &&
+           read_template(reader, rule, "handle", &own->handle) &&
+           read_text(reader, rule, "backend", &own->backend) &&
+           (own->pattern != NULL || refuse(reader, "match", _("give a text in quotes."))) &&
+           (own->text != NULL || own->handle != NULL || refuse(reader, "text", _("give a text in quotes.")));
+}
+
 typedef bool (*ReadFunc)(const RulesReader *reader, JsonObject *rule);
 
 /* `n_earlier` rules came from other files. */
@@ -292,14 +336,17 @@ static bool read_sections(RulesReader *reader, JsonNode *root)
         ReadFunc read;
     } sections[] = {{"descriptors", read_descriptor_rule},
                     {"causality", read_causality},
-                    {"markers", read_marker}};
+                    {"markers", read_marker},
+{"names", read_recogniser}};
     JsonObject *object = JSON_NODE_HOLDS_OBJECT(root) ? json_node_get_object(root) : NULL;
     JsonNode *version = object != NULL ? json_object_get_member(object, VERSION_KEY) : NULL;
     if (!holds(version, G_TYPE_INT64) || json_node_get_int(version) < 1)
         return refuse(reader, VERSION_KEY, _("begin the file with {\"margay_rules\": 1."));
     if (json_node_get_int(version) > VERSION)
         return refuse(reader, VERSION_KEY, _("these rules are for a later Margay. Update it."));
-    if (!check_fields(reader, object, VERSION_KEY ", descriptors, markers, causality"))
+    if (json_node_get_int(version) < 2 && json_object_has_member(object, "names"))
+        return refuse(reader, "names", _("it came with version 2. Set “margay_rules” to 2."));
+    if (!check_fields(reader, object, VERSION_KEY ", descriptors, markers, causality, names"))
         return false;
     const size_t n_earlier = reader->rules->list.length;
     for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
@@ -356,6 +403,15 @@ void mg_rules_free(MgRules *rules)
         g_array_unref(trigger->unless);
         g_ptr_array_unref(trigger->keys);
     }
+    for (size_t i = 0; i < rules->recognisers.length; i++) {
+        MgRecogniser *recogniser = &rules->recognisers.items[i];
+        g_clear_pointer(&recogniser->pattern, g_regex_unref);
+        g_clear_pointer(&recogniser->failure, g_regex_unref);
+        g_free(recogniser->text);
+        g_free(recogniser->handle);
+        g_free(recogniser->backend);
+    }
+    g_free(rules->recognisers.items);
     g_free(rules->list.items);
     g_free(rules->triggers.items);
     g_free(rules);

@@ -64,9 +64,29 @@ typedef struct {
     MgBetween between;
 } MgRule;
 
+/* How the text of a message becomes a name. */
+typedef enum {
+    MG_SHAPE_TEXT,
+    MG_SHAPE_ROUTE,
+    MG_SHAPE_QUERY,
+    MG_SHAPE_COMMAND,
+} MgNameShape;
+
+/* Knows a protocol's questions by their bytes. All but its pattern may be NULL. */
+typedef struct {
+    GRegex *pattern;
+    GRegex *failure; /* of an answer */
+    char *text;      /* these two refer to the pattern's groups */
+    char *handle;
+    char *backend;
+    MgNameShape shape;
+    bool has_resp_frames;
+} MgRecogniser;
+
 typedef struct {
     MG_VECTOR(MgRule) list; /* the user's come first */
     MG_VECTOR(MgTrigger) triggers;
+    MG_VECTOR(MgRecogniser) recognisers;
 } MgRules;
 
 /* `paths` ends in NULL, or is NULL. A rule hides any later one of its name. */

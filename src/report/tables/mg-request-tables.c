@@ -1,12 +1,16 @@
 #include "report/tables/mg-request-tables.h"
 
 #include "base/mg-text.h"
+#include "report/mg-describe-culprits.h"
 #include "report/mg-describe-requests.h"
 
 #include <math.h>
 
+#define CLUSTER_COLUMN 4
+#define NAME_COLUMN 17
+
 static const char *const cause_names[] = {NULL, "more-calls", "slow-call", "cpu",
-                                          "waiting-for-cpu"};
+                                          "waiting-for-cpu", NULL};
 static const char *const spending_names[MG_N_SPENDINGS] = {"computing", "in_calls",
                                                            "waiting_for_cpu", "blocked", "queued"};
 
@@ -34,6 +38,23 @@ static GString *dup_slices(const MgRequests *requests, const MgRequest *request)
                                           MG_TIME(slice->end), MG_TEXT(path)});
     }
     return g_string_append_c(json, ']');
+}
+
+static GString *dup_path_parts(const MgRequests *requests, const MgRequest *request)
+{
+    GString *json = g_string_new("[");
+    for (uint32_t at = request->first_part; at < request->end_part; at++) {
+        const MgPartKind *kind = mg_requests_get_part_kind(requests, at);
+        if (requests->parts.items[at].is_on_path)
+            mg_json_append_object(g_string_append(json, json->len > 1 ? ", " : ""), (const char *[]){"name", "self_ns", "service", NULL},
+                (MgValue[]){get_name(requests, kind->name), MG_TIME(requests->parts.items[at].on_path), get_name(requests, kind->program)});
+    }
+    return g_string_append_c(json, ']');
+}
+
+static MgValue get_text(const MgRequests *requests, MgStringId text)
+{
+    return text != 0 ? MG_TEXT(mg_requests_get_text(requests, text)) : MG_NOTHING;
 }
 
 static void write_breakdown(GString *spent, GString *classes, const MgRequest *request)
@@ -67,6 +88,9 @@ static void put_requests(MgWriter *writer, const void *value)
 
 static size_t count_requests(MgTable *table)
 {
+    /* People see a route's name, or else a cluster's number. */
+    const bool has_routes = ((const MgRequests *)table->value)->has_routes;
+    table->columns[has_routes ? CLUSTER_COLUMN : NAME_COLUMN].label = NULL;
     return ((const MgRequests *)table->value)->list.length;
 }
 
@@ -76,7 +100,8 @@ static bool fill_request(MgTable *table, size_t rank)
     const MgRequestId id = requests->ranking[rank];
     const MgRequest *request = &requests->list.items[id];
     const MgReason *reason = &request->reason;
-    /* People do not see the last three columns, which are slow to make. */
+    const bool has_parts = mg_requests_have_parts(requests);
+    /* People do not see the columns of JSON, which are slow to make. */
     GString *slices = table->is_for_people ? NULL : dup_slices(requests, request);
     GString *spent = table->is_for_people ? NULL : g_string_new(NULL);
     GString *classes = table->is_for_people ? NULL : g_string_new(NULL);
@@ -90,10 +115,14 @@ static bool fill_request(MgTable *table, size_t rank)
         mg_table_take_text(table, mg_describe_reason(requests, id)),
         get_name(requests, reason->program), get_name(requests, reason->call),
         get_tid(requests, reason->waker),
-        reason->culprit != MG_NONE ? MG_INTEGER(reason->culprit + 1) : MG_NOTHING,
+        mg_table_take_text(table, mg_describe_culprit(requests, id)),
         MG_TRUTH(request->is_partial), MG_INTEGER(request->n_calls),
         mg_table_take_json(table, classes), mg_table_take_json(table, spent),
-        mg_table_take_json(table, slices));
+        mg_table_take_json(table, slices), get_text(requests, request->name), get_text(requests, request->text),
+        MG_TRUTH(mg_request_is_culprit(request)), reason->culprit != MG_NONE ? MG_INTEGER(reason->culprit + 1) : MG_NOTHING,
+        MG_INTEGER(request->n_victims), has_parts ? MG_INTEGER(request->n_backend_calls) : request->name != 0 ? MG_INTEGER(0) : MG_NOTHING, MG_TRUTH(request->is_guess),
+        get_text(requests, request->trace_id), MG_TRUTH(request->has_failed),
+        mg_table_take_json(table, has_parts && !table->is_for_people ? dup_path_parts(requests, request) : NULL));
 }
 
 const MgTableType mg_requests_table = {
@@ -111,12 +140,14 @@ const MgTableType mg_requests_table = {
                 {"program", MG_VALUE_TEXT},
                 {"call", MG_VALUE_TEXT},
                 {"waker_tid", MG_VALUE_INTEGER},
-                {"culprit", MG_VALUE_INTEGER},
+                {"culprit", MG_VALUE_TEXT},
                 {"partial", MG_VALUE_TRUTH},
                 {"calls", MG_VALUE_INTEGER},
                 {"calls_by_class", MG_VALUE_JSON},
                 {"path_ns", MG_VALUE_JSON},
-                {"slices", MG_VALUE_JSON}},
+                {"slices", MG_VALUE_JSON},
+{"name", MG_VALUE_TEXT, N_("Route")}, {"text", MG_VALUE_TEXT}, {"anomalous", MG_VALUE_TRUTH}, {"victim_of", MG_VALUE_INTEGER}, {"victims", MG_VALUE_INTEGER},
+{"backend_calls", MG_VALUE_INTEGER}, {"guessed", MG_VALUE_TRUTH}, {"trace_id", MG_VALUE_TEXT}, {"error", MG_VALUE_TRUTH}, {"critical_path", MG_VALUE_JSON}},
     .prepare = count_requests,
     .fill = fill_request,
     .put_facts = put_requests,
@@ -137,7 +168,7 @@ static bool fill_cluster(MgTable *table, size_t row)
            MG_SET_CELLS(table, MG_INTEGER(id), MG_INTEGER(cluster->count),
                         MG_INTEGER(cluster->n_anomalous), MG_TIME(cluster->median),
                         MG_TIME(cluster->p99), MG_INTEGER(cluster->typical + 1),
-                        MG_TEXT(cluster->name));
+                        MG_TEXT(cluster->name), MG_INTEGER(cluster->n_failed), mg_table_take_text(table, mg_describe_time_shares(requests, cluster)));
 }
 
 const MgTableType mg_request_clusters_table = {
@@ -149,9 +180,34 @@ const MgTableType mg_request_clusters_table = {
                 {"median_ns", MG_VALUE_TIME, N_("Median")},
                 {"p99_ns", MG_VALUE_TIME, N_("p99")},
                 {"typical", MG_VALUE_INTEGER, N_("Typical")},
-                {"name", MG_VALUE_TEXT, N_("Name")}},
+                {"name", MG_VALUE_TEXT, N_("Name")},
+{"errors", MG_VALUE_INTEGER, N_("Errors")}, {"time_goes_to", MG_VALUE_TEXT, N_("Where the time goes")}},
     .prepare = count_clusters,
     .fill = fill_cluster,
+};
+
+static size_t count_odd_groups(MgTable *table)
+{
+    return ((const MgRequests *)table->value)->odd_groups.length;
+}
+
+static bool fill_odd_group(MgTable *table, size_t row)
+{
+    const MgRequests *requests = table->value;
+    const MgOddGroup *group = &requests->odd_groups.items[row];
+    return MG_SET_CELLS(table, MG_INTEGER(group->count), MG_INTEGER(group->n_victims), MG_TIME(group->lost),
+                        MG_INTEGER(group->worst + 1), MG_TIME(group->start), MG_TIME(group->end),
+                        mg_table_take_text(table, mg_describe_odd_group(requests, group)));
+}
+
+const MgTableType mg_odd_groups_table = {
+    .key = "odd_groups",
+    .result = &mg_requests_result,
+    .columns = {{"count", MG_VALUE_INTEGER}, {"victims", MG_VALUE_INTEGER}, {"lost_ns", MG_VALUE_TIME, N_("Time lost"), 84},
+                {"worst", MG_VALUE_INTEGER, N_("Worst"), 56}, {"start_ns", MG_VALUE_TIME}, {"end_ns", MG_VALUE_TIME},
+                {"summary", MG_VALUE_TEXT, N_("What stands out")}},
+    .prepare = count_odd_groups,
+    .fill = fill_odd_group,
 };
 
 static size_t count_hosts(MgTable *table)
@@ -191,6 +247,8 @@ static void put_request(MgWriter *writer, const void *value)
     mg_writer_put(writer, (MgName){"id", N_("Request")}, MG_INTEGER(chosen->id + 1));
     mg_writer_put(writer, (MgName){"cluster_name", N_("Cluster")},
                   MG_TEXT(chosen->requests->clusters[request->cluster].name));
+    mg_writer_put(writer, (MgName){"text", request->text != 0 ? N_("Text") : NULL}, get_text(chosen->requests, request->text));
+    mg_writer_put(writer, (MgName){"trace_id", request->trace_id != 0 ? N_("Trace") : NULL}, get_text(chosen->requests, request->trace_id));
     mg_writer_put(writer, (MgName){"latency_ns", N_("Latency")}, MG_TIME(request->latency));
     mg_writer_put(writer, (MgName){"summary", *summary != '\0' ? N_("Why") : NULL},
                   MG_TEXT(summary));
@@ -202,7 +260,7 @@ static size_t find_line_end(const MgRequests *requests, const MgRequest *request
 {
     const MgStretch *stretches = requests->stretches.items;
     size_t end = first;
-    while (end < request->end_stretch && stretches[end].caller == stretches[first].caller &&
+    while (end < request->end_stretch && requests->origin != MG_REQUESTS_FROM_SPANS && stretches[end].caller == stretches[first].caller &&
            stretches[end].end - stretches[end].start < request->latency / 20)
         end++;
     return MAX(end, first + 1);
@@ -311,6 +369,12 @@ static size_t count_listed(MgTable *table)
     return ((const MgListedRequests *)table->value)->ids.length;
 }
 
+static char *dup_culprit_cell(const MgRequests *requests, MgRequestId id)
+{
+    g_autofree char *culprit = mg_describe_culprit(requests, id);
+    return g_strconcat(requests->list.items[id].reason.is_queued ? "↳ " : "", culprit, NULL);
+}
+
 static bool fill_listed(MgTable *table, size_t row)
 {
     const MgListedRequests *listed = table->value;
@@ -324,7 +388,7 @@ static bool fill_listed(MgTable *table, size_t row)
                             : mg_table_show_as(table, MG_REAL(request->score),
                                                g_strdup_printf("%.1f", request->score)),
         MG_TEXT(requests->clusters[request->cluster].name),
-        MG_TEXT(request->reason.is_queued ? mg_spending_get_label(MG_SPENT_QUEUED)
+        mg_requests_have_parts(requests) ? mg_table_take_text(table, dup_culprit_cell(requests, id)) : MG_TEXT(request->reason.is_queued ? mg_spending_get_label(MG_SPENT_QUEUED)
                                           : mg_cause_get_label(request->reason.cause)));
 }
 
@@ -336,7 +400,7 @@ const MgTableType mg_listed_requests_table = {
                 {"score", MG_VALUE_REAL, N_("Score"), 56,
                  N_("How far a request is from the usual of its cluster. From 2, it is anomalous")},
                 {"cluster", MG_VALUE_TEXT, N_("Cluster")},
-                {"cause", MG_VALUE_TEXT, N_("Cause"), 116}},
+                {"cause", MG_VALUE_TEXT, N_("Cause")}},
     .prepare = count_listed,
     .fill = fill_listed,
 };

@@ -4,9 +4,10 @@
 #include "report/mg-table.h"
 #include "study/results/mg-request-results.h"
 
-/* These three are of the requests; the first has the highest score first. */
+/* These four are of the requests; the first has the highest score first. */
 extern const MgTableType mg_requests_table;
 extern const MgTableType mg_request_clusters_table;
+extern const MgTableType mg_odd_groups_table;
 extern const MgTableType mg_hosts_table;
 /* The critical path of the chosen request. */
 extern const MgTableType mg_request_path_table;

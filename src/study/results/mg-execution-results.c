@@ -4,6 +4,7 @@
 #include "compare/mg-cutter.h"
 #include "compare/mg-proposal.h"
 #include "compare/mg-reshape.h"
+#include "derive/mg-span-forest.h"
 #include "phases/mg-signatures.h"
 #include "requests/mg-request-executions.h"
 #include "study/results/mg-phase-results.h"
@@ -145,7 +146,7 @@ static MgExecutions *find_requests(const MgInputs *inputs, GError **error)
         if (runs[run] == NULL || !mg_requests_check_any(runs[run], error))
             return NULL;
     }
-    return mg_requests_make_executions(runs, n_runs);
+    return mg_requests_make_executions(runs, n_runs, mg_get_switch(inputs, &mg_off_path_setting));
 }
 
 /* A function that is proposed for the first run may be missing from another. */
@@ -226,7 +227,7 @@ static void *compute_executions(const MgInputs *inputs, GError **error)
     if (!mg_range_check(inputs, mg_get_trace(MG_IN_RUN(inputs, 0)), error))
         return NULL;
     g_autoptr(MgExecutions) executions =
-        mg_executions_take_shape(definition != NULL && definition->sort == MG_EXECUTION_REQUEST
+        mg_executions_take_shape((definition != NULL ? definition->sort == MG_EXECUTION_REQUEST : mg_trace_has_spans(mg_get_trace(MG_IN_RUN(inputs, 0))))
                                      ? find_requests(inputs, error)
                                      : find_in_traces(inputs, definition, error),
                                  inputs);
@@ -240,7 +241,7 @@ const MgResultType mg_executions_result = {
     "executions",
     .reads = {{&mg_trace_result, &mg_definition_result, &uses_phases_result},
               {&mg_track_setting, &mg_resource_setting, &mg_hide_resource_setting,
-               &mg_invert_setting, &mg_fold_recursion_setting, &mg_from_setting, &mg_to_setting}},
+               &mg_invert_setting, &mg_fold_recursion_setting, &mg_from_setting, &mg_to_setting, &mg_off_path_setting}},
     .may_read = {&mg_requests_result, &mg_phases_result},
     .compute = compute_executions,
     .free = (GDestroyNotify)mg_executions_unref,

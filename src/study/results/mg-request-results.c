@@ -2,6 +2,7 @@
 
 #include "base/mg-error.h"
 #include "base/mg-i18n.h"
+#include "derive/mg-span-forest.h"
 #include "study/results/mg-change-results.h"
 #include "study/results/mg-zoom-results.h"
 
@@ -12,6 +13,8 @@ const MgSetting mg_rules_setting = {"rules", MG_SETTING_PATH, N_("FILE"),
 const MgSetting mg_long_setting = {
     "long", MG_SETTING_TIME, N_("TIME"),
     N_("In the table of patterns, those that take more than this are long"), .least = 1};
+
+const MgSetting mg_off_path_setting = {"off-path", MG_SETTING_SWITCH, .help = N_("Count spans off the critical path too")};
 
 const MgSetting mg_request_setting = {"request",  MG_SETTING_COUNT,
                                       N_("ID"),   N_("Show this request along its critical path"),
@@ -39,6 +42,24 @@ const MgResultType mg_requests_result = {
     .compute = compute_requests,
     .free = (GDestroyNotify)mg_requests_unref,
     .add_notes = note_what_is_lacking,
+};
+
+static void *compute_odd_requests(const MgInputs *inputs, GError **error)
+{
+    const MgTrace *trace = mg_get_trace(inputs);
+    if (!mg_trace_has_spans(trace) && mg_trace_find_call_source(trace) != MG_CALLS_FROM_STRACE)
+        return NULL;
+    const MgRequests *requests = mg_inputs_need(inputs, &mg_requests_result, NULL);
+    return mg_progress_check(inputs->progress, error) && requests != NULL && requests->has_routes && requests->odd_groups.length > 0
+               ? mg_requests_ref((MgRequests *)requests) : NULL;
+}
+
+const MgResultType mg_odd_requests_result = {
+    "odd requests",
+    .reads.results = {&mg_trace_result},
+    .may_read = {&mg_requests_result},
+    .compute = compute_odd_requests,
+    .free = (GDestroyNotify)mg_requests_unref,
 };
 
 static void *compute_list(const MgInputs *inputs, GError **error)

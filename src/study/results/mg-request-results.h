@@ -7,10 +7,13 @@
 
 extern const MgSetting mg_rules_setting;
 extern const MgSetting mg_long_setting;
+extern const MgSetting mg_off_path_setting;
 extern const MgSetting mg_request_setting;
 
 /* There may be none in it. */
 MG_DECLARE_RESULT(requests, MgRequests)
+/* The same, for the overview: none unless they have names and some are anomalous. */
+MG_DECLARE_RESULT(odd_requests, MgRequests)
 MG_DECLARE_RESULT(request_list, MgRequestList)
 
 /* The user's pick. */

@@ -1,0 +1,9 @@
+import_sources += files(
+  'mg-jaeger-reader.c',
+  'mg-otlp-json.c',
+  'mg-otlp-reader.c',
+  'mg-span-json.c',
+  'mg-span-log.c',
+  'mg-span-skew.c',
+  'mg-zipkin-reader.c',
+)

@@ -1,0 +1,295 @@
+#include "requests/exchanges/mg-exchanges.h"
+
+#include "requests/mg-templates.h"
+#include "trace/mg-item.h"
+
+/* An end whose first messages match no rule keeps the role that its channel gave it. */
+#define MESSAGES_TRIED 8
+
+typedef struct {
+    MgEndRole role;
+    uint32_t n_tried;
+    const MgRecogniser *rule; /* the last that matched, or NULL */
+    MgExchangeId last;        /* these three may be MG_NONE */
+    MgExchangeId first_unanswered;
+    MgExchangeId first_unpaired;
+} Conversation;
+
+typedef struct {
+    MgExchanges *exchanges;
+    const MgSteps *steps;
+    const MgEnd *ends;
+    Conversation *conversations; /* by end */
+    MgStringId arguments_field;
+    GString *buffer;
+    MgIntMap prepared; /* the exchange that gave a handle its text, by end and handle */
+} SocketListener;
+
+static MgSpan get_payload(const SocketListener *listener, const MgStep *step)
+{
+    const MgSystemCalls *calls = listener->steps->calls;
+    return mg_payload_decode(mg_fields_find_text(calls->trace, calls->list.items[step->call].fields,
+                                                 listener->arguments_field),
+                             listener->buffer);
+}
+
+static bool is_message(const SocketListener *listener, const MgStep *step)
+{
+    return (step->action == MG_DOES_SEND || step->action == MG_DOES_RECEIVE) && step->result > 0 &&
+           step->call != MG_NONE && step->target != MG_NONE &&
+           listener->ends[step->target].sort == MG_END_SOCKET &&
+           !listener->ends[step->target].is_datagram;
+}
+
+/* Of a connection that is older than the trace, only what it says tells which end asks. */
+static void find_role(const SocketListener *listener, const MgStep *step)
+{
+    Conversation *conversation = &listener->conversations[step->target];
+    const bool is_known = !listener->ends[step->target].is_old && conversation->role != MG_ROLE_UNKNOWN;
+    if (is_known || conversation->n_tried++ >= MESSAGES_TRIED)
+        return;
+    g_auto(MgRecognition) found = mg_payload_recognise(listener->steps->rules, get_payload(listener, step));
+    if (found.rule != NULL) {
+        conversation->role = step->action == MG_DOES_SEND ? MG_ROLE_CLIENT : MG_ROLE_SERVER;
+        conversation->n_tried = MESSAGES_TRIED;
+    }
+}
+
+static MgTurnId add_turn(MgExchanges *exchanges, const MgStep *step, MgTurnSort sort, MgExchangeId id)
+{
+    mg_vector_push(&exchanges->turns, (MgTurn){step->start, step->end, sort, step->caller, step->call,
+                                               id, step->action == MG_DOES_RECEIVE});
+    return (MgTurnId)exchanges->turns.length - 1;
+}
+
+static void pair(const SocketListener *listener, MgExchangeId id)
+{
+    MgExchange *list = listener->exchanges->list.items;
+    const MgEndId peer = listener->ends[list[id].end].peer;
+    if (peer == MG_NONE || listener->conversations[peer].role != MG_ROLE_CLIENT)
+        return;
+    MgExchangeId *call = &listener->conversations[peer].first_unpaired;
+    while (*call != MG_NONE && list[*call].answer != MG_NONE)
+        *call = list[*call].next;
+    if (*call == MG_NONE)
+        return;
+    list[id].peer = *call;
+    list[*call].peer = id;
+    *call = list[*call].next;
+}
+
+/* A prepared statement has its text where it is prepared, and later only its handle. */
+static void take_name(SocketListener *listener, MgExchangeId id, const MgRecognition *found)
+{
+    MgStrings *texts = &listener->exchanges->requests->texts;
+    MgExchange *exchange = &listener->exchanges->list.items[id];
+    const uint64_t key =
+        found->handle != NULL ? mg_pair_key(exchange->end, g_str_hash(found->handle)) : 0;
+    const MgExchangeId earlier = found->handle != NULL ? mg_int_map_get(&listener->prepared, key) : MG_NONE;
+    if (found->text != NULL) {
+        exchange->name = mg_strings_intern(texts, mg_span(found->name));
+        exchange->text = mg_strings_intern(texts, mg_span(found->text));
+        if (found->handle != NULL)
+            mg_int_map_set(&listener->prepared, key, id);
+    } else if (earlier != MG_NONE) {
+        exchange->name = listener->exchanges->list.items[earlier].name;
+        exchange->text = listener->exchanges->list.items[earlier].text;
+    } else if (found->handle != NULL) {
+        exchange->name = exchange->text = mg_strings_intern(texts, mg_span(found->handle));
+    }
+}
+
+static void hear_question(SocketListener *listener, const MgStep *step, MgSpan payload,
+                          const MgRecognition *found)
+{
+    MgExchanges *exchanges = listener->exchanges;
+    Conversation *conversation = &listener->conversations[step->target];
+    const bool is_served = conversation->role == MG_ROLE_SERVER;
+    if (conversation->first_unanswered != MG_NONE && found->text == NULL) {
+        mg_payload_add_numbers(payload, &exchanges->list.items[conversation->last].asked);
+        add_turn(exchanges, step, MG_TURN_MORE, conversation->last);
+        return;
+    }
+    const MgExchangeId id = (MgExchangeId)exchanges->list.length;
+    mg_vector_push(&exchanges->list,
+                   (MgExchange){step->target,
+                                add_turn(exchanges, step, is_served ? MG_TURN_ARRIVAL : MG_TURN_CALL, id),
+                                MG_NONE, .rule = found->rule, conversation->last, MG_NONE, MG_NONE,
+                                MG_NONE, .is_served = is_served});
+    mg_payload_add_numbers(payload, &exchanges->list.items[id].asked);
+    take_name(listener, id, found);
+    if (conversation->last != MG_NONE)
+        exchanges->list.items[conversation->last].next = id;
+    conversation->last = id;
+    conversation->rule = found->rule != NULL ? found->rule : conversation->rule;
+    conversation->first_unanswered = MIN(conversation->first_unanswered, id);
+    conversation->first_unpaired = MIN(conversation->first_unpaired, id);
+    if (is_served)
+        pair(listener, id);
+}
+
+static void hear_questions(SocketListener *listener, const MgStep *step)
+{
+    MgSpan rest = get_payload(listener, step);
+    do {
+        g_auto(MgRecognition) found = mg_payload_recognise(listener->steps->rules, rest);
+        const MgSpan before = rest;
+        if (found.rule != NULL && found.rule->has_resp_frames)
+            mg_payload_cut_resp(&rest);
+        else
+            rest = mg_span_skip(rest, rest.length);
+        hear_question(listener, step, mg_span_between(before.data, rest.data), &found);
+    } while (rest.length > 0);
+}
+
+static void note_answer(const SocketListener *listener, const MgStep *step, MgExchangeId id, MgSpan payload)
+{
+    MgExchanges *exchanges = listener->exchanges;
+    MgExchange *exchange = &exchanges->list.items[id];
+    if (exchange->answer != MG_NONE)
+        exchanges->turns.items[exchange->answer].sort = MG_TURN_MORE;
+    else if (exchange->rule != NULL && exchange->rule->failure != NULL)
+        exchange->has_failed = g_regex_match_full(exchange->rule->failure, payload.data,
+                                                  (gssize)payload.length, 0, 0, NULL, NULL);
+    exchange->answer = add_turn(exchanges, step, exchange->is_served ? MG_TURN_ANSWER : MG_TURN_REPLY, id);
+    mg_payload_add_numbers(payload, &exchange->answered);
+}
+
+/* Answers come in the order of their questions. Where they cannot be told apart, one message
+ * answers all; where strace cut it, what is hidden has answers as long as those that show. */
+static void hear_answers(const SocketListener *listener, const MgStep *step)
+{
+    Conversation *conversation = &listener->conversations[step->target];
+    MgExchangeId *first = &conversation->first_unanswered;
+    MgSpan rest = get_payload(listener, step);
+    if (*first == MG_NONE && conversation->last != MG_NONE)
+        note_answer(listener, step, conversation->last, rest);
+    const bool has_frames = conversation->rule != NULL && conversation->rule->has_resp_frames;
+    for (size_t n_bytes = 0, count = 0; *first != MG_NONE && n_bytes < (uint64_t)step->result; count++) {
+        const MgSpan before = rest;
+        if (has_frames)
+            n_bytes += rest.length > 0 ? mg_payload_cut_resp(&rest) : n_bytes / MAX(count, 1);
+        note_answer(listener, step, *first, has_frames ? mg_span_between(before.data, rest.data) : rest);
+        *first = listener->exchanges->list.items[*first].next;
+    }
+}
+
+static void hear(SocketListener *listener, const MgStep *step)
+{
+    if (is_message(listener, step)) {
+        const MgEndRole role = listener->conversations[step->target].role;
+        if (role == (step->action == MG_DOES_SEND ? MG_ROLE_CLIENT : MG_ROLE_SERVER))
+            hear_questions(listener, step);
+        else if (role != MG_ROLE_UNKNOWN)
+            hear_answers(listener, step);
+    } else if (step->action == MG_DOES_IDLE && step->call != MG_NONE) {
+        add_turn(listener->exchanges, step, MG_TURN_POLL, MG_NONE);
+    } else if (step->action == MG_DOES_RECEIVE && step->result > 0 && step->target != MG_NONE &&
+               step->call != MG_NONE &&
+               (listener->ends[step->target].sort == MG_END_COUNTER ||
+                listener->ends[step->target].sort == MG_END_PIPE)) {
+        add_turn(listener->exchanges, step, MG_TURN_SIGNAL, MG_NONE);
+    }
+}
+
+static void fold_routes(MgExchanges *exchanges)
+{
+    g_autofree MgStringId *routes = g_new0(MgStringId, exchanges->list.length + 1);
+    for (size_t i = 0; i < exchanges->list.length; i++) {
+        const MgExchange *exchange = &exchanges->list.items[i];
+        if (exchange->rule != NULL && exchange->rule->shape == MG_SHAPE_ROUTE)
+            routes[i] = exchange->name;
+    }
+    mg_templates_fold_routes(&exchanges->requests->texts, routes, exchanges->list.length);
+    for (size_t i = 0; i < exchanges->list.length; i++) {
+        if (routes[i] != 0)
+            exchanges->list.items[i].name = routes[i];
+    }
+}
+
+void mg_exchanges_init(MgExchanges *exchanges, MgRequests *requests, const MgSteps *steps,
+                       const MgChannels *channels)
+{
+    *exchanges = (MgExchanges){requests};
+    if (requests->calls->source != MG_CALLS_FROM_STRACE)
+        return;
+    g_autofree Conversation *conversations = g_new0(Conversation, channels->ends.length + 1);
+    g_autoptr(GString) buffer = g_string_new(NULL);
+    SocketListener listener = {exchanges, steps, channels->ends.items, conversations,
+                         mg_trace_find_string(requests->calls->trace, "args"), buffer};
+    mg_vector_reserve(&exchanges->list, 1);
+    mg_vector_reserve(&exchanges->turns, 1);
+    for (size_t i = 0; i < channels->ends.length; i++)
+        conversations[i] = (Conversation){channels->ends.items[i].role, .last = MG_NONE, MG_NONE, MG_NONE};
+    for (size_t i = 0; i < steps->list.length; i++) {
+        if (is_message(&listener, &steps->list.items[i]))
+            find_role(&listener, &steps->list.items[i]);
+    }
+    for (size_t i = 0; i < steps->list.length; i++)
+        hear(&listener, &steps->list.items[i]);
+    for (size_t i = 0; i < exchanges->list.length; i++) {
+        MgExchange *exchange = &exchanges->list.items[i];
+        exchange->is_handshake = exchange->rule == NULL && conversations[exchange->end].rule != NULL;
+    }
+    mg_int_map_clear(&listener.prepared);
+    fold_routes(exchanges);
+}
+
+void mg_exchanges_clear(MgExchanges *exchanges)
+{
+    g_free(exchanges->list.items);
+    g_free(exchanges->turns.items);
+}
+
+bool mg_exchanges_tell_requests(const MgExchanges *exchanges)
+{
+    const MgSystemCalls *calls = exchanges->requests->calls;
+    g_autofree MgTurnId *busy_until = g_new0(MgTurnId, calls->callers.length + 1);
+    g_autofree MgTurnId *serving_until = g_new0(MgTurnId, calls->trace->n_resources);
+    size_t n_named = 0;
+    size_t n_unnamed = 0;
+    size_t n_tangled = 0;
+    for (size_t i = 0; i < exchanges->list.length; i++) {
+        const MgExchange *exchange = &exchanges->list.items[i];
+        if (exchange->answer == MG_NONE || exchange->is_handshake)
+            continue;
+        MgTurnId *process = &serving_until[mg_exchanges_get_process(exchanges, exchange->question)];
+        MgTurnId *thread = &busy_until[mg_exchanges_get_turn(exchanges, exchange->question)->caller];
+        n_tangled += *(exchange->is_served ? thread : process) > exchange->question;
+        n_unnamed += exchange->is_served && exchange->name == 0;
+        if (exchange->is_served && exchange->name != 0) {
+            n_named++;
+            *process = MAX(*process, exchange->answer);
+            *thread = MAX(*thread, exchange->answer);
+        }
+    }
+    return n_tangled > n_named / 20 && n_named > n_unnamed / 10;
+}
+
+static void name_request(const MgExchanges *exchanges, const MgIntMap *by_call, MgRequest *request)
+{
+    const MgSlice *slices = exchanges->requests->slices.items;
+    for (MgSliceId slice = request->first_slice; slice < request->end_slice; slice++) {
+        for (MgCallId call = slices[slice].first_call; call < slices[slice].end_call; call++) {
+            const MgExchangeId id = mg_int_map_get(by_call, call);
+            if (id == MG_NONE)
+                continue;
+            request->name = exchanges->list.items[id].name;
+            request->text = exchanges->list.items[id].text;
+            request->has_failed = exchanges->list.items[id].has_failed;
+            return;
+        }
+    }
+}
+
+void mg_exchanges_name_requests(const MgExchanges *exchanges)
+{
+    g_auto(MgIntMap) by_call = {0};
+    for (MgExchangeId id = 0; id < exchanges->list.length; id++) {
+        const MgExchange *exchange = &exchanges->list.items[id];
+        if (exchange->name != 0)
+            mg_int_map_set(&by_call, mg_exchanges_get_turn(exchanges, exchange->question)->call, id);
+    }
+    for (size_t i = 0; i < exchanges->requests->list.length && by_call.length > 0; i++)
+        name_request(exchanges, &by_call, &exchanges->requests->list.items[i]);
+}

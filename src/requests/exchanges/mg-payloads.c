@@ -1,0 +1,130 @@
+#include "requests/exchanges/mg-payloads.h"
+
+#include "base/mg-text.h"
+#include "requests/mg-templates.h"
+
+#define MAX_BYTES 4096
+#define MAX_RESP_LENGTH (1 << 30)
+
+/* `at` follows a backslash. */
+static const char *decode_escape(const char *at, GString *out)
+{
+    static const char letters[] = "nrtvf";
+    const bool is_hex = *at == 'x';
+    const int base = is_hex ? 16 : 8;
+    const char *digit = at + is_hex;
+    int value = 0;
+    for (; digit < at + 3 && g_ascii_isxdigit(*digit) && g_ascii_xdigit_value(*digit) < base; digit++)
+        value = value * base + g_ascii_xdigit_value(*digit);
+    const char *letter = strchr(letters, *at);
+    g_string_append_c(out, digit > at ? (char)value : letter != NULL ? "\n\r\t\v\f"[letter - letters] : *at);
+    return MAX(digit, at + 1);
+}
+
+MgSpan mg_payload_decode(const char *arguments, GString *buffer)
+{
+    g_string_truncate(buffer, 0);
+    const char *plain = arguments != NULL ? strstr(arguments, ", ") : NULL;
+    const bool is_vector = plain != NULL && plain[2] != '"';
+    const char *opening = is_vector ? "iov_base=\"" : ", \"";
+    for (const char *at = plain; at != NULL && (at = strstr(at, opening)) != NULL;) {
+        for (at += strlen(opening); *at != '"' && *at != '\0' && buffer->len < MAX_BYTES;) {
+            if (*at == '\\' && at[1] != '\0')
+                at = decode_escape(at + 1, buffer);
+            else
+                g_string_append_c(buffer, *at++);
+        }
+        if (!is_vector || *at != '"' || at[1] == '.')
+            break;
+    }
+    return (MgSpan){buffer->str, buffer->len};
+}
+
+static void add_numbers_of_line(MgSpan line, MgNumbers *numbers)
+{
+    for (size_t at = 0; at < line.length && numbers->count < MG_MAX_NUMBERS; at++) {
+        if (!g_ascii_isdigit(line.data[at]))
+            continue;
+        int digest = 0;
+        for (; at < line.length && g_ascii_isdigit(line.data[at]); at++)
+            digest = (digest * 10 + line.data[at] - '0') % MG_N_DIGESTS;
+        numbers->digests[numbers->count++] = (uint16_t)digest;
+    }
+}
+
+/* Lengths and HTTP's headers say nothing of what a message is about. */
+void mg_payload_add_numbers(MgSpan payload, MgNumbers *numbers)
+{
+    for (bool is_header = false; payload.length > 0;) {
+        MgSpan line = mg_span_cut(&payload, '\n');
+        const char *version = mg_span_find(line, "HTTP/1.");
+        const bool is_length = line.length > 0 && (*line.data == '$' || *line.data == '*');
+        if (!is_header && !is_length)
+            add_numbers_of_line(version != NULL ? mg_span_between(line.data, version) : line, numbers);
+        is_header = version != NULL || (is_header && line.length > 1);
+    }
+}
+
+size_t mg_payload_cut_resp(MgSpan *rest)
+{
+    const char *start = rest->data;
+    size_t n_hidden = 0;
+    for (int64_t n_values = 1; n_values > 0 && rest->length > 0; n_values--) {
+        const MgSpan line = mg_span_trim(mg_span_cut(rest, '\n'));
+        int64_t size = -1;
+        if (line.length == 0 || !mg_text_parse_integer(mg_span_skip(line, 1), &size) || size < 0 ||
+            size > MAX_RESP_LENGTH)
+            continue;
+        if (*line.data == '*' || *line.data == '~' || *line.data == '%') {
+            n_values += *line.data == '%' ? 2 * size : size;
+        } else if (*line.data == '$') {
+            const size_t n_shown = MIN((size_t)size + 2, rest->length);
+            n_hidden = (size_t)size + 2 - n_shown;
+            *rest = mg_span_skip(*rest, n_shown);
+        }
+    }
+    return (size_t)(rest->data - start) + n_hidden;
+}
+
+static char *expand(const GMatchInfo *match, const char *template)
+{
+    g_autofree char *bytes =
+        template != NULL ? g_match_info_expand_references(match, template, NULL) : NULL;
+    return bytes != NULL ? g_strstrip(mg_text_dup_utf8(mg_span(bytes))) : NULL;
+}
+
+static char *make_name(MgNameShape shape, const char *text)
+{
+    GString *name = g_string_new(NULL);
+    MgSpan rest = mg_span(text);
+    if (shape == MG_SHAPE_ROUTE)
+        mg_template_append_route(name, rest);
+    else if (shape == MG_SHAPE_QUERY)
+        mg_template_append_query(name, rest);
+    else if (shape == MG_SHAPE_COMMAND)
+        g_string_ascii_up(g_string_append_len(name, text, (gssize)mg_span_cut_word(&rest).length));
+    else
+        g_string_append(name, text);
+    return g_string_free(name, FALSE);
+}
+
+MgRecognition mg_payload_recognise(const MgRules *rules, MgSpan payload)
+{
+    for (size_t i = 0; i < rules->recognisers.length && payload.length > 0; i++) {
+        const MgRecogniser *rule = &rules->recognisers.items[i];
+        g_autoptr(GMatchInfo) match = NULL;
+        if (!g_regex_match_full(rule->pattern, payload.data, (gssize)payload.length, 0, 0, &match, NULL))
+            continue;
+        char *text = expand(match, rule->text);
+        return (MgRecognition){rule, text != NULL ? make_name(rule->shape, text) : NULL, text,
+                               expand(match, rule->handle)};
+    }
+    return (MgRecognition){0};
+}
+
+void mg_recognition_clear(MgRecognition *recognition)
+{
+    g_free(recognition->name);
+    g_free(recognition->text);
+    g_free(recognition->handle);
+}

@@ -1,0 +1,132 @@
+#include "requests/exchanges/mg-theories.h"
+
+/* The log of the chance that a request is answered before one of its calls is. */
+#define UNAWAITED (-9.0F)
+
+static const MgExchange *get_exchange(const MgServerMoment *scene, MgExchangeId id)
+{
+    return &scene->exchanges->list.items[id];
+}
+
+static const MgTurn *get_now(const MgServerMoment *scene)
+{
+    return mg_exchanges_get_turn(scene->exchanges, scene->now);
+}
+
+static void keep_if_early(MgTurnId earliest[MG_MAX_OVERTAKEN], MgTurnId turn)
+{
+    for (int i = 0; i < MG_MAX_OVERTAKEN; i++) {
+        const MgTurnId later = MAX(earliest[i], turn);
+        earliest[i] = MIN(earliest[i], turn);
+        turn = later;
+    }
+}
+
+MgQueueHeads mg_theory_find_heads(const MgTheory *theory, const MgServerMoment *scene)
+{
+    MgQueueHeads heads;
+    memset(&heads, 0xFF, sizeof heads);
+    for (uint32_t slot = 0; slot < scene->n_open; slot++) {
+        const MgStanding *standing = &theory->standings[slot];
+        if (standing->ready < scene->now) {
+            keep_if_early(heads.ready[standing->n_calls > 0], standing->ready);
+            keep_if_early(heads.ready[2], standing->ready);
+        }
+    }
+    return heads;
+}
+
+static uint8_t count_earlier(const MgTurnId earliest[MG_MAX_OVERTAKEN], MgTurnId turn)
+{
+    return (earliest[0] < turn) + (earliest[1] < turn) + (earliest[2] < turn);
+}
+
+static bool echoes(const MgNumbers *a, const MgNumbers *b)
+{
+    bool does = false;
+    for (uint16_t i = 0; i < a->count; i++) {
+        for (uint16_t j = 0; j < b->count; j++)
+            does |= a->digests[i] == b->digests[j];
+    }
+    return does;
+}
+
+static void find_timing(const MgServerMoment *scene, MgProspect *prospect)
+{
+    const MgStanding *standing = &prospect->standing;
+    const bool is_waiting = standing->ready > scene->now;
+    const MgTurnId since = is_waiting ? get_exchange(scene, standing->last)->question : standing->ready;
+    const bool has_moved = mg_exchanges_get_turn(scene->exchanges, since)->caller != get_now(scene)->caller;
+    const MgReadCounts *then = &scene->reads[since];
+    const MgReadCounts *now = &scene->reads[scene->now];
+    const uint32_t n_reads = has_moved ? now->in_process - then->in_process : now->in_thread - then->in_thread;
+    prospect->clues[MG_CLUE_THREAD] = has_moved;
+    prospect->clues[MG_CLUE_DELAY] =
+        is_waiting ? 0 : n_reads == 0 ? 1 : (uint8_t)MIN(1 + g_bit_storage(n_reads), MG_N_CLUE_VALUES - 1);
+}
+
+static void consider(const MgServerMoment *scene, uint32_t slot, MgStanding standing, MgProspect *prospect)
+{
+    const MgExchange *request = get_exchange(scene, scene->open[slot]);
+    const MgExchange *own = get_exchange(scene, get_now(scene)->exchange);
+    const MgExchange *last = standing.last != MG_NONE ? get_exchange(scene, standing.last) : NULL;
+    const MgNumbers *numbers = own->is_served ? &own->answered : &own->asked;
+    *prospect = (MgProspect){standing, {request->name, standing.n_calls, last != NULL ? last->name : MG_NO_CALL,
+                                        own->is_served ? MG_NO_CALL : own->name}};
+    uint8_t *clues = prospect->clues;
+    find_timing(scene, prospect);
+    clues[MG_CLUE_CONNECTION] = last == NULL || own->is_served ? 2 : last->end != own->end;
+    clues[MG_CLUE_ECHOES_REQUEST] = echoes(numbers, &request->asked);
+    clues[MG_CLUE_ECHOES_CALL] = last != NULL && (echoes(numbers, &last->asked) || echoes(numbers, &last->answered));
+    prospect->table = mg_habits_get_clues(scene->habits, prospect->move);
+    prospect->weight = mg_habits_weigh(scene->habits, prospect->move);
+    for (MgClue clue = 0; clue < MG_N_CLUES; clue++) {
+        if (clue < MG_CLUE_OVERTAKES || clue > MG_CLUE_OVERTAKEN)
+            prospect->weight += prospect->table->values[clue][clues[clue]];
+    }
+    prospect->weight += own->answer > request->answer ? UNAWAITED : 0;
+}
+
+float mg_theory_weigh(const MgTheory *theory, const MgServerMoment *scene, const MgQueueHeads *heads,
+                      uint32_t slot, MgProspect *prospect)
+{
+    const MgStanding standing = theory->standings[slot];
+    if (prospect->table == NULL || memcmp(&standing, &prospect->standing, sizeof standing) != 0)
+        consider(scene, slot, standing, prospect);
+    uint8_t *clues = prospect->clues;
+    clues[MG_CLUE_OVERTAKES] = count_earlier(heads->ready[2], standing.ready);
+    clues[MG_CLUE_OVERTAKES_ALIKE] = count_earlier(heads->ready[standing.n_calls > 0], standing.ready);
+    clues[MG_CLUE_OVERTAKEN] = standing.ready < theory->last_ready;
+    float weight = prospect->weight;
+    for (MgClue clue = MG_CLUE_OVERTAKES; clue <= MG_CLUE_OVERTAKEN; clue++)
+        weight += prospect->table->values[clue][clues[clue]];
+    return weight;
+}
+
+static uint64_t digest(MgExchangeId request, MgExchangeId last, uint32_t n_calls)
+{
+    const uint64_t mixed = (mg_pair_key(request, last) + ((uint64_t)n_calls << 52)) * UINT64_C(0x9E3779B97F4A7C15);
+    return n_calls > 0 ? (mixed ^ mixed >> 31) * UINT64_C(0xBF58476D1CE4E5B9) : 0;
+}
+
+uint64_t mg_theory_foresee(const MgTheory *theory, const MgServerMoment *scene, uint32_t slot)
+{
+    const MgStanding *standing = &theory->standings[slot];
+    const MgTurn *now = get_now(scene);
+    return theory->digest ^ digest(scene->open[slot], standing->last, standing->n_calls) ^
+           (now->sort == MG_TURN_CALL ? digest(scene->open[slot], now->exchange, standing->n_calls + 1) : 0);
+}
+
+void mg_theory_give(MgTheory *theory, const MgServerMoment *scene, uint32_t slot)
+{
+    MgStanding *standing = &theory->standings[slot];
+    const MgTurn *now = get_now(scene);
+    theory->digest = mg_theory_foresee(theory, scene, slot);
+    if (standing->ready < scene->now)
+        theory->last_ready = standing->ready;
+    if (now->sort == MG_TURN_CALL)
+        *standing = (MgStanding){now->exchange, standing->n_calls + 1,
+                                 MAX(standing->ready, get_exchange(scene, now->exchange)->answer)};
+    else
+        *standing = theory->standings[scene->n_open - 1];
+}
