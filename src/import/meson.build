@@ -4,6 +4,9 @@ readers = [
   'ctf',
   'otf2',
   'paraver',
+  'otlp',
+  'jaeger',
+  'zipkin',
   'perfetto',
   'pprof',
   'ninja',
@@ -39,6 +42,7 @@ subdir('paraver')
 subdir('perfetto')
 subdir('profiles')
 subdir('protobuf')
+subdir('spans')
 subdir('table')
 subdir('text')
 subdir('trace-event')

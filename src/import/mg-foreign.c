@@ -66,20 +66,6 @@ static bool mentions(MgHead head, const char *words)
     return mg_span_contains(get_start(head.text, BYTES_LOOKED_AT), words);
 }
 
-static bool is_other_json(MgHead head)
-{
-    const MgSpan text = mg_span_trim(head.text);
-    return (mg_span_starts_with(text, "{") || mg_span_starts_with(text, "[")) &&
-           !mg_span_contains(text, "\"ph\"") && !mg_span_contains(text, "\"traceEvents\"");
-}
-
-static bool is_spans(MgHead head)
-{
-    return (mentions(head, "\"traceId\"") || mentions(head, "\"traceID\"") ||
-            mentions(head, "\"resourceSpans\"")) &&
-           is_other_json(head);
-}
-
 static bool is_callgrind(MgHead head)
 {
     return (mentions(head, "\nevents: ") || mg_span_starts_with(head.text, "events: ")) &&
@@ -176,9 +162,6 @@ static const ForeignFormat formats[] = {
     {N_("is a profile of Python’s cProfile; convert it with “flameprof --format=log”."),
      {"\xFB)\x03", "\xFB\xA9\x03"}, /* marshalled: a dictionary whose keys are triples */
      {"*.pstats"}},
-    {N_("holds Zipkin, Jaeger or OpenTelemetry spans; write each as an “X” event of Trace Event "
-        "JSON."),
-     .test = is_spans},
     {N_("is a systrace page; save the text of its “trace-data” script, which is ftrace’s, and open "
         "that."),
      .test = is_systrace_page},

@@ -10,7 +10,7 @@
 #include "base/mg-progress.h"
 #include "study/mg-setting.h"
 
-#define MG_MAX_READS 14
+#define MG_MAX_READS 16
 
 /* A run's place in the study's list, from 0. */
 typedef uint32_t MgRunId;

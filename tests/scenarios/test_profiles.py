@@ -245,7 +245,6 @@ def test_other_text_is_no_trace(tmp_path, text):
         ("run.prof", b"\xfb)\x03\xfa\x01~\xe9\0\0\0\0", "cProfile"),
         ("trace", "% time     seconds  usecs/call     calls    errors syscall\n", "strace -f"),
         ("trace", "version: 1\nevents: Ir\nfn=main\n" + "+1 5\n" * 300, "Callgrind"),
-        ("trace", '[{"traceId": "a", "id": "b"}]', "Zipkin"),
         ("trace", "# Samples: 9 of event\n# Event count (approx.): 9\n", "perf script"),
         ("trace", "[10:00:00.000000000] (+?.?????????) host x: { }\n", "babeltrace"),
     ],

@@ -6,6 +6,7 @@
 #include "compare/mg-proposal.h"
 #include "compare/mg-renames.h"
 #include "compare/mg-reshape.h"
+#include "derive/mg-span-forest.h"
 #include "phases/mg-signatures.h"
 #include "requests/mg-request-executions.h"
 #include "study/mg-batch.h"
@@ -150,7 +151,7 @@ static MgExecutions *find_requests(const MgInputs *inputs, GError **error)
         if (runs[run] == NULL || !mg_requests_check_any(runs[run], error))
             return NULL;
     }
-    return mg_requests_make_executions(runs, n_runs);
+    return mg_requests_make_executions(runs, n_runs, mg_get_switch(inputs, &mg_off_path_setting));
 }
 
 /* A function that is proposed for the first run may be missing from another. */
@@ -258,7 +259,7 @@ const MgResultType mg_batch_executions_result = {
               {&mg_batch_setting, &mg_format_setting, &mg_time_unit_setting, &mg_symbols_setting,
                &mg_keep_clocks_setting, &mg_strict_setting, &mg_no_cache_setting, &mg_track_setting,
                &mg_resource_setting, &mg_hide_resource_setting, &mg_rules_setting, &mg_from_setting,
-               &mg_to_setting}},
+               &mg_to_setting, &mg_sample_type_setting, &mg_off_path_setting}},
     .compute = compute_batch_executions,
     .free = (GDestroyNotify)mg_harvest_free,
     .is_of_all_runs = true,
@@ -271,7 +272,8 @@ static MgExecutions *find_plain(const MgInputs *inputs, const char *sides, GErro
     if (!mg_batch_check(harvest, sides, error))
         return NULL;
     if (harvest == NULL)
-        return definition != NULL && definition->sort == MG_EXECUTION_REQUEST
+        return (definition != NULL ? definition->sort == MG_EXECUTION_REQUEST
+                                   : mg_trace_has_spans(mg_get_trace(MG_IN_RUN(inputs, 0))))
                    ? find_requests(inputs, error)
                    : find_in_traces(inputs, definition, error);
     if (mg_inputs_get(inputs, &uses_phases_result) != NULL) {
@@ -307,7 +309,7 @@ const MgResultType mg_executions_result = {
                &mg_batch_executions_result},
               {&mg_track_setting, &mg_resource_setting, &mg_hide_resource_setting,
                &mg_invert_setting, &mg_fold_recursion_setting, &mg_from_setting, &mg_to_setting,
-               &mg_batch_setting, &mg_sides_setting}},
+               &mg_batch_setting, &mg_sides_setting, &mg_off_path_setting}},
     .may_read = {&mg_requests_result, &mg_phases_result},
     .compute = compute_executions,
     .free = (GDestroyNotify)mg_executions_unref,
