@@ -146,7 +146,7 @@ char *mg_odd_group_dup_account(const MgRequests *requests, const MgOddGroup *gro
                                ngettext("%zu other request queued behind.",
                                         "%zu other requests queued behind.", group->n_victims),
                                group->n_victims);
-    for (size_t i = 0; i < MG_MAX_TRAITS && group->traits[i].share > 0; i++)
+    for (size_t i = 0; i < MG_MAX_TELLING_VALUES && group->traits[i].share > 0; i++)
         append_trait(text, requests, &group->traits[i]);
     return g_string_free(text, FALSE);
 }

@@ -130,7 +130,7 @@ static void count_traits(TraitCensus *census, MgRequestId id)
 
 static void keep_best(MgOddGroup *group, MgTellingValue trait)
 {
-    for (size_t i = 0; i < MG_MAX_TRAITS; i++) {
+    for (size_t i = 0; i < MG_MAX_TELLING_VALUES; i++) {
         MgTellingValue *kept = &group->traits[i];
         if (trait.share - trait.usual_share > kept->share - kept->usual_share) {
             const MgTellingValue other = *kept;

@@ -1,6 +1,7 @@
 /* Builds requests as trees of parts, from spans or from exchanges. Private to src/requests. */
 #pragma once
 
+#include "base/mg-progress.h"
 #include "requests/mg-request-data.h"
 
 typedef struct {

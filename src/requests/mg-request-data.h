@@ -9,7 +9,7 @@
 /* Clusters count from 1. This one holds the partial requests. */
 #define MG_PARTIAL_CLUSTER 0
 #define MG_MAX_CLUSTERS 128
-#define MG_MAX_TRAITS 2
+#define MG_MAX_TELLING_VALUES 2
 /* The score from which a request is anomalous, as a condition for a group. */
 #define MG_ANOMALOUS_FILTER "score>=2"
 
@@ -202,7 +202,7 @@ typedef struct {
     size_t count;
     size_t n_victims;
     MgTime lost; /* their latencies beyond their clusters' medians */
-    MgTellingValue traits[MG_MAX_TRAITS];
+    MgTellingValue traits[MG_MAX_TELLING_VALUES];
 } MgOddGroup;
 
 typedef enum {

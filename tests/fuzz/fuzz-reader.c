@@ -45,7 +45,8 @@ static void stitch(MgTrace *trace)
     rules = rules != NULL ? rules : mg_rules_new(NULL, NULL);
     g_autoptr(MgRequests) requests = mg_requests_new(trace, rules, 0, 0, NULL, NULL);
     if (requests != NULL)
-        mg_executions_unref(mg_requests_make_executions((const MgRequests *[]){requests}, 1));
+        mg_executions_unref(
+            mg_requests_make_executions((const MgRequests *[]){requests}, 1, false));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -2,6 +2,7 @@
  * it is served there, or it is a call. Private to src/requests. */
 #pragma once
 
+#include "base/mg-progress.h"
 #include "derive/channels/mg-channels.h"
 #include "requests/exchanges/mg-payloads.h"
 #include "requests/mg-request-data.h"
