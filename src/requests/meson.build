@@ -4,6 +4,7 @@ requests_sources = files(
   'exchanges/mg-exchanges.c',
   'exchanges/mg-habits.c',
   'exchanges/mg-payloads.c',
+  'exchanges/mg-pipelining.c',
   'exchanges/mg-stints.c',
   'exchanges/mg-theories.c',
   'mg-arrange.c',

@@ -11,6 +11,8 @@
 #define ANOMALOUS 3
 #define FLOOR_NS 100e3
 #define FLOOR_SHARE 0.05
+/* strace itself holds up threads, by about this share of a request's latency. */
+#define STRACE_JITTER 0.1
 /* The noise of a route is this quantile of each request's largest excess. */
 #define NOISE_PERCENT 70
 #define COUNT_FLOOR 0.9
@@ -79,9 +81,11 @@ static void measure_noise(const MgRequests *requests, double noises[MG_MAX_CLUST
             (MgTime)find_slow_part(requests, id, 0).excess;
     const uint32_t own =
         mg_requests_find_feature(requests, (MgFeature){MG_FEATURE_OWN_TIME, MG_NONE, MG_NONE});
+    const double jitter = requests->origin == MG_REQUESTS_FROM_EXCHANGES ? STRACE_JITTER : 0;
     for (uint32_t id = 0; id < requests->n_clusters && own != MG_NONE; id++) {
         const MgCluster *cluster = &requests->clusters[id];
         noises[id] = FLOOR_NS + FLOOR_SHARE * cluster->norms[own].median +
+                     jitter * (double)cluster->median +
                      (double)mg_select_quantile(excesses + ends[id] - cluster->count,
                                                 cluster->count, NOISE_PERCENT);
     }
@@ -177,8 +181,10 @@ static void score_request(const MgRequests *requests, MgRequestId id, double noi
             ? mg_request_find_part(requests, request, &requests->features.items[time.feature])
             : MG_NONE;
     double surprise = MAX(time.surprise, count.surprise);
-    if (repeated != MG_NONE && (slow == MG_NONE || slow == request->first_part ||
-                                2 * (double)requests->parts.items[slow].on_path < time.excess)) {
+    if (repeated != MG_NONE &&
+        (slow == MG_NONE || slow == request->first_part ||
+         2 * (double)requests->parts.items[slow].on_path <
+             MAX(time.excess, (double)(request->latency - cluster->median)))) {
         request->reason = make_reason(requests, id, MG_CAUSE_MORE_CALLS, count.feature, repeated);
     } else if (slow != MG_NONE) {
         request->reason = blame_time(requests, id, time.feature);

@@ -263,7 +263,8 @@ void mg_exchanges_attribute(MgExchanges *exchanges, MgProgress *progress)
     for (MgTurnId id = 0; id < exchanges->turns.length; id++) {
         const MgTurn *turn = mg_exchanges_get_turn(exchanges, id);
         ProcessTurns *process = &processes[mg_exchanges_get_process(exchanges, id)];
-        const bool is_read = turn->sort == MG_TURN_ARRIVAL || turn->sort == MG_TURN_REPLY;
+        const bool is_read = (turn->sort == MG_TURN_ARRIVAL || turn->sort == MG_TURN_REPLY) &&
+                             (id == 0 || turn[-1].call != turn->call);
         reads[id] =
             (MgReadCounts){thread_reads[turn->caller] += is_read, process->n_reads += is_read};
         if (turn->sort > MG_TURN_CALL)

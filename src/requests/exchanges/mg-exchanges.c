@@ -1,5 +1,6 @@
 #include "requests/exchanges/mg-exchanges.h"
 
+#include "requests/exchanges/mg-pipelining.h"
 #include "requests/mg-templates.h"
 #include "trace/mg-item.h"
 
@@ -13,6 +14,8 @@ typedef struct {
     MgExchangeId last;        /* these three may be MG_NONE */
     MgExchangeId first_unanswered;
     MgExchangeId first_unpaired;
+    const MgStep *cut_read; /* the last, if strace did not print all of it */
+    uint32_t n_guessed;     /* answers in what it did not print */
 } Conversation;
 
 typedef struct {
@@ -22,6 +25,7 @@ typedef struct {
     Conversation *conversations; /* by end */
     MgStringId arguments_field;
     GString *buffer;
+    MgAnswerShapes shapes;
     MgIntMap prepared; /* the exchange that gave a handle its text, by end and handle */
 } SocketListener;
 
@@ -162,25 +166,68 @@ static void note_answer(const SocketListener *listener, const MgStep *step, MgEx
     mg_payload_add_numbers(payload, &exchange->answered);
 }
 
-/* Answers come in the order of their questions. Where they cannot be told apart, one message
- * answers all; where strace cut it, what is hidden has answers as long as those that show. */
-static void hear_answers(const SocketListener *listener, const MgStep *step)
+/* Moves the line between the answers of the last read and those of this one. */
+static void mend_guess(const SocketListener *listener, Conversation *conversation, MgSpan payload)
+{
+    MgExchange *list = listener->exchanges->list.items;
+    MgExchangeId ids[4 * MG_MAX_SLIP];
+    MgStringId names[G_N_ELEMENTS(ids)];
+    MgExchangeId id = conversation->first_unanswered;
+    size_t n_back = 0;
+    size_t count = 0;
+    for (; n_back < MIN(conversation->n_guessed, MG_MAX_SLIP); n_back++)
+        id = id != MG_NONE ? list[id].previous : conversation->last;
+    for (; id != MG_NONE && count < G_N_ELEMENTS(ids); id = list[id].next) {
+        ids[count] = id;
+        names[count++] = list[id].name;
+    }
+    const size_t first = mg_answer_shapes_align(&listener->shapes, payload, names, count, n_back);
+    for (size_t i = first; i < n_back; i++) {
+        listener->exchanges->turns.items[list[ids[i]].answer].sort = MG_TURN_MORE;
+        list[ids[i]].answer = MG_NONE;
+    }
+    for (size_t i = n_back; i < first; i++)
+        note_answer(listener, conversation->cut_read, ids[i], mg_span(""));
+    conversation->first_unanswered = first < count ? ids[first] : MG_NONE;
+}
+
+static void hear_framed_answers(SocketListener *listener, const MgStep *step, MgSpan rest)
 {
     Conversation *conversation = &listener->conversations[step->target];
     MgExchangeId *first = &conversation->first_unanswered;
-    MgSpan rest = get_payload(listener, step);
-    if (*first == MG_NONE && conversation->last != MG_NONE)
-        note_answer(listener, step, conversation->last, rest);
-    const bool has_frames = conversation->rule != NULL && conversation->rule->has_resp_frames;
-    for (size_t n_bytes = 0, count = 0; *first != MG_NONE && n_bytes < (uint64_t)step->result;
-         count++) {
+    const bool is_sure = conversation->cut_read == NULL;
+    conversation->cut_read = rest.length < (uint64_t)step->result ? step : NULL;
+    conversation->n_guessed = 0;
+    for (size_t n_bytes = 0; *first != MG_NONE;) {
+        const MgExchange *exchange = &listener->exchanges->list.items[*first];
         const MgSpan before = rest;
-        if (has_frames)
-            n_bytes += rest.length > 0 ? mg_payload_cut_resp(&rest) : n_bytes / MAX(count, 1);
-        note_answer(listener, step, *first,
-                    has_frames ? mg_span_between(before.data, rest.data) : rest);
-        *first = listener->exchanges->list.items[*first].next;
+        const size_t size = mg_answer_shapes_cut(&listener->shapes, exchange->name, &rest, is_sure);
+        if (before.length == 0 && n_bytes > 0 && n_bytes + size / 2 >= (uint64_t)step->result)
+            break;
+        n_bytes += size;
+        conversation->n_guessed += before.length == 0;
+        note_answer(listener, step, *first, mg_span_between(before.data, rest.data));
+        *first = exchange->next;
     }
+}
+
+/* Answers come in the order of their questions. Where they cannot be told apart, one message
+ * answers all. */
+static void hear_answers(SocketListener *listener, const MgStep *step)
+{
+    Conversation *conversation = &listener->conversations[step->target];
+    MgExchangeId *first = &conversation->first_unanswered;
+    const MgSpan payload = get_payload(listener, step);
+    if (conversation->cut_read != NULL)
+        mend_guess(listener, conversation, payload);
+    if (*first == MG_NONE && conversation->last != MG_NONE)
+        note_answer(listener, step, conversation->last, payload);
+    if (conversation->rule != NULL && conversation->rule->has_resp_frames) {
+        hear_framed_answers(listener, step, payload);
+        return;
+    }
+    for (; *first != MG_NONE; *first = listener->exchanges->list.items[*first].next)
+        note_answer(listener, step, *first, payload);
 }
 
 static void hear(SocketListener *listener, const MgStep *step)
@@ -246,6 +293,7 @@ void mg_exchanges_init(MgExchanges *exchanges, MgRequests *requests, const MgSte
         exchange->is_handshake =
             exchange->rule == NULL && conversations[exchange->end].rule != NULL;
     }
+    mg_answer_shapes_clear(&listener.shapes);
     mg_int_map_clear(&listener.prepared);
     fold_routes(exchanges);
 }

@@ -11,6 +11,7 @@
 
 static const float priors[MG_N_CLUES][MG_N_CLUE_VALUES] = {
     [MG_CLUE_DELAY] = {0.01F, 0.35F, 0.12F, 0.12F, 0.12F, 0.1F, 0.08F, 0.05F, 0.03F, 0.02F},
+    [MG_CLUE_HANDED] = {0.6F, 0.4F},
     [MG_CLUE_THREAD] = {0.9F, 0.1F},
     [MG_CLUE_CONNECTION] = {0.6F, 0.4F, 1},
     [MG_CLUE_OVERTAKES] = {0.4F, 0.12F, 0.08F, 0.4F},
@@ -23,6 +24,7 @@ static const float priors[MG_N_CLUES][MG_N_CLUE_VALUES] = {
 /* A value's chance is shared among the cases that it covers. An echo is one case in many. */
 static const float widths[MG_N_CLUES][MG_N_CLUE_VALUES] = {
     [MG_CLUE_DELAY] = {4, 1, 1, 2, 4, 8, 16, 32, 64, 256},
+    [MG_CLUE_HANDED] = {1, 1},
     [MG_CLUE_THREAD] = {1, 8},
     [MG_CLUE_CONNECTION] = {1, 3, 4},
     [MG_CLUE_OVERTAKES] = {1, 1, 1, 1},
@@ -59,9 +61,10 @@ static uint8_t get_sort(MgMove move)
 
 static void count_clues(MgClueTable *table, const uint8_t clues[MG_N_CLUES])
 {
-    table->count++;
-    for (MgClue clue = 0; clue < MG_N_CLUES; clue++)
-        table->values[clue][clues[clue]]++;
+    for (MgClue clue = 0; clue < MG_N_CLUES; clue++) {
+        if (clues[clue] != MG_NO_CLUE)
+            table->values[clue][clues[clue]]++;
+    }
 }
 
 void mg_habits_observe(MgHabits *habits, MgMove move, const uint8_t clues[MG_N_CLUES])
@@ -84,10 +87,13 @@ void mg_habits_observe(MgHabits *habits, MgMove move, const uint8_t clues[MG_N_C
 static void smooth(MgClueTable *table, const float *general)
 {
     for (MgClue clue = 0; clue < MG_N_CLUES; clue++) {
+        float count = 0;
+        for (int value = 0; value < MG_N_CLUE_VALUES; value++)
+            count += table->values[clue][value];
         for (int value = 0; value < MG_N_CLUE_VALUES; value++) {
             float *own = &table->values[clue][value];
-            *own = (*own + SMOOTHING * general[clue * MG_N_CLUE_VALUES + value]) /
-                   (table->count + SMOOTHING);
+            *own =
+                (*own + SMOOTHING * general[clue * MG_N_CLUE_VALUES + value]) / (count + SMOOTHING);
         }
     }
 }

@@ -9,17 +9,19 @@
 
 typedef enum {
     MG_CLUE_DELAY,      /* 0 if it still awaits a reply; else 1 + the bits of the reads since */
+    MG_CLUE_HANDED,     /* 1 if it was ready before the connection was free */
     MG_CLUE_THREAD,     /* 1 if another thread goes on with it */
     MG_CLUE_CONNECTION, /* 0 for that of its last call, 1 for another, 2 if that says nothing */
     MG_CLUE_OVERTAKES,  /* how many have been ready for longer, up to 3 */
     MG_CLUE_OVERTAKES_ALIKE, /* of those that have made calls if it has, or else have made none */
     MG_CLUE_OVERTAKEN,       /* 1 if the last one to go on had been ready for less long */
     MG_CLUE_ECHOES_REQUEST,  /* 1 if it has a number of the request */
-    MG_CLUE_ECHOES_CALL,     /* or of the last call or its reply */
+    MG_CLUE_ECHOES_CALL,     /* or of the last call or its reply, or the next in a loop */
     MG_N_CLUES,
 } MgClue;
 
 #define MG_N_CLUE_VALUES 10
+#define MG_NO_CLUE 0xFF
 
 /* What a request does next, and after what. */
 typedef struct {
@@ -30,7 +32,6 @@ typedef struct {
 } MgMove;
 
 typedef struct {
-    float count;
     float values[MG_N_CLUES][MG_N_CLUE_VALUES]; /* counts, and once settled the logs of chances */
 } MgClueTable;
 

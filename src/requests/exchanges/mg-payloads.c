@@ -73,9 +73,17 @@ size_t mg_payload_cut_resp(MgSpan *rest)
 {
     const char *start = rest->data;
     size_t n_hidden = 0;
-    for (int64_t n_values = 1; n_values > 0 && rest->length > 0; n_values--) {
+    size_t last_size = 0;
+    int64_t n_values = 1;
+    for (; n_values > 0 && rest->length > 0; n_values--) {
+        const char *value = rest->data;
+        const bool is_cut = memchr(rest->data, '\n', rest->length) == NULL;
         const MgSpan line = mg_span_trim(mg_span_cut(rest, '\n'));
         int64_t size = -1;
+        if (is_cut) {
+            n_hidden = last_size - MIN(last_size, line.length);
+            continue;
+        }
         if (line.length == 0 || !mg_text_parse_integer(mg_span_skip(line, 1), &size) || size < 0 ||
             size > MAX_RESP_LENGTH)
             continue;
@@ -85,9 +93,10 @@ size_t mg_payload_cut_resp(MgSpan *rest)
             const size_t n_shown = MIN((size_t)size + 2, rest->length);
             n_hidden = (size_t)size + 2 - n_shown;
             *rest = mg_span_skip(*rest, n_shown);
+            last_size = (size_t)(rest->data - value) + n_hidden;
         }
     }
-    return (size_t)(rest->data - start) + n_hidden;
+    return (size_t)(rest->data - start) + n_hidden + (size_t)n_values * last_size;
 }
 
 static char *expand(const GMatchInfo *match, const char *template)

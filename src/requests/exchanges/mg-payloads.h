@@ -15,8 +15,8 @@ typedef struct {
 /* The bytes that strace printed among a call's arguments, up to where it first cut them short. */
 MgSpan mg_payload_decode(const char *arguments, GString *buffer);
 void mg_payload_add_numbers(MgSpan payload, MgNumbers *numbers);
-/* Takes one value of Redis's protocol off `rest`. Returns its length as it was sent, or as much of
- * that as shows. */
+/* Takes one value of Redis's protocol off `rest`. Returns its length as it was sent, where items
+ * that do not show count as long as the last that does. */
 size_t mg_payload_cut_resp(MgSpan *rest);
 
 typedef struct {

@@ -57,8 +57,10 @@ static void follow(const MgExchanges *exchanges, const MgTurn *turn, Manner *man
            false);
     extend(stints, turn->start, turn->end, own, turn->sort == MG_TURN_POLL);
     stints->polls |= turn->sort == MG_TURN_POLL;
+    /* The replies in one read are tasks that wait their turn. */
+    const bool is_in_batch = turn > exchanges->turns.items && turn[-1].call == turn->call;
     if (turn->is_input || turn->sort == MG_TURN_POLL)
-        manner->reader = own;
+        manner->reader = is_in_batch ? MG_NONE : own;
     else if (turn->sort == MG_TURN_ANSWER && manner->reader == own)
         manner->reader = MG_NONE;
 }

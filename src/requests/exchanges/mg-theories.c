@@ -41,28 +41,43 @@ static uint8_t count_earlier(const MgTurnId earliest[MG_MAX_OVERTAKEN], MgTurnId
     return (earliest[0] < turn) + (earliest[1] < turn) + (earliest[2] < turn);
 }
 
-static bool echoes(const MgNumbers *a, const MgNumbers *b)
+/* Whether a number of `a` is one of `b`, plus `step`. */
+static bool echoes(const MgNumbers *a, const MgNumbers *b, uint16_t step)
 {
     bool does = false;
     for (uint16_t i = 0; i < a->count; i++) {
         for (uint16_t j = 0; j < b->count; j++)
-            does |= a->digests[i] == b->digests[j];
+            does |= a->digests[i] == (b->digests[j] + step) % MG_N_DIGESTS;
     }
     return does;
 }
 
+/* When the connection of the call that is made now got its last reply, or 0. */
+static MgTurnId find_release(const MgServerMoment *scene)
+{
+    const MgExchange *own = get_exchange(scene, get_now(scene)->exchange);
+    const MgTurnId reply =
+        own->is_served || own->previous == MG_NONE ? 0 : get_exchange(scene, own->previous)->answer;
+    return reply < scene->now ? reply : 0;
+}
+
+/* A request that waits for a pool cannot go on before it is handed a connection. */
 static void find_timing(const MgServerMoment *scene, MgProspect *prospect)
 {
     const MgStanding *standing = &prospect->standing;
     const bool is_waiting = standing->ready > scene->now;
-    const MgTurnId since =
+    const MgTurnId own =
         is_waiting ? get_exchange(scene, standing->last)->question : standing->ready;
+    const MgTurnId since = is_waiting ? own : MAX(own, find_release(scene));
     const bool has_moved =
+        mg_exchanges_get_turn(scene->exchanges, own)->caller != get_now(scene)->caller;
+    const bool is_by_another =
         mg_exchanges_get_turn(scene->exchanges, since)->caller != get_now(scene)->caller;
     const MgReadCounts *then = &scene->reads[since];
     const MgReadCounts *now = &scene->reads[scene->now];
     const uint32_t n_reads =
-        has_moved ? now->in_process - then->in_process : now->in_thread - then->in_thread;
+        is_by_another ? now->in_process - then->in_process : now->in_thread - then->in_thread;
+    prospect->clues[MG_CLUE_HANDED] = since != own;
     prospect->clues[MG_CLUE_THREAD] = has_moved;
     prospect->clues[MG_CLUE_DELAY] =
         is_waiting     ? 0
@@ -84,9 +99,10 @@ static void consider(const MgServerMoment *scene, uint32_t slot, MgStanding stan
     uint8_t *clues = prospect->clues;
     find_timing(scene, prospect);
     clues[MG_CLUE_CONNECTION] = last == NULL || own->is_served ? 2 : last->end != own->end;
-    clues[MG_CLUE_ECHOES_REQUEST] = echoes(numbers, &request->asked);
+    clues[MG_CLUE_ECHOES_REQUEST] = echoes(numbers, &request->asked, 0);
     clues[MG_CLUE_ECHOES_CALL] =
-        last != NULL && (echoes(numbers, &last->asked) || echoes(numbers, &last->answered));
+        last != NULL && (echoes(numbers, &last->asked, 0) || echoes(numbers, &last->answered, 0) ||
+                         (last->name == own->name && echoes(numbers, &last->asked, 1)));
     prospect->table = mg_habits_get_clues(scene->habits, prospect->move);
     prospect->weight = mg_habits_weigh(scene->habits, prospect->move);
     for (MgClue clue = 0; clue < MG_N_CLUES; clue++) {
@@ -103,13 +119,16 @@ float mg_theory_weigh(const MgTheory *theory, const MgServerMoment *scene,
     if (prospect->table == NULL || memcmp(&standing, &prospect->standing, sizeof standing) != 0)
         consider(scene, slot, standing, prospect);
     uint8_t *clues = prospect->clues;
-    clues[MG_CLUE_OVERTAKES] = count_earlier(heads->ready[2], standing.ready);
+    /* The request that was just read has no turn to wait for. */
+    const bool is_prompt = clues[MG_CLUE_DELAY] == 1 && clues[MG_CLUE_HANDED] == 0;
+    clues[MG_CLUE_OVERTAKES] =
+        is_prompt ? MG_NO_CLUE : count_earlier(heads->ready[2], standing.ready);
     clues[MG_CLUE_OVERTAKES_ALIKE] =
-        count_earlier(heads->ready[standing.n_calls > 0], standing.ready);
+        is_prompt ? MG_NO_CLUE : count_earlier(heads->ready[standing.n_calls > 0], standing.ready);
     clues[MG_CLUE_OVERTAKEN] = standing.ready < theory->last_ready;
     float weight = prospect->weight;
     for (MgClue clue = MG_CLUE_OVERTAKES; clue <= MG_CLUE_OVERTAKEN; clue++)
-        weight += prospect->table->values[clue][clues[clue]];
+        weight += clues[clue] != MG_NO_CLUE ? prospect->table->values[clue][clues[clue]] : 0;
     return weight;
 }
 
