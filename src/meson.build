@@ -13,6 +13,7 @@ subdir('requests')
 subdir('phases')
 subdir('study')
 subdir('report')
+subdir('query')
 subdir('draw')
 subdir('cli')
 subdir('app')
@@ -51,6 +52,7 @@ core_dependencies = [
   # For its demangler.
   cc.find_library('stdc++'),
   dependency('libzstd'),
+  dependency('sqlite3', version: '>= 3.38'),
   dependency('zlib'),
 ]
 core_library = static_library(
@@ -70,6 +72,7 @@ core_library = static_library(
   phases_sources,
   study_sources,
   report_sources,
+  query_sources,
   draw_sources,
   c_pch: '../build-aux/pch/core-pch.h',
   dependencies: core_dependencies,

@@ -1,17 +1,25 @@
 #include "aggregate/mg-model-data.h"
 
+#include "trace/mg-labels.h"
 #include "trace/mg-path.h"
 
 /* Not translated: the name goes into paths that scripts read. */
 #define SELF_NAME "(self)"
 
-const char *mg_model_get_node_name(const MgModel *model, MgNodeId node)
+static const char *get_node_name(const MgModel *model, MgNodeId node)
 {
     if (model->nodes[node].is_self)
         return SELF_NAME;
     if (model->nodes[node].name != MG_NONE)
         return mg_strings_get(&model->names, model->nodes[node].name);
     return mg_trace_get_resource_name(model->trace, model->nodes[node].resource);
+}
+
+const char *mg_model_get_node_label(const MgModel *model, MgNodeId node)
+{
+    return model->nodes[node].is_self || model->nodes[node].name != MG_NONE
+               ? get_node_name(model, node)
+               : mg_trace_get_label(model->trace, model->nodes[node].resource);
 }
 
 static void append_path(GString *path, const MgModel *model, MgNodeId node)
@@ -22,7 +30,7 @@ static void append_path(GString *path, const MgModel *model, MgNodeId node)
     while (model->nodes[parent].is_range)
         parent = model->nodes[parent].parent;
     append_path(path, model, parent);
-    mg_path_append(path, mg_model_get_node_name(model, node));
+    mg_path_append(path, get_node_name(model, node));
 }
 
 char *mg_model_dup_path(const MgModel *model, MgNodeId node)

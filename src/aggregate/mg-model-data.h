@@ -63,7 +63,7 @@ typedef struct {
 } MgModel;
 
 /* The root's name is empty. */
-const char *mg_model_get_node_name(const MgModel *model, MgNodeId node);
+const char *mg_model_get_node_label(const MgModel *model, MgNodeId node);
 char *mg_model_dup_path(const MgModel *model, MgNodeId node);
 
 /* The model's kinds, largest total first. Hidden ones keep their places, so that hiding one moves

@@ -263,3 +263,10 @@ bool mg_text_replace(char **text, const char *replacement)
     *text = g_strdup(replacement);
     return true;
 }
+
+char *mg_markup_dup(const char *text)
+{
+    g_autoptr(GString) printable = g_string_new(NULL);
+    mg_text_append_printable(printable, text, "\n");
+    return g_markup_escape_text(printable->str, -1);
+}

@@ -18,6 +18,9 @@ char *mg_text_dup_printable(const char *text);
 void mg_text_append_spelled(GString *out, const char *text, const char *keep);
 /* Undoes that. NULL if `text` spells nothing. */
 char *mg_text_dup_unspelled(MgSpan text);
+/* The one way from text to markup. Control characters but line feeds are spelled out. */
+char *mg_markup_dup(const char *text);
+
 /* Frees `*text` for a copy of `replacement`, which may be NULL. False if they were equal. */
 bool mg_text_replace(char **text, const char *replacement);
 /* Printable, and with an ellipsis in place of what follows `max_characters`. */

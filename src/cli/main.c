@@ -5,6 +5,7 @@
 #define COMMANDS(X) \
     X(info) \
     X(dump) \
+    X(query) \
     X(model) \
     X(aggregate) \
     X(levels) \
@@ -29,6 +30,8 @@
     X(probe) \
     X(export) \
     X(render) \
+    X(report) \
+    X(bundle) \
     X(cache)
 /* clang-format on */
 

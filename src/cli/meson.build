@@ -1,6 +1,7 @@
 cli_sources = files(
   'commands/mg-cmd-adapt.c',
   'commands/mg-cmd-aggregate.c',
+  'commands/mg-cmd-bundle.c',
   'commands/mg-cmd-cache.c',
   'commands/mg-cmd-changes.c',
   'commands/mg-cmd-diff.c',
@@ -17,8 +18,10 @@ cli_sources = files(
   'commands/mg-cmd-phases.c',
   'commands/mg-cmd-processes.c',
   'commands/mg-cmd-probe.c',
+  'commands/mg-cmd-query.c',
   'commands/mg-cmd-record.c',
   'commands/mg-cmd-render.c',
+  'commands/mg-cmd-report.c',
   'commands/mg-cmd-requests.c',
   'commands/mg-cmd-runs.c',
   'commands/mg-cmd-stats.c',

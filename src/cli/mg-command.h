@@ -23,6 +23,7 @@ typedef struct {
 /* What the words that are no options mean. */
 typedef enum {
     MG_TAKES_TRACES,  /* one timeline */
+    MG_TAKES_QUERY,   /* one timeline, and last a query */
     MG_TAKES_RUNS,    /* a run each, unless --merge is given */
     MG_TAKES_PROGRAM, /* a command to trace; the first word ends the options */
     MG_TAKES_EITHER,  /* a command to trace, or more of the traces of --replay */

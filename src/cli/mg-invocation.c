@@ -81,6 +81,17 @@ bool mg_invocation_load(MgInvocation *invocation, GError **error)
     return true;
 }
 
+bool mg_invocation_load_as_window(MgInvocation *invocation, GError **error)
+{
+    g_return_val_if_fail(invocation != NULL, false);
+    if (!invocation->is_workspace)
+        mg_study_set_switch(invocation->inputs.study, &mg_opening_setting, true);
+    if (!mg_invocation_read(invocation, true, error))
+        return false;
+    mg_invocation_tidy(invocation);
+    return true;
+}
+
 bool mg_invocation_check_overlap(const MgInvocation *invocation, GError **error)
 {
     g_return_val_if_fail(invocation != NULL, false);

@@ -11,6 +11,9 @@ void mg_invocation_tidy(const MgInvocation *invocation);
 /* Reads the runs, tidies if the command takes --no-tidy, and makes the zoom the selection: a report
  * is of the range that was asked for. */
 bool mg_invocation_load(MgInvocation *invocation, GError **error);
+/* Reads the runs for the picture that the window would open with; a workspace keeps its selection.
+ */
+bool mg_invocation_load_as_window(MgInvocation *invocation, GError **error);
 /* False if a later run has none of the first's range. */
 bool mg_invocation_check_overlap(const MgInvocation *invocation, GError **error);
 

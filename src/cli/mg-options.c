@@ -114,9 +114,10 @@ static bool split(MgInvocation *invocation, const GPtrArray *settings, TypedOpti
                                             G_OPTION_ARG_FILENAME_ARRAY,
                                             &invocation->words,
                                             NULL,
-                                            may_trace               ? N_("-- COMMAND…")
-                                            : reads_traces(command) ? N_("TRACE…")
-                                                                    : NULL};
+                                            may_trace ? N_("-- COMMAND…")
+                                            : command->operands == MG_TAKES_QUERY ? N_("TRACE… SQL")
+                                            : reads_traces(command)               ? N_("TRACE…")
+                                                                                  : NULL};
 
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_option_context_set_summary(context, _(command->summary));
@@ -151,8 +152,12 @@ static bool add_runs(MgInvocation *invocation, bool merges, const char *replayed
     if (invocation->words != NULL)
         g_strv_builder_addv(builder, (const char **)invocation->words);
     g_auto(GStrv) paths = g_strv_builder_end(builder);
-    if (operands != MG_TAKES_TRACES && operands != MG_TAKES_RUNS && replayed == NULL)
+    if (operands > MG_TAKES_RUNS && replayed == NULL)
         return true;
+    if (operands == MG_TAKES_QUERY && g_strv_length(paths) < 2)
+        return mg_fail(error, MG_ERROR_USAGE, _("Name a trace, and then a query in quotes."));
+    if (operands == MG_TAKES_QUERY)
+        g_clear_pointer(&paths[g_strv_length(paths) - 1], g_free);
     if (*paths == NULL)
         return mg_fail(error, MG_ERROR_USAGE, _("Name a trace, or - for standard input."));
     if (operands != MG_TAKES_RUNS || merges) {

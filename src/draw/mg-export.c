@@ -2,6 +2,8 @@
 
 #include "base/mg-error.h"
 #include "draw/mg-view-list.h"
+#include "draw/share/mg-web-page.h"
+#include "draw/share/mg-workspace-bundle.h"
 #include "phases/mg-model-file.h"
 #include "report/mg-markdown.h"
 #include "report/mg-pprof-export.h"
@@ -24,6 +26,8 @@
 #define TRACE_EVENTS "trace-events"
 #define CALL_TREE "pprof"
 #define SUMMARY "summary"
+#define WEB_PAGE "report"
+#define BUNDLE "bundle"
 #define TRAINED_MODEL "phase-model"
 
 const char *mg_export_get_extension(const char *subject)
@@ -32,6 +36,8 @@ const char *mg_export_get_extension(const char *subject)
     return mg_view_find(subject) != NULL         ? ".png"
            : mg_table_find(subject) != NULL      ? ".csv"
            : strcmp(subject, SUMMARY) == 0       ? ".md"
+           : strcmp(subject, WEB_PAGE) == 0      ? ".html"
+           : strcmp(subject, BUNDLE) == 0        ? ".zip"
            : strcmp(subject, TRACE_EVENTS) == 0  ? ".json"
            : strcmp(subject, CALL_TREE) == 0     ? ".pb.gz"
            : strcmp(subject, TRAINED_MODEL) == 0 ? ".json"
@@ -76,9 +82,13 @@ static bool write_trained_model(const MgInputs *inputs, const char *path, GError
 static bool write_other(const char *subject, const MgInputs *inputs, const char *path,
                         GError **error)
 {
+    if (strcmp(subject, WEB_PAGE) == 0)
+        return mg_web_page_write(inputs, path, error);
+    if (strcmp(subject, BUNDLE) == 0)
+        return mg_workspace_bundle_write(MG_IN_RUN(inputs, 0), path, error);
     if (strcmp(subject, TRACE_EVENTS) == 0) {
         const MgRecordSet *set = mg_inputs_need(inputs, &mg_record_set_result, error);
-        return set != NULL && mg_export_trace_events(set, path, inputs->progress, error);
+        return set != NULL && mg_export_trace_events(set, false, path, inputs->progress, error);
     }
     if (strcmp(subject, CALL_TREE) == 0) {
         const MgDifference *difference = mg_inputs_need(inputs, &mg_difference_result, error);

@@ -28,22 +28,20 @@ static cairo_status_t write_bytes(void *output, const unsigned char *bytes, unsi
     return CAIRO_STATUS_SUCCESS;
 }
 
-bool mg_figure_save(const MgFigure *figure, const char *path, GError **error)
+bool mg_figure_write(const MgFigure *figure, const char *extension, MgOutput *output,
+                     GError **error)
 {
-    g_autoptr(MgOutput) output =
-        mg_figure_check_path(path, error) ? mg_output_new(path, error) : NULL;
-    if (output == NULL)
-        return false;
-    const bool is_png = has_extension(path, "png");
-    const int scale = is_png ? MAX(figure->scale, 1) : 1;
+    g_return_val_if_fail(figure != NULL && extension != NULL && output != NULL, false);
+    const bool is_png = g_ascii_strcasecmp(extension, "png") == 0;
+    const MgPoint size =
+        figure->paper.x > 0 ? figure->paper : (MgPoint){figure->width, figure->height};
+    const double scale = is_png ? MAX(figure->scale, 1) : size.x / figure->width;
     cairo_surface_t *surface =
-        is_png ? cairo_image_surface_create(CAIRO_FORMAT_RGB24, scale * figure->width,
-                                            scale * figure->height)
-        : has_extension(path, "svg")
-            ? cairo_svg_surface_create_for_stream(write_bytes, output, figure->width,
-                                                  figure->height)
-            : cairo_pdf_surface_create_for_stream(write_bytes, output, figure->width,
-                                                  figure->height);
+        is_png ? cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)scale * figure->width,
+                                            (int)scale * figure->height)
+        : g_ascii_strcasecmp(extension, "svg") == 0
+            ? cairo_svg_surface_create_for_stream(write_bytes, output, size.x, size.y)
+            : cairo_pdf_surface_create_for_stream(write_bytes, output, size.x, size.y);
     cairo_surface_set_device_scale(surface, scale, scale);
     mg_paint(surface, &figure->list, figure->theme);
     cairo_status_t status = is_png ? cairo_surface_write_to_png_stream(surface, write_bytes, output)
@@ -55,5 +53,13 @@ bool mg_figure_save(const MgFigure *figure, const char *path, GError **error)
         return mg_fail(error, MG_ERROR_OUTPUT,
                        _("The figure cannot be drawn: %s. Choose a smaller size."),
                        cairo_status_to_string(status));
-    return mg_output_commit(output, error);
+    return true;
+}
+
+bool mg_figure_save(const MgFigure *figure, const char *path, GError **error)
+{
+    g_autoptr(MgOutput) output =
+        mg_figure_check_path(path, error) ? mg_output_new(path, error) : NULL;
+    return output != NULL && mg_figure_write(figure, strrchr(path, '.') + 1, output, error) &&
+           mg_output_commit(output, error);
 }

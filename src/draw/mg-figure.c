@@ -1,6 +1,7 @@
 #include "draw/mg-figure.h"
 
 #include "report/mg-describe.h"
+#include "trace/mg-labels.h"
 
 #define SWATCH 12
 #define LEGEND_ROWS 2
@@ -11,7 +12,16 @@ MgRect mg_figure_draw_heading(MgFigure *figure, MgFigureHeading heading)
     const MgTheme *theme = figure->theme;
     const double line = mg_theme_get_line_height(theme);
     const double width = figure->width - 2 * MG_FIGURE_MARGIN;
-    g_autofree char *name = g_path_get_basename(heading.source);
+    if (figure->title != NULL) {
+        const double top =
+            MG_FIGURE_MARGIN + (*figure->title != '\0' ? line + 4 : -MG_FIGURE_MARGIN / 2.0);
+        if (*figure->title != '\0')
+            mg_draw_label(&figure->list,
+                          (MgRect){MG_FIGURE_MARGIN, MG_FIGURE_MARGIN - 4, width, line},
+                          theme->text, MG_TEXT_BOLD, figure->title);
+        return (MgRect){MG_FIGURE_MARGIN, top, width, figure->height - MG_FIGURE_MARGIN - top};
+    }
+    g_autofree char *name = mg_path_dup_title(heading.source);
     g_autofree char *title =
         g_strconcat(name, heading.subject != NULL ? " · " : NULL, heading.subject, NULL);
     const double remark_width = MIN(mg_theme_guess_width(theme, heading.remark), 0.6 * width);
@@ -68,12 +78,14 @@ static MgRect add_entry(LegendFlow *legend, const char *text, double reserve)
 
 double mg_figure_get_legend_height(const MgFigure *figure)
 {
-    return LEGEND_ROWS * (mg_theme_get_line_height(figure->theme) + 2);
+    return figure->hides_legend ? 0 : LEGEND_ROWS * (mg_theme_get_line_height(figure->theme) + 2);
 }
 
 void mg_figure_draw_legend(MgFigure *figure, const MgLegendEntry *entries, size_t count,
                            MgKeys keys, double top)
 {
+    if (figure->hides_legend)
+        return;
     LegendFlow legend = {figure,
                          {MG_FIGURE_MARGIN, top + 6, figure->width - 2 * MG_FIGURE_MARGIN,
                           mg_figure_get_legend_height(figure)}};

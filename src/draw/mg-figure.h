@@ -1,6 +1,7 @@
 /* A picture that stands alone, with a heading and a legend, and its file. */
 #pragma once
 
+#include "base/mg-output.h"
 #include "draw/mg-key.h"
 
 #define MG_FIGURE_MIN_SIZE 300
@@ -12,8 +13,11 @@ typedef struct {
     const MgTheme *theme;
     int width;
     int height;
-    int scale;       /* pixels of a PNG to each unit of the size; 0 means 1 */
-    bool may_shrink; /* to the height of a flame graph or a waterfall */
+    int scale;         /* pixels of a PNG to each unit of the size; 0 means 1 */
+    bool may_shrink;   /* to the height of a flame graph or a waterfall */
+    const char *title; /* in place of the heading; empty for none, or NULL */
+    bool hides_legend;
+    MgPoint paper; /* the size of a PDF or SVG, in points; zeroed for a point a pixel */
 } MgFigure;
 
 typedef struct {
@@ -41,6 +45,9 @@ void mg_figure_append(MgFigure *figure, const MgFigure *right);
 /* Whether `path` ends in .png, .svg or .pdf. */
 bool mg_figure_check_path(const char *path, GError **error);
 bool mg_figure_save(const MgFigure *figure, const char *path, GError **error);
+/* `extension` is "png", "svg" or "pdf". It does not commit `output`. */
+bool mg_figure_write(const MgFigure *figure, const char *extension, MgOutput *output,
+                     GError **error);
 void mg_figure_clear(MgFigure *figure);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MgFigure, mg_figure_clear)

@@ -69,11 +69,11 @@ static void list_children(Axis *axis, MgNodeId parent, uint32_t column)
             lowest++;
         const bool is_last = group.first != group.last || mg_model_is_leaf(model, lowest) ||
                              group.height < line || column + 1 == axis->max_columns;
-        const bool is_one_name = strcmp(mg_model_get_node_name(model, group.last),
-                                        mg_model_get_node_name(model, lowest)) == 0;
+        const bool is_one_name = strcmp(mg_model_get_node_label(model, group.last),
+                                        mg_model_get_node_label(model, lowest)) == 0;
         char *label = is_one_name ? mg_describe_siblings(model, group.first, group.last)
-                                  : g_strconcat(mg_model_get_node_name(model, group.first), " › ",
-                                                mg_model_get_node_name(model, lowest), NULL);
+                                  : g_strconcat(mg_model_get_node_label(model, group.first), " › ",
+                                                mg_model_get_node_label(model, lowest), NULL);
         mg_vector_push(&axis->cells, (Cell){group, column, is_last, label});
         if (!is_last)
             list_children(axis, lowest, column + 1);
@@ -150,7 +150,7 @@ static bool drop_last_column(Axis *axis)
 }
 
 double mg_rows_draw_axis(const MgRows *rows, MgDrawList *list, const MgTheme *theme, double left,
-                         double max_width, bool takes_all, MgHeadings *headings)
+                         double max_width, double least_width, MgHeadings *headings)
 {
     Axis axis = {rows, theme, MAX_COLUMNS};
     list_cells(&axis);
@@ -161,8 +161,7 @@ double mg_rows_draw_axis(const MgRows *rows, MgDrawList *list, const MgTheme *th
     double edges[MAX_COLUMNS + 1] = {left};
     for (uint32_t column = 0; column < axis.n_columns; column++)
         edges[column + 1] = edges[column] + widths[column];
-    if (takes_all)
-        edges[axis.n_columns] = MAX(edges[axis.n_columns], left + max_width);
+    edges[axis.n_columns] = MAX(edges[axis.n_columns], left + least_width);
 
     for (size_t i = 0; i < axis.cells.length; i++) {
         const Cell *cell = &axis.cells.items[i];

@@ -33,7 +33,7 @@ typedef struct {
 
 typedef MG_VECTOR(MgHeading) MgHeadings;
 
-/* Draws the hierarchy from `left`, in at most `max_width` or with `takes_all` in just that, and
+/* Draws the hierarchy from `left`, in `least_width` to `max_width`, and
  * returns the width taken. */
 double mg_rows_draw_axis(const MgRows *rows, MgDrawList *list, const MgTheme *theme, double left,
-                         double max_width, bool takes_all, MgHeadings *headings);
+                         double max_width, double least_width, MgHeadings *headings);

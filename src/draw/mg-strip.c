@@ -28,10 +28,10 @@ static void draw_column(MgDrawList *list, const MgTheme *theme, const MgColour *
 
 MgTimeScale mg_strip_lay_out(MgDrawList *list, const MgTheme *theme, const MgModel *whole,
                              const MgColour *colours, const MgHitMap *hits, const MgScope *shown,
-                             MgRect bounds)
+                             double least_title_width, MgRect bounds)
 {
     const char *title = _("Whole trace");
-    const double title_width = mg_theme_guess_width(theme, title) + 10;
+    const double title_width = MAX(mg_theme_guess_width(theme, title) + 10, least_title_width);
     mg_draw_label(list, (MgRect){bounds.x, bounds.y, title_width, bounds.height}, theme->dim_text,
                   MG_TEXT_LEFT, title);
     const MgTimeScale scale = {bounds.x + title_width, MAX(bounds.width - title_width, 1), 0,

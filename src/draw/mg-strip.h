@@ -7,4 +7,4 @@
 /* `hits` may be NULL. Outside `shown` the strip is faded. Returns where time runs. */
 MgTimeScale mg_strip_lay_out(MgDrawList *list, const MgTheme *theme, const MgModel *whole,
                              const MgColour *colours, const MgHitMap *hits, const MgScope *shown,
-                             MgRect bounds);
+                             double least_title_width, MgRect bounds);

@@ -37,8 +37,11 @@ typedef struct {
     char *(*describe)(const MgInputs *inputs);
 } MgViewType;
 
-/* Computes what the view reads, draws it in `figure` and saves that; or writes its text. `run` is
- * for a view of one run. Side by side, the runs share the figure's width. */
+/* Computes what the view reads, and draws it in `figure`. `run` is for a view of one run. Side by
+ * side, the runs share the figure's width. */
+bool mg_view_draw(const MgViewType *view, MgStudy *study, MgRunId run, MgFigure *figure,
+                  MgProgress *progress, GError **error);
+/* The same with the study's settings for figures, and saved; or else the view's text. */
 bool mg_view_save(const MgViewType *view, MgStudy *study, MgRunId run, MgFigure *figure,
                   const char *path, MgProgress *progress, GError **error);
 /* Whether `path` asks for the view's text. */

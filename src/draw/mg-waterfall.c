@@ -103,6 +103,11 @@ static void add_stretch(const MgStretch *stretch, void *data)
     const MgSystemCalls *calls = painter->requests->calls;
     const char *text = stretch->call != MG_NONE && stretch->spending != MG_SPENT_RUNNABLE
                            ? mg_system_calls_get_name(calls, calls->list.items[stretch->call].name)
+                       : mg_requests_have_parts(painter->requests) &&
+                               stretch->spending != MG_SPENT_QUEUED &&
+                               (painter->requests->origin == MG_REQUESTS_FROM_SPANS ||
+                                stretch->spending == MG_SPENT_BLOCKED)
+                           ? mg_requests_get_part_name(painter->requests, stretch->part)
                            : mg_spending_get_label(stretch->spending);
     if (mg_theme_guess_width(painter->theme, text) + 4 <= rect.width)
         mg_draw_label(painter->list, rect, mg_colour_get_ink(colours[stretch->spending]),
@@ -200,16 +205,19 @@ static void draw_title(MgDrawList *list, const MgTheme *theme, const MgRequests 
 }
 
 /* Each entry has the chosen request's time. */
-static void draw_legend(MgDrawList *list, const MgTheme *theme, const MgRequest *request,
-                        MgRect room)
+static void draw_legend(MgDrawList *list, const MgTheme *theme, const MgRequests *requests,
+                        const MgRequest *request, MgRect room)
 {
     const double line = room.height / 2;
     MgPoint at = {room.x, room.y};
     for (MgSpending spending = 0; spending < MG_N_SPENDINGS; spending++) {
+        if (requests->origin == MG_REQUESTS_FROM_SPANS && spending != MG_SPENT_COMPUTING &&
+            spending != MG_SPENT_BLOCKED)
+            continue;
         g_autofree char *time =
             request->spent[spending] > 0 ? mg_time_format(request->spent[spending]) : NULL;
-        g_autofree char *text =
-            g_strconcat(mg_spending_get_label(spending), time != NULL ? " " : NULL, time, NULL);
+        g_autofree char *text = g_strconcat(mg_requests_get_spending_label(requests, spending),
+                                            time != NULL ? " " : NULL, time, NULL);
         const double width = mg_theme_guess_width(theme, text);
         if (at.x > room.x && at.y == room.y && at.x + SWATCH + 5 + width > room.x + room.width)
             at = (MgPoint){room.x, room.y + line};
@@ -280,7 +288,7 @@ MgWaterfall mg_waterfall_lay_out(MgDrawList *list, const MgTheme *theme, const M
             MAX(own->end - own->start, 1));
         y += mg_time_axis_get_height(theme) + GAP;
     }
-    draw_legend(list, theme, &requests->list.items[request],
+    draw_legend(list, theme, requests, &requests->list.items[request],
                 (MgRect){bounds.x, y, bounds.width, 2 * line});
     waterfall.bottom = y + 2 * line;
     return waterfall;
@@ -296,6 +304,19 @@ static void keep_if_there(const MgStretch *stretch, void *data)
     const Probe *probe = data;
     if (stretch->start <= probe->time && probe->time < stretch->end)
         *probe->found = *stretch;
+}
+
+/* The innermost span of `caller` at that time, or MG_NONE. */
+static uint32_t find_span(const MgRequests *requests, const MgRequest *request, MgCallerId caller,
+                          MgTime time)
+{
+    uint32_t found = MG_NONE;
+    for (uint32_t at = request->first_part;
+         at < request->end_part && requests->origin == MG_REQUESTS_FROM_SPANS; at++) {
+        const MgRequestPart *part = &requests->parts.items[at];
+        found = part->caller == caller && part->start <= time && time < part->end ? at : found;
+    }
+    return found;
 }
 
 bool mg_waterfall_find(const MgWaterfall *waterfall, const MgRequests *requests, MgPoint point,
@@ -320,5 +341,7 @@ bool mg_waterfall_find(const MgWaterfall *waterfall, const MgRequests *requests,
             mg_caller_walk(requests->calls, caller, slice->start, slice->end, keep_if_there,
                            &probe);
     }
+    if (!*is_on_path)
+        stretch->part = find_span(requests, request, caller, probe.time);
     return stretch->caller == caller;
 }

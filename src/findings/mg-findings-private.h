@@ -57,14 +57,6 @@ double mg_finding_blame(MgFinding *finding, const MgModel *model, MgSample unusu
 /* Of the kinds, that whose rise, or else fall, tells most. */
 MgShift mg_shift_choose(const double *rates, const double *usual, uint32_t n_kinds);
 
-static inline void mg_leaf_runs_add(MgLeafRuns *runs, uint32_t first, uint32_t end)
-{
-    if (runs->length > 0 && mg_vector_last(runs).end == first)
-        mg_vector_last(runs).end = end;
-    else
-        mg_vector_push(runs, (MgLeafRun){first, end});
-}
-
 /* Merging cells loses the sum of this over the parts, less its value for the whole. */
 static inline double mg_get_concentration(double amount, double n_cells)
 {
@@ -72,6 +64,5 @@ static inline double mg_get_concentration(double amount, double n_cells)
 }
 
 uint32_t mg_finding_count_leaves_in(const MgFinding *finding, MgLeafRun run);
-void mg_finding_set_span(MgFinding *finding, const MgModel *model, MgInterval span);
 void mg_finding_clear(MgFinding *finding);
 double mg_select_median(const double *values, size_t count);

@@ -22,8 +22,8 @@ double mg_select_median(const double *values, size_t count)
 
 const char *mg_finding_sort_get_name(MgFindingSort sort)
 {
-    static const char *const names[] = {"episode", "phase-change",  "outlier",
-                                        "trend",   "long-instance", "cause"};
+    static const char *const names[] = {"episode",       "phase-change", "outlier",     "trend",
+                                        "long-instance", "cause",        "odd-requests"};
     return names[sort];
 }
 
@@ -123,6 +123,20 @@ static void lead_with(MgFindings *findings, MgCandidates *leading)
         mg_vector_push(leading, findings->list.items[i]);
     g_free(findings->list.items);
     findings->list = *leading;
+}
+
+void mg_findings_lead_with(MgFindings *findings, MgCandidates *leading)
+{
+    g_return_if_fail(findings != NULL && leading != NULL);
+    size_t n_kept = 0;
+    for (size_t i = 0; i < findings->list.length; i++) {
+        if (findings->list.items[i].sort != MG_FINDING_LONG_INSTANCE || leading->length == 0)
+            findings->list.items[n_kept++] = findings->list.items[i];
+        else
+            mg_finding_clear(&findings->list.items[i]);
+    }
+    findings->list.length = n_kept;
+    lead_with(findings, leading);
 }
 
 static bool has_short_lives(const MgProcesses *processes)

@@ -15,6 +15,7 @@ typedef enum {
     MG_FINDING_TREND,         /* a steady growth */
     MG_FINDING_LONG_INSTANCE, /* one state that lasts far longer than the others of its kind */
     MG_FINDING_CAUSE,         /* work that others wait for */
+    MG_FINDING_ODD_REQUESTS,  /* anomalous requests with one culprit */
     MG_N_FINDING_SORTS,
 } MgFindingSort;
 
@@ -50,11 +51,13 @@ typedef struct {
     /* The slices of `shift.rate` and of `shift.usual`. The second leaves out any of the first. */
     MgSliceRun unusual;
     MgSliceRun usual;
-    size_t repeats;           /* or 0 */
-    MgSliceRun recurs;        /* that an episode's repeats lie in */
-    const MgSuspect *suspect; /* of a cause, or of a trend in a cause's work; else NULL */
-    MgGrowth growth;          /* of a trend in the work of a step */
-    MgInstances instances;    /* of a long instance's kind */
+    size_t repeats;                    /* or 0 */
+    MgSliceRun recurs;                 /* that an episode's repeats lie in */
+    const MgSuspect *suspect;          /* of a cause, or of a trend in a cause's work; else NULL */
+    MgGrowth growth;                   /* of a trend in the work of a step */
+    MgInstances instances;             /* of a long instance's kind */
+    const struct MgRequests *requests; /* borrowed, with the odd group that it is of; or NULL */
+    uint32_t odd_group;
 } MgFinding;
 
 typedef MG_VECTOR(MgFinding) MgCandidates;
@@ -70,6 +73,18 @@ typedef struct {
 MgFindings *mg_findings_new(MgModel *model, const MgCauses *causes, MgProgress *progress,
                             GError **error);
 void mg_findings_free(MgFindings *findings);
+/* While they are being made: takes `leading`, in place of the long instances, which they explain.
+ */
+void mg_findings_lead_with(MgFindings *findings, MgCandidates *leading);
+void mg_finding_set_span(MgFinding *finding, const MgModel *model, MgInterval span);
+
+static inline void mg_leaf_runs_add(MgLeafRuns *runs, uint32_t first, uint32_t end)
+{
+    if (runs->length > 0 && mg_vector_last(runs).end == first)
+        mg_vector_last(runs).end = end;
+    else
+        mg_vector_push(runs, (MgLeafRun){first, end});
+}
 
 /* Whether it is a cause, or an outlier that was tried like one. */
 static inline bool mg_finding_has_gain(const MgFinding *finding)

@@ -1,4 +1,5 @@
 record_sources = files(
+  'mg-attaching.c',
   'mg-child.c',
   'mg-daemons.c',
   'mg-event-rules.c',

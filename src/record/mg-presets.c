@@ -12,8 +12,8 @@
     "sched_switch sched_waking sched_wakeup_new sched_process_fork sched_process_exec "            \
     "sched_process_exit lttng_statedump_process_state"
 
-const char *const mg_tracer_names[MG_N_TRACERS] = {NULL, "lttng-ust", "lttng-kernel", "uftrace",
-                                                   "strace"};
+const char *const mg_tracer_names[MG_N_TRACERS] = {NULL,      "lttng-ust", "lttng-kernel",
+                                                   "uftrace", "strace",    "perf"};
 
 const MgPreset mg_presets[MG_N_PRESETS] = {
     {"functions", N_("Functions (LTTng-UST)"), MG_TRACER_UST, MG_HAS_HOOKS, "*", PROFILER},
@@ -33,6 +33,7 @@ const MgPreset mg_presets[MG_N_PRESETS] = {
     {"libc", N_("Allocations and locks (LTTng-UST)"), MG_TRACER_UST, 0,
      "lttng_ust_libc:* lttng_ust_pthread:* " MG_BINARY_EVENTS,
      "liblttng-ust-libc-wrapper.so.1 liblttng-ust-pthread-wrapper.so.1 " FORK_HELPER},
+    {"samples", N_("Samples of call stacks (perf)"), MG_TRACER_PERF},
     {"probes", N_("Functions that “probe” switches on (LTTng-UST)"), MG_TRACER_UST, MG_HAS_HOOKS,
      MG_BINARY_EVENTS, PROFILER},
 };
@@ -75,8 +76,8 @@ bool mg_preset_check(const MgPreset *preset, GError **error)
                (has_library(FORK_HELPER) ||
                 mg_fail(error, MG_ERROR_INPUT,
                         _("LTTng-UST is not installed. Install the package liblttng-ust-dev.")));
-    return mg_check_installed(mg_tracer_names[preset->tracer], mg_tracer_names[preset->tracer],
-                              error);
+    const char *name = mg_tracer_names[preset->tracer];
+    return mg_check_installed(name, preset->tracer == MG_TRACER_PERF ? "linux-perf" : name, error);
 }
 
 static bool is_asked(const MgPreset *preset, MgTracer tracer, const char *name)

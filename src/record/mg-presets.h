@@ -11,6 +11,7 @@ typedef enum {
     MG_TRACER_KERNEL,
     MG_TRACER_UFTRACE,
     MG_TRACER_STRACE,
+    MG_TRACER_PERF,
     MG_N_TRACERS,
 } MgTracer;
 
@@ -35,7 +36,7 @@ typedef struct {
 
 /* They tell where each binary lies, so that addresses can be named. */
 #define MG_BINARY_EVENTS "lttng_ust_statedump:* lttng_ust_lib:*"
-#define MG_N_PRESETS 10
+#define MG_N_PRESETS 11
 
 /* Those that tell the most come first. */
 extern const MgPreset mg_presets[MG_N_PRESETS];

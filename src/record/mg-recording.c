@@ -3,6 +3,7 @@
 #include "base/mg-i18n.h"
 #include "import/mg-import.h"
 #include "import/mg-scratch.h"
+#include "record/mg-attaching.h"
 #include "record/mg-daemons.h"
 #include "record/mg-lttng.h"
 
@@ -16,6 +17,10 @@
 #define GRACE_MS 300
 /* In the scratch folder. */
 #define TRACE_NAME "trace"
+/* Of each read and write: enough for the line that names a request. */
+#define PAYLOAD_BYTES "120"
+/* Not 1,000, which would keep step with timers. */
+#define SAMPLES_A_SECOND "997"
 
 struct MgRecording {
     MgRecordOptions options;
@@ -32,6 +37,12 @@ struct MgRecording {
 static bool uses_lttng(const MgRecording *recording)
 {
     return recording->facts.preset->tracer <= MG_TRACER_KERNEL;
+}
+
+/* Whether the child is a tracer that runs the command, and ends with it. */
+static bool wraps_command(const MgRecording *recording)
+{
+    return !uses_lttng(recording) && recording->options.process == 0;
 }
 
 static char *find_program(const MgRecordOptions *options, GError **error)
@@ -52,7 +63,7 @@ static char *find_program(const MgRecordOptions *options, GError **error)
 
 static char *name_output(const MgRecording *recording)
 {
-    static const char *const extensions[MG_N_TRACERS] = {"", "", "", ".json", ".strace"};
+    static const char *const extensions[MG_N_TRACERS] = {"", "", "", ".json", ".strace", ".data"};
     g_autoptr(GDateTime) now = g_date_time_new_now_local();
     g_autofree char *time = g_date_time_format(now, "%Y%m%d-%H%M%S");
     g_autofree char *program = g_path_get_basename(recording->program);
@@ -143,9 +154,14 @@ static void close_session(MgRecording *recording)
 MgRecording *mg_recording_new(const MgRecordOptions *options, GError **error)
 {
     g_autoptr(MgRecording) recording = g_new(MgRecording, 1);
-    *recording = (MgRecording){*options, .program = find_program(options, error)};
+    *recording = (MgRecording){*options, .program = options->process != 0
+                                                        ? g_strdup_printf("%d", options->process)
+                                                        : find_program(options, error)};
     MgRecordingFacts *facts = &recording->facts;
-    if (recording->program != NULL)
+    if (options->process != 0)
+        facts->preset =
+            mg_preset_choose_for_process(options->tracer, options->preset, options->process, error);
+    else if (recording->program != NULL)
         facts->preset =
             mg_preset_choose(options->tracer, options->preset, recording->program, error);
     if (facts->preset == NULL)
@@ -160,7 +176,7 @@ MgRecording *mg_recording_new(const MgRecordOptions *options, GError **error)
 void mg_recording_free(MgRecording *recording)
 {
     if (recording->facts.preset != NULL)
-        mg_child_stop(&recording->child, !uses_lttng(recording));
+        mg_child_stop(&recording->child, wraps_command(recording));
     close_session(recording);
     g_clear_pointer(&recording->scratch, mg_scratch_free);
     g_free(recording->facts.output);
@@ -185,9 +201,19 @@ static GStrv dup_command(const MgRecording *recording)
     const MgPreset *preset = recording->facts.preset;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_autofree char *data = dup_uftrace_folder(recording);
+    const bool attaches = recording->options.process != 0;
     if (preset->tracer == MG_TRACER_STRACE)
-        g_strv_builder_add_many(words, "strace", "-f", "-ttt", "-T", "-yy", "-o", recording->draft,
-                                "--", NULL);
+        g_strv_builder_add_many(words, "strace", "-f", "-ttt", "-T", "-yy", "-s", PAYLOAD_BYTES,
+                                NULL);
+    if (preset->tracer == MG_TRACER_PERF)
+        g_strv_builder_add_many(words, "perf", "record", "--quiet", "-g", "-F", SAMPLES_A_SECOND,
+                                NULL);
+    if (preset->tracer >= MG_TRACER_STRACE)
+        g_strv_builder_add_many(words, "-o", recording->draft, attaches ? "-p" : "--", NULL);
+    if (attaches) {
+        g_strv_builder_add(words, recording->program);
+        return g_strv_builder_end(words);
+    }
     if (preset->tracer == MG_TRACER_UFTRACE)
         g_strv_builder_add_many(words, "uftrace", "record", "--force", "-d", data, NULL);
     if (preset->tracer == MG_TRACER_UFTRACE && preset->needs != 0 &&
@@ -238,8 +264,8 @@ static void convert_uftrace(const MgRecording *recording)
 
 static const char *advise(const MgPreset *preset)
 {
-    if (preset->tracer == MG_TRACER_STRACE)
-        return _("strace needs the permission to use ptrace; see its own message.");
+    if (preset->tracer >= MG_TRACER_STRACE)
+        return mg_tracer_get_remedy(preset->tracer);
     if (preset->needs == MG_HAS_TRACEPOINTS)
         return _("The program must have LTTng-UST tracepoints.");
     if (preset->needs != 0)
@@ -258,11 +284,14 @@ static bool refuse_empty(const MgRecording *recording, GError **error)
 
 bool mg_recording_finish(MgRecording *recording, const MgProgress *stop, GError **error)
 {
+    const MgTime duration = recording->options.duration;
+    const int64_t deadline = duration > 0 ? g_get_monotonic_time() + duration / 1000 : INT64_MAX;
     while (!mg_child_wait(&recording->child, POLL_MS)) {
-        if (mg_progress_is_cancelled(stop) && !mg_child_wait(&recording->child, GRACE_MS))
-            mg_child_stop(&recording->child, !uses_lttng(recording));
+        if (g_get_monotonic_time() >= deadline ||
+            (mg_progress_is_cancelled(stop) && !mg_child_wait(&recording->child, GRACE_MS)))
+            mg_child_stop(&recording->child, wraps_command(recording));
     }
-    recording->facts.status = recording->child.status;
+    recording->facts.status = recording->options.process == 0 ? recording->child.status : 0;
     close_session(recording);
     if (recording->facts.preset->tracer == MG_TRACER_UFTRACE)
         convert_uftrace(recording);

@@ -6,7 +6,7 @@
 #include "record/mg-presets.h"
 #include "trace/mg-trace.h"
 
-/* It borrows what it points at. All but the command may be NULL or 0. */
+/* It borrows what it points at. All but the command, or else the process, may be NULL or 0. */
 typedef struct {
     const char *const *command;
     const char *output; /* must not exist; by default named after the command and the time */
@@ -17,6 +17,8 @@ typedef struct {
     bool keeps_output_clean;   /* the command's standard output goes to standard error */
     MgTime live_timer;         /* makes the session a live one */
     const char *const *events; /* of user space, in place of all of them */
+    GPid process;              /* that is running already, and is left running */
+    MgTime duration;           /* after which the recording stops */
 } MgRecordOptions;
 
 typedef struct {

@@ -3,8 +3,10 @@
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
 #include "derive/mg-commands.h"
+#include "derive/mg-span-forest.h"
 #include "report/mg-describe-waits.h"
 #include "report/mg-describe.h"
+#include "trace/mg-labels.h"
 
 #include <math.h>
 
@@ -96,7 +98,7 @@ static char *dup_culprits(const MgFinding *finding, const MgModel *model)
     const MgResourceId holder =
         find_holder(graph, graph->actors[finding->suspect->actors.items[0]].resource);
     g_autofree char *name =
-        mg_text_dup_shortened(mg_trace_get_resource_name(graph->trace, holder), KIND_CHARACTERS);
+        mg_text_dup_shortened(mg_trace_get_label(graph->trace, holder), KIND_CHARACTERS);
     /* TRANSLATORS: a thread, then the process or rank that it belongs to. */
     return strstr(who, name) != NULL ? g_steal_pointer(&who)
                                      : g_strdup_printf(_("%s of %s"), who, name);
@@ -211,10 +213,11 @@ char *mg_findings_dup_verdict(const MgFindings *findings)
     g_return_val_if_fail(findings != NULL, NULL);
     const MgCauses *causes = findings->causes;
     const bool is_empty = findings->list.length == 0;
-    if (!is_empty && findings->list.items[0].sort == MG_FINDING_CAUSE)
+    if (!is_empty && findings->list.items[0].sort >= MG_FINDING_CAUSE)
         return NULL;
     const char *nothing = is_empty ? _("Nothing stands out.") : NULL;
-    if (causes == NULL || mg_trace_is_table(causes->graph->trace))
+    if (causes == NULL || mg_trace_is_table(causes->graph->trace) ||
+        mg_trace_has_spans(causes->graph->trace))
         return g_strdup(nothing);
     g_autofree char *more =
         !mg_graph_has_dependencies(causes->graph)              ? mg_describe_missing_dependencies()

@@ -3,6 +3,7 @@
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
 #include "report/mg-describe-causes.h"
+#include "report/mg-describe-odd-groups.h"
 #include "report/mg-describe.h"
 
 #include <math.h>
@@ -45,6 +46,9 @@ char *mg_finding_dup_title(const MgFinding *finding, const MgModel *model)
     switch (finding->sort) {
     case MG_FINDING_OUTLIER:
         return mg_describe_leaves(model, &finding->leaves);
+    case MG_FINDING_ODD_REQUESTS:
+        return mg_odd_group_dup_title(finding->requests,
+                                      &finding->requests->odd_groups.items[finding->odd_group]);
     case MG_FINDING_TREND:
         return g_strdup(_("A steady growth"));
     case MG_FINDING_PHASE_CHANGE:
@@ -172,6 +176,9 @@ char *mg_finding_dup_account(const MgFinding *finding, const MgModel *model)
     g_return_val_if_fail(finding != NULL && model != NULL, NULL);
     if (mg_finding_has_gain(finding))
         return mg_cause_dup_account(finding, model);
+    if (finding->sort == MG_FINDING_ODD_REQUESTS)
+        return mg_odd_group_dup_account(finding->requests,
+                                        &finding->requests->odd_groups.items[finding->odd_group]);
     g_autofree char *text = finding->growth.n_steps > 0 ? mg_growth_dup_account(finding, model)
                             : finding->sort == MG_FINDING_LONG_INSTANCE
                                 ? dup_long_instance(finding, model)

@@ -1,6 +1,7 @@
 #include "report/mg-describe-items.h"
 
 #include "base/mg-i18n.h"
+#include "trace/mg-labels.h"
 
 #define LONGEST_FIELDS 500
 
@@ -21,16 +22,15 @@ char *mg_item_dup_extent(const MgTrace *trace, MgItem item)
                                trace->records[MG_RECORD_VARIABLE].value[item.row], length, start);
     if (item.type == MG_ITEM_STATE)
         return g_strdup_printf(_("%s from %s"), length, start);
-    return g_strdup_printf(_("%s → %s, in %s"), mg_trace_get_resource_name(trace, facts.resource),
-                           mg_trace_get_resource_name(trace, trace->links.target[item.row]),
-                           length);
+    return g_strdup_printf(_("%s → %s, in %s"), mg_trace_get_label(trace, facts.resource),
+                           mg_trace_get_label(trace, trace->links.target[item.row]), length);
 }
 
 char *mg_item_dup_summary(const MgTrace *trace, MgItem item)
 {
     const MgItemFacts facts = mg_item_get_facts(trace, item);
     g_autofree char *extent = mg_item_dup_extent(trace, item);
-    return g_strjoin(" · ", mg_trace_get_resource_name(trace, facts.resource),
+    return g_strjoin(" · ", mg_trace_get_label(trace, facts.resource),
                      mg_strings_get(&trace->kinds, facts.kind), extent, NULL);
 }
 
@@ -40,8 +40,7 @@ char *mg_item_dup_fields(const MgTrace *trace, MgItem item)
     if (item.type == MG_ITEM_VARIABLE)
         g_string_printf(text, "%g", trace->records[MG_RECORD_VARIABLE].value[item.row]);
     if (item.type == MG_ITEM_LINK)
-        g_string_printf(text, "→ %s",
-                        mg_trace_get_resource_name(trace, trace->links.target[item.row]));
+        g_string_printf(text, "→ %s", mg_trace_get_label(trace, trace->links.target[item.row]));
     for (MgFieldsId field = mg_item_get_facts(trace, item).fields;
          field != MG_NO_FIELDS && text->len < LONGEST_FIELDS;
          field = mg_fields_next(trace, field)) {

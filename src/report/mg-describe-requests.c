@@ -6,36 +6,6 @@
 
 #include <math.h>
 
-const char *mg_spending_get_label(MgSpending spending)
-{
-    static const char *const labels[MG_N_SPENDINGS] = {N_("Computing"), N_("In system calls"),
-                                                       N_("Waiting for a CPU"), N_("Blocked"),
-                                                       N_("Queued")};
-    return _(labels[spending]);
-}
-
-const char *mg_requests_get_spending_label(const MgRequests *requests, MgSpending spending)
-{
-    if (requests->origin == MG_REQUESTS_FROM_SPANS)
-        return spending == MG_SPENT_BLOCKED ? _("In calls to others") : _("In a service");
-    return mg_spending_get_label(spending);
-}
-
-const char *mg_cause_get_label(MgCause cause)
-{
-    static const char *const labels[] = {NULL,      N_("More calls"),        N_("Slow call"),
-                                         N_("CPU"), N_("Waiting for a CPU"), N_("Failure")};
-    return cause != MG_CAUSE_NONE ? _(labels[cause]) : "";
-}
-
-char *mg_format_rough_time(double time)
-{
-    const double step = pow(10, MAX(floor(log10(MAX(time, 1))) - 2, 0));
-    const MgTime rounded = llround(round(time / step) * step);
-    return rounded == 0 ? g_strdup("0")
-                        : mg_time_format_in(rounded, mg_time_choose_unit(rounded), llround(step));
-}
-
 static char *describe_doing(const MgRequests *requests, const MgReason *reason)
 {
     const char *program = mg_system_calls_get_name(requests->calls, reason->program);
@@ -82,8 +52,10 @@ char *mg_describe_reason(const MgRequests *requests, MgRequestId id)
         return g_strdup(requests->list.items[id].is_partial
                             ? _("partial: it crosses an edge of the trace, or lost events")
                             : "");
-    if (mg_requests_have_parts(requests))
-        return mg_describe_culprit_fully(requests, id);
+    if (mg_requests_have_parts(requests)) {
+        g_autofree char *culprit = mg_describe_culprit(requests, id);
+        return mg_describe_culprit_fully(requests, id, culprit);
+    }
     if (reason->cause == MG_CAUSE_MORE_CALLS)
         return describe_more_calls(requests, reason);
     const bool is_elsewhere = reason->in_program > 0;
@@ -109,7 +81,7 @@ char *mg_describe_stretch(const MgRequests *requests, const MgStretch *stretch)
 {
     const MgSystemCalls *calls = requests->calls;
     const char *spending = mg_spending_get_label(stretch->spending);
-    if (mg_requests_have_parts(requests) && stretch->call == MG_NONE)
+    if (mg_requests_have_parts(requests) && stretch->call == MG_NONE && stretch->part != MG_NONE)
         return mg_describe_part(requests, stretch);
     if (stretch->call == MG_NONE)
         return g_strdup(stretch->spending == MG_SPENT_IN_CALL ? _("In an interrupt") : spending);
@@ -211,4 +183,15 @@ char *mg_describe_reading(const MgPatternTable *table, const MgPatternCluster *c
     return g_strdup_printf(cluster->reading == MG_READING_MORE_CALLS ? _("More calls: %s")
                                                                      : _("Same calls, slower: %s"),
                            list->str);
+}
+
+char *mg_describe_culprit(const MgRequests *requests, MgRequestId id)
+{
+    const MgRequest *request = &requests->list.items[id];
+    if (request->reason.cause == MG_CAUSE_NONE)
+        return NULL;
+    if (request->reason.culprit != MG_NONE)
+        return g_strdup_printf(_("queued behind request %u"), request->reason.culprit + 1);
+    return mg_requests_have_parts(requests) ? mg_describe_own_fault(requests, request)
+                                            : mg_describe_reason(requests, id);
 }

@@ -1,19 +1,14 @@
 /* Requests, clusters and patterns in words. */
 #pragma once
 
+#include "report/mg-describe-spending.h"
 #include "requests/mg-pattern-table.h"
 #include "requests/mg-request-changes.h"
 
-/* Translated. */
-const char *mg_spending_get_label(MgSpending spending);
-const char *mg_requests_get_spending_label(const MgRequests *requests, MgSpending spending);
-const char *mg_cause_get_label(MgCause cause);
-
-/* Three digits tell enough in a sentence. */
-char *mg_format_rough_time(double time);
-
 /* "waited 41 ms for mariadbd, usually 0.4 ms"; empty for a request with no cause. */
 char *mg_describe_reason(const MgRequests *requests, MgRequestId request);
+/* "Redis BLPOP took 50 ms"; NULL for a request with no cause. */
+char *mg_describe_culprit(const MgRequests *requests, MgRequestId request);
 /* "blocked in flock, until apache2 (203) woke it". */
 char *mg_describe_stretch(const MgRequests *requests, const MgStretch *stretch);
 /* "2,400 requests in 4 clusters; 42 anomalous, 2 partial". */

@@ -2,6 +2,7 @@
 
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
+#include "trace/mg-labels.h"
 
 #define NAME_CHARACTERS 50
 /* A forecast within this share of the duration is no change. */
@@ -16,8 +17,7 @@ static char *dup_actor(const MgWhy *why, size_t place)
 {
     const MgGraph *graph = why->graph;
     const MgResourceId resource = graph->actors[why->chain.items[place].actor].resource;
-    return mg_text_dup_shortened(mg_trace_get_resource_name(graph->trace, resource),
-                                 NAME_CHARACTERS);
+    return mg_text_dup_shortened(mg_trace_get_label(graph->trace, resource), NAME_CHARACTERS);
 }
 
 static char *dup_awaited(const MgWhy *why, size_t place)

@@ -28,10 +28,10 @@ static size_t measure_stem(const char *name)
 /* Whether the names of the leaves count up one by one. */
 static bool are_numbered(const MgModel *model, MgLeafRun run)
 {
-    const char *first = mg_model_get_node_name(model, model->leaves[run.first]);
+    const char *first = mg_model_get_node_label(model, model->leaves[run.first]);
     const size_t stem = measure_stem(first);
     for (uint32_t leaf = run.first; leaf < run.end; leaf++) {
-        const char *name = mg_model_get_node_name(model, model->leaves[leaf]);
+        const char *name = mg_model_get_node_label(model, model->leaves[leaf]);
         if (strncmp(name, first, stem) != 0 || name[stem] == '\0' || measure_stem(name) != stem ||
             g_ascii_strtoull(name + stem, NULL, 10) !=
                 g_ascii_strtoull(first + stem, NULL, 10) + leaf - run.first)
@@ -42,10 +42,10 @@ static bool are_numbered(const MgModel *model, MgLeafRun run)
 
 char *mg_describe_siblings(const MgModel *model, MgNodeId first, MgNodeId last)
 {
-    const char *from = first > 0 ? mg_model_get_node_name(model, first) : "/";
+    const char *from = first > 0 ? mg_model_get_node_label(model, first) : "/";
     if (first == last)
         return g_strdup(from);
-    const char *to = mg_model_get_node_name(model, last);
+    const char *to = mg_model_get_node_label(model, last);
     const size_t stem = measure_stem(from);
     uint32_t n_others = 0;
     for (MgNodeId node = first; node < last; node = model->nodes[node].end)
@@ -99,7 +99,7 @@ static void add_siblings(const MgModel *model, MgNodeId first, MgNodeId last, vo
         while (mg_model_has_one_child(model, named) && (named == 0 || nodes[named].n_leaves == 1))
             named++;
         named = nodes[named].is_self ? nodes[named].parent : named;
-        add_name(names, named > 0 ? mg_model_get_node_name(model, named) : "/",
+        add_name(names, named > 0 ? mg_model_get_node_label(model, named) : "/",
                  nodes[node].n_leaves);
     }
 }
@@ -132,9 +132,9 @@ char *mg_describe_leaves_by_name(const MgModel *model, const MgLeafRuns *runs)
             mg_model_cover_leaves(model, run, add_siblings, &names);
             continue;
         }
-        const char *last = mg_model_get_node_name(model, model->leaves[run.end - 1]);
+        const char *last = mg_model_get_node_label(model, model->leaves[run.end - 1]);
         g_autofree char *range =
-            g_strconcat(mg_model_get_node_name(model, model->leaves[run.first]), " … ",
+            g_strconcat(mg_model_get_node_label(model, model->leaves[run.first]), " … ",
                         last + measure_stem(last), NULL);
         add_name(&names, range, run.end - run.first);
         if (runs->length == 1 && run.end - run.first < model->n_leaves)

@@ -1,24 +1,9 @@
 #include "report/mg-table.h"
 
-#include "base/mg-text.h"
-
-#include <stdlib.h>
-
-enum {
-    TEXT_CHUNK_BYTES = 8192
-};
-
-/* What a row is sorted by. */
-typedef struct {
-    size_t row;
-    MgValue value;
-    const char *name;
-} SortKey;
-
 MgTable *mg_table_new(const MgTableType *type, const void *value, bool is_for_people)
 {
     g_return_val_if_fail(type != NULL && value != NULL, NULL);
-    MgTable *table = MG_BOX(MgTable, type, value, is_for_people,
+    MgTable *table = MG_BOX(MgTable, type, value, is_for_people, .filled = SIZE_MAX,
                             .texts = g_ptr_array_new_with_free_func(g_free));
     for (; type->columns[table->n_columns].key != NULL; table->n_columns++)
         table->columns[table->n_columns] = type->columns[table->n_columns];
@@ -54,51 +39,40 @@ MgValue mg_table_show_as(MgTable *table, MgValue value, char *text)
     return value;
 }
 
+static void forget_row(MgTable *table)
+{
+    if (table->texts->len > 0)
+        g_ptr_array_set_size(table->texts, 0);
+    table->filled = SIZE_MAX;
+}
+
+static bool fill(MgTable *table, size_t row)
+{
+    forget_row(table);
+    if (!table->type->fill(table, row))
+        return false;
+    for (size_t i = 0; i < table->n_columns; i++)
+        g_warn_if_fail(table->cells[i].type == table->columns[i].type ||
+                       table->cells[i].type == MG_VALUE_NONE ||
+                       table->columns[i].type == MG_VALUE_NONE || table->columns[i].key == NULL);
+    table->filled = row;
+    return true;
+}
+
 const MgValue *mg_table_read(MgTable *table, size_t place)
 {
     g_return_val_if_fail(table != NULL && place < table->n_rows, NULL);
-    if (table->texts->len > 0)
-        g_ptr_array_set_size(table->texts, 0);
-    if (!table->type->fill(table, mg_table_get_row(table, place)))
-        return NULL;
-    for (size_t i = 0; i < table->n_columns; i++)
-        g_warn_if_fail(table->cells[i].type == table->columns[i].type ||
-                       table->cells[i].type == MG_VALUE_NONE || table->columns[i].key == NULL);
-    return table->cells;
+    return fill(table, mg_table_get_row(table, place)) ? table->cells : NULL;
 }
 
-static int compare_keys(const void *first, const void *second)
+MgValue mg_table_get_cell(MgTable *table, size_t row, size_t column)
 {
-    const SortKey *a = first;
-    const SortKey *b = second;
-    int order = (a->value.type == MG_VALUE_NONE) - (b->value.type == MG_VALUE_NONE);
-    if (order == 0 && mg_value_is_text(a->value))
-        order = mg_text_compare_naturally(a->value.text, b->value.text);
-    else if (order == 0)
-        order = (mg_value_get_number(a->value) < mg_value_get_number(b->value)) -
-                (mg_value_get_number(a->value) > mg_value_get_number(b->value));
-    order = order != 0 ? order : mg_text_compare_naturally(a->name, b->name);
-    return order != 0 ? order : (a->row > b->row) - (a->row < b->row);
-}
-
-void mg_table_sort(MgTable *table, size_t column, bool is_reversed)
-{
-    g_return_if_fail(table != NULL && column < table->n_columns);
-    g_clear_pointer(&table->order, g_free);
-    g_autoptr(GStringChunk) texts = g_string_chunk_new(TEXT_CHUNK_BYTES);
-    g_autofree SortKey *keys = g_new(SortKey, table->n_rows + 1);
-    for (size_t row = 0; row < table->n_rows; row++) {
-        const MgValue *cells = mg_table_read(table, row);
-        keys[row] =
-            (SortKey){row, cells[column],
-                      mg_value_is_text(*cells) ? g_string_chunk_insert(texts, cells->text) : ""};
-        if (mg_value_is_text(cells[column]))
-            keys[row].value.text = g_string_chunk_insert(texts, cells[column].text);
+    g_return_val_if_fail(table != NULL && column < table->n_columns, MG_NOTHING);
+    if (table->type->get_cell != NULL) {
+        forget_row(table);
+        return table->type->get_cell(table, row, column);
     }
-    qsort(keys, table->n_rows, sizeof *keys, compare_keys);
-    table->order = g_new(size_t, table->n_rows + 1);
-    for (size_t i = 0; i < table->n_rows; i++)
-        table->order[is_reversed ? table->n_rows - 1 - i : i] = keys[i].row;
+    return table->filled == row || fill(table, row) ? table->cells[column] : MG_NOTHING;
 }
 
 void mg_table_write(MgTable *table, MgWriter *writer)
@@ -118,6 +92,7 @@ void mg_table_write(MgTable *table, MgWriter *writer)
             continue;
         for (size_t i = 0; i < count && count < table->n_columns; i++)
             table->cells[i] = table->cells[written[i]];
+        table->filled = SIZE_MAX;
         if (!mg_writer_add_row(writer, table->cells))
             break;
     }

@@ -14,9 +14,9 @@ typedef struct MgTable MgTable;
 /* Its words are not yet translated. */
 typedef struct {
     const char *key;   /* for scripts; NULL leaves the column out altogether */
-    MgValueType type;  /* which is also its unit. A cell has this type, or is nothing */
+    MgValueType type;  /* which is also its unit. A cell has it, unless either is none */
     const char *label; /* for people; NULL leaves it out of text and of the window */
-    int width;         /* in the window: pixels for a number, or 0 to share the rest */
+    int width;         /* in the window: pixels for a number; for text 0, or minus the least */
     const char *tip;   /* what its heading leaves unsaid, or NULL */
 } MgColumn;
 
@@ -33,6 +33,11 @@ typedef struct {
     /* Named values that go before the table in a report; may be NULL. */
     void (*put_facts)(MgWriter *writer, const void *value);
     GDestroyNotify free_state; /* or NULL */
+    /* These may be NULL. One cell, without its `shown`, where that is far quicker than `fill`. */
+    MgValue (*get_cell)(MgTable *table, size_t row, size_t column);
+    /* For rows that have fields beyond their columns: one's value, and the names of them all. */
+    MgValue (*get_field)(MgTable *table, size_t row, const char *name);
+    GStrv (*list_fields)(const MgTable *table);
 } MgTableType;
 
 struct MgTable {
@@ -43,7 +48,8 @@ struct MgTable {
     size_t n_columns;
     size_t n_rows;
     void *state;
-    size_t *order;                 /* the rows as sorted, or NULL */
+    size_t *order;                 /* the rows as filtered and sorted, or NULL */
+    size_t filled;                 /* the row that `cells` are of, or SIZE_MAX */
     MgValue cells[MG_MAX_COLUMNS]; /* of the last row that was read */
     bool is_faint;                 /* that row is of little note */
     GPtrArray *texts;              /* that those cells borrow */
@@ -55,14 +61,13 @@ void mg_table_free(MgTable *table);
 
 /* The cells at a place in the table's order, valid until the next call; NULL if there is no row. */
 const MgValue *mg_table_read(MgTable *table, size_t place);
+/* One cell of a row, whatever its place; valid until the next read. Not for a sparse table. */
+MgValue mg_table_get_cell(MgTable *table, size_t row, size_t column);
 /* The row that stands at `place`. */
 static inline size_t mg_table_get_row(const MgTable *table, size_t place)
 {
     return table->order != NULL ? table->order[place] : place;
 }
-/* Text rises and numbers fall, unless reversed; equal rows go by their first column. Not for a
- * sparse table. */
-void mg_table_sort(MgTable *table, size_t column, bool is_reversed);
 
 void mg_table_write(MgTable *table, MgWriter *writer);
 /* Writes a table of `value`; the second puts its facts before it. */

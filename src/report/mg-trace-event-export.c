@@ -3,6 +3,7 @@
 #include "base/mg-i18n.h"
 #include "report/mg-fields-json.h"
 #include "report/mg-writer.h"
+#include "trace/mg-path.h"
 #include "trace/mg-tracks.h"
 
 #define FLUSH_BYTES 65536
@@ -18,6 +19,7 @@ typedef struct {
     GString *json;
     const char *separator;
     uint32_t *main_lanes;
+    bool keeps_paths;
     MgIntMap named; /* the processes and threads that have been */
 } EventExport;
 
@@ -60,11 +62,13 @@ static void end_event(EventExport *out, const MgFieldsId *column, MgRow row)
     g_string_append_c(out->json, '}');
 }
 
-static void put_name(EventExport *out, ExportedThread thread, const char *name)
+static void put_name(EventExport *out, ExportedThread thread, const char *name, const char *path)
 {
     mg_int_map_set(&out->named, mg_pair_key(thread.pid, thread.tid), true);
     begin_event(out, 'M', thread, thread.tid == 0 ? "process_name" : "thread_name");
     mg_value_append_json(g_string_append(out->json, ",\"args\":{\"name\":"), MG_TEXT(name));
+    if (out->keeps_paths)
+        append_text(out, "margay_path", path);
     g_string_append(out->json, "}}");
 }
 
@@ -78,7 +82,7 @@ static ExportedThread get_thread(EventExport *out, MgResourceId resource, uint32
     if (mg_int_map_get(&out->named, mg_pair_key(thread.pid, 0)) == MG_NONE) {
         g_autofree char *path = mg_trace_dup_path(trace, parent);
         g_autofree char *file = g_path_get_basename(trace->name);
-        put_name(out, (ExportedThread){thread.pid}, parent != MG_ROOT ? path + 1 : file);
+        put_name(out, (ExportedThread){thread.pid}, parent != MG_ROOT ? path + 1 : file, path);
     }
     if (mg_int_map_get(&out->named, mg_pair_key(thread.pid, thread.tid)) == MG_NONE) {
         g_autofree char *name =
@@ -87,7 +91,10 @@ static ExportedThread get_thread(EventExport *out, MgResourceId resource, uint32
                              : mg_strings_get(&trace->strings,
                                               trace->records[MG_RECORD_STATE].lanes[lane].track),
                       NULL);
-        put_name(out, thread, name);
+        g_autoptr(GString) path = g_string_new(NULL);
+        g_autofree char *above = mg_trace_dup_path(trace, parent);
+        mg_path_append(g_string_assign(path, above), name);
+        put_name(out, thread, name, path->str);
     }
     return thread;
 }
@@ -193,8 +200,8 @@ static void put_links(EventExport *out)
     }
 }
 
-bool mg_export_trace_events(const MgRecordSet *set, const char *path, MgProgress *progress,
-                            GError **error)
+bool mg_export_trace_events(const MgRecordSet *set, bool keeps_paths, const char *path,
+                            MgProgress *progress, GError **error)
 {
     g_return_val_if_fail(set != NULL, false);
     const MgTrace *trace = set->trace;
@@ -208,9 +215,9 @@ bool mg_export_trace_events(const MgRecordSet *set, const char *path, MgProgress
         return false;
     g_autoptr(GString) json = g_string_new("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n");
     g_autofree uint32_t *main_lanes = mg_tracks_dup_main_lanes(trace);
-    EventExport out = {set,    trace,     set->scope.from, mg_scope_get_end(&set->scope, trace),
-                       output, progress,  false,           json,
-                       "",     main_lanes};
+    EventExport out = {set,    trace,      set->scope.from, mg_scope_get_end(&set->scope, trace),
+                       output, progress,   false,           json,
+                       "",     main_lanes, keeps_paths};
     for (MgRecordType type = 0; type < MG_N_LANE_RECORDS; type++)
         put_records(&out, type);
     if (set->search == NULL)

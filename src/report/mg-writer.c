@@ -25,6 +25,7 @@ struct MgWriter {
     const MgName *columns;
     size_t n_columns;
     size_t n_rows;
+    bool has_free_names;
     /* Text waits here until the width of its columns is known. */
     MG_VECTOR(TextCell) cells;
 };
@@ -283,13 +284,25 @@ void mg_writer_begin_table(MgWriter *writer, const char *key, const MgName *colu
     writer->columns = columns;
     writer->n_columns = n_columns;
     writer->n_rows = 0;
+    writer->has_free_names = false;
     if (writer->format == MG_WRITE_JSON) {
         begin_json_member(writer, key);
         g_string_append_c(writer->pending, '[');
     }
-    for (size_t i = 0; i < n_columns && writer->format == MG_WRITE_CSV; i++)
-        g_string_append_printf(writer->pending, "%s%c", columns[i].key,
-                               i + 1 < n_columns ? ',' : '\n');
+    for (size_t i = 0; i < n_columns && writer->format == MG_WRITE_CSV; i++) {
+        append_csv(writer->pending, MG_TEXT(columns[i].key));
+        g_string_append_c(writer->pending, i + 1 < n_columns ? ',' : '\n');
+    }
+}
+
+void mg_writer_begin_rows(MgWriter *writer, const MgName *columns, size_t n_columns)
+{
+    g_autoptr(GString) names = g_string_new("[");
+    for (size_t i = 0; i < n_columns; i++)
+        append_json_text(g_string_append(names, i > 0 ? ", " : ""), columns[i].key);
+    mg_writer_put(writer, (MgName){"columns"}, MG_JSON(g_string_append_c(names, ']')->str));
+    mg_writer_begin_table(writer, "rows", columns, n_columns);
+    writer->has_free_names = true;
 }
 
 static void add_text_row(MgWriter *writer, const MgValue *values)
@@ -297,7 +310,10 @@ static void add_text_row(MgWriter *writer, const MgValue *values)
     for (size_t i = 0; i < writer->n_columns && writer->n_rows == 0; i++) {
         if (writer->columns[i].label != NULL)
             mg_vector_push(&writer->cells,
-                           (TextCell){g_strdup(_(writer->columns[i].label)), false});
+                           (TextCell){writer->has_free_names
+                                          ? mg_text_dup_printable(writer->columns[i].label)
+                                          : g_strdup(_(writer->columns[i].label)),
+                                      false});
     }
     for (size_t i = 0; i < writer->n_columns && writer->n_rows < writer->max_text_rows; i++) {
         const bool is_number =
@@ -305,6 +321,20 @@ static void add_text_row(MgWriter *writer, const MgValue *values)
         if (writer->columns[i].label != NULL)
             mg_vector_push(&writer->cells, (TextCell){mg_value_format(values[i]), is_number});
     }
+}
+
+static void add_json_row(const MgWriter *writer, const MgValue *values)
+{
+    GString *out = g_string_append(writer->pending, writer->n_rows > 0 ? ",\n    " : "\n    ");
+    g_string_append_c(out, writer->has_free_names ? '[' : '{');
+    for (size_t i = 0; i < writer->n_columns; i++) {
+        g_string_append(out, i > 0 ? ", " : "");
+        if (!writer->has_free_names)
+            g_string_append(g_string_append(g_string_append_c(out, '"'), writer->columns[i].key),
+                            "\": ");
+        mg_value_append_json(out, values[i]);
+    }
+    g_string_append_c(out, writer->has_free_names ? ']' : '}');
 }
 
 bool mg_writer_add_row(MgWriter *writer, const MgValue *values)
@@ -316,14 +346,8 @@ bool mg_writer_add_row(MgWriter *writer, const MgValue *values)
         append_csv(out, values[i]);
         g_string_append_c(out, i + 1 < writer->n_columns ? ',' : '\n');
     }
-    for (size_t i = 0; i < writer->n_columns && writer->format == MG_WRITE_JSON; i++) {
-        g_string_append(out, i > 0 ? ", \"" : writer->n_rows > 0 ? ",\n    {\"" : "\n    {\"");
-        g_string_append(out, writer->columns[i].key);
-        g_string_append(out, "\": ");
-        mg_value_append_json(out, values[i]);
-        if (i + 1 == writer->n_columns)
-            g_string_append_c(out, '}');
-    }
+    if (writer->format == MG_WRITE_JSON)
+        add_json_row(writer, values);
     writer->n_rows++;
     if (out->len >= FLUSH_BYTES)
         flush(writer);

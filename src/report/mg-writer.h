@@ -84,6 +84,9 @@ void mg_writer_put(MgWriter *writer, MgName name, MgValue value);
 /* `columns` must last until the table ends. */
 void mg_writer_begin_table(MgWriter *writer, const char *key, const MgName *columns,
                            size_t n_columns);
+/* The same for columns whose keys are any text, and are their labels too. JSON has them as
+ * "columns", and each of "rows" as a list. */
+void mg_writer_begin_rows(MgWriter *writer, const MgName *columns, size_t n_columns);
 /* One value per column. False once the output has failed, so that a long report can stop. */
 bool mg_writer_add_row(MgWriter *writer, const MgValue *values);
 void mg_writer_end_table(MgWriter *writer);

@@ -21,6 +21,7 @@ requests_sources = files(
   'mg-pattern-table.c',
   'mg-request-changes.c',
   'mg-request-executions.c',
+  'mg-request-findings.c',
   'mg-request-list.c',
   'mg-requests.c',
   'mg-routes.c',

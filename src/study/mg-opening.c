@@ -3,12 +3,15 @@
 #include "base/mg-error.h"
 #include "base/mg-i18n.h"
 #include "derive/mg-kernel.h"
+#include "derive/mg-span-forest.h"
 #include "derive/mg-system-calls.h"
 #include "study/mg-workspace.h"
 #include "study/results/mg-aggregate-results.h"
 
 /* More siblings than this do not fit their labels. */
 #define CROWD 40
+#define FEW_THREADS 6
+#define DEEP_STACK 4
 
 static bool has_crowd_of_threads(const MgTrace *trace)
 {
@@ -60,6 +63,34 @@ const char *mg_study_tidy(MgStudy *study)
            : groups_threads
                ? _("threads are grouped by name, as in the window. --no-tidy leaves them.")
                : NULL;
+}
+
+MgFirstView mg_trace_choose_first_view(const MgIndex *index)
+{
+    g_return_val_if_fail(index != NULL, MG_OPENS_ON_OVERVIEW);
+    const MgTrace *trace = index->trace;
+    const MgRecords *states = &trace->records[MG_RECORD_STATE];
+    if (mg_trace_has_spans(trace))
+        return MG_OPENS_ON_REQUESTS;
+    if (trace->n_samples > 0 &&
+        2 * trace->n_samples > states->n_rows + trace->records[MG_RECORD_EVENT].n_rows)
+        return MG_OPENS_ON_FLAME;
+    uint32_t n_threads = 0;
+    uint32_t depth = 0;
+    for (MgResourceId resource = 0; resource < trace->n_resources; resource++) {
+        bool is_thread = false;
+        for (size_t i = index->lane_starts[resource]; i < index->lane_starts[resource + 1]; i++) {
+            const MgIndexedLane *lane = &index->lanes[i];
+            /* A compiler's totals are threads of one state each. */
+            is_thread |=
+                lane->type == MG_RECORD_STATE && lane->lane->end_row > lane->lane->first_row + 1;
+            depth = MAX(depth, lane->n_stripes);
+        }
+        n_threads += is_thread;
+    }
+    return n_threads <= FEW_THREADS && depth >= DEEP_STACK && trace->links.n_rows == 0
+               ? MG_OPENS_ON_TIMELINE
+               : MG_OPENS_ON_OVERVIEW;
 }
 
 bool mg_study_names_workspace(MgStudy *study)

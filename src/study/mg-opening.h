@@ -2,10 +2,19 @@
 #pragma once
 
 #include "study/mg-session.h"
+#include "trace/mg-index.h"
 
 /* The session of a window. It opens a lone workspace as such, and tidies anything else. */
 extern const MgSessionType mg_window_session_type;
 
+typedef enum {
+    MG_OPENS_ON_OVERVIEW,
+    MG_OPENS_ON_TIMELINE, /* a few threads with deep stacks */
+    MG_OPENS_ON_FLAME,    /* samples */
+    MG_OPENS_ON_REQUESTS, /* spans */
+} MgFirstView;
+
+MgFirstView mg_trace_choose_first_view(const MgIndex *index);
 /* Whether the study is one run of one file, which is a workspace. */
 bool mg_study_names_workspace(MgStudy *study);
 

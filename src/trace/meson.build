@@ -10,6 +10,7 @@ trace_sources = files(
   'mg-chunks.c',
   'mg-index.c',
   'mg-item.c',
+  'mg-labels.c',
   'mg-ledger.c',
   'mg-link-matcher.c',
   'mg-listing.c',

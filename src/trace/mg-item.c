@@ -139,3 +139,39 @@ void mg_field_append_value(GString *out, const MgTrace *trace, MgFieldsId field)
         break;
     }
 }
+
+MgItem mg_item_find_next_instance(const MgTrace *trace, const MgScope *scope, MgItem item,
+                                  int direction)
+{
+    g_return_val_if_fail(trace != NULL && scope != NULL, (MgItem){0});
+    MgItem best = {0};
+    if (item.type == MG_ITEM_NONE || item.type == MG_ITEM_LINK)
+        return best;
+    const MgRecords *records = &trace->records[item.type - MG_ITEM_STATE];
+    for (uint32_t number = 0; number < records->n_lanes; number++) {
+        const MgLane *lane = &records->lanes[number];
+        MgItem at = {item.type, number,
+                     mg_lane_find_row(records, lane, records->start[item.row] + (direction < 0)) -
+                         (direction < 0)};
+        for (; at.row >= lane->first_row && at.row < lane->end_row &&
+               mg_scope_has(scope, lane->resource) &&
+               (best.type == MG_ITEM_NONE || direction * mg_item_compare(trace, at, best) < 0);
+             at.row += (MgRow)direction) {
+            if (records->kind[at.row] == records->kind[item.row] &&
+                direction * mg_item_compare(trace, at, item) > 0)
+                best = at;
+        }
+    }
+    return best;
+}
+
+bool mg_link_belongs_to(const MgTrace *trace, MgRow link, MgLinkEnd end, MgItem item)
+{
+    const MgItem state = mg_link_get_state(trace, link, end);
+    if (item.type != MG_ITEM_STATE || state.type == MG_ITEM_NONE || state.lane != item.lane)
+        return true;
+    const MgRecords *states = &trace->records[MG_RECORD_STATE];
+    return state.row == item.row ||
+           (state.row > item.row && states->depth[state.row] > states->depth[item.row] &&
+            states->start[state.row] < states->end[item.row]);
+}

@@ -1,6 +1,7 @@
 /* One record of a trace, as something to point at. */
 #pragma once
 
+#include "trace/mg-scope.h"
 #include "trace/mg-trace.h"
 
 typedef enum {
@@ -47,6 +48,8 @@ int mg_item_compare(const MgTrace *trace, MgItem a, MgItem b);
 MgItem mg_item_from_state(const MgTrace *trace, MgRow row);
 /* The state that sent or received a link, or none. mg-state-finder.h says which one that is. */
 MgItem mg_link_get_state(const MgTrace *trace, MgRow link, MgLinkEnd end);
+/* For a link whose `end` lies within `item`: false if it is a neighbour's, which touches it. */
+bool mg_link_belongs_to(const MgTrace *trace, MgRow link, MgLinkEnd end, MgItem item);
 /* The collective of which `state` is a call, or NULL. */
 const MgCollective *mg_state_get_collective(const MgTrace *trace, MgItem state);
 
@@ -80,3 +83,8 @@ const char *mg_fields_find_text(const MgTrace *trace, MgFieldsId fields, MgStrin
 
 /* Appends a field's value as plain text; a stack is innermost first. */
 void mg_field_append_value(GString *out, const MgTrace *trace, MgFieldsId field);
+
+/* The record of the same type and name that comes next after `item` for 1, or before it for -1, on
+ * the resources of `scope`; or none. */
+MgItem mg_item_find_next_instance(const MgTrace *trace, const MgScope *scope, MgItem item,
+                                  int direction);

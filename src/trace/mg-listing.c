@@ -77,7 +77,7 @@ static void add_lane(Merge *merge, const MgIndexedLane *lane, MgTime last)
 }
 
 void mg_listing_init(MgListing *listing, const MgIndex *index, const MgScope *scope,
-                     const MgSearch *search, size_t limit)
+                     const MgSearch *search, size_t limit, const MgProgress *progress)
 {
     const MgTrace *trace = index->trace;
     const MgTime to = mg_scope_get_end(scope, trace);
@@ -97,7 +97,8 @@ void mg_listing_init(MgListing *listing, const MgIndex *index, const MgScope *sc
         sift_down(&merge, at);
 
     *listing = (MgListing){0};
-    while (merge.heap.length > 0 && listing->items.length < limit) {
+    while (merge.heap.length > 0 && listing->items.length < limit &&
+           !mg_progress_is_cancelled(progress)) {
         mg_vector_push(&listing->items, merge.heap.items[0].item);
         if (!advance(&merge, &merge.heap.items[0]))
             merge.heap.items[0] = merge.heap.items[--merge.heap.length];
@@ -105,4 +106,21 @@ void mg_listing_init(MgListing *listing, const MgIndex *index, const MgScope *sc
     }
     listing->is_cut_short = merge.heap.length > 0;
     g_free(merge.heap.items);
+}
+
+size_t mg_listing_find(const MgListing *listing, const MgTrace *trace, MgItem item)
+{
+    g_return_val_if_fail(listing != NULL && trace != NULL, SIZE_MAX);
+    for (size_t low = 0, high = item.type != MG_ITEM_NONE ? listing->items.length : 0;
+         low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        const int order = mg_item_compare(trace, listing->items.items[middle], item);
+        if (order == 0)
+            return middle;
+        if (order < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return SIZE_MAX;
 }

@@ -13,4 +13,6 @@ typedef struct {
 /* Lists at most `limit` records; with a search, only its hits. A link is listed with its source.
  * Free `listing->items.items`. */
 void mg_listing_init(MgListing *listing, const MgIndex *index, const MgScope *scope,
-                     const MgSearch *search, size_t limit);
+                     const MgSearch *search, size_t limit, const MgProgress *progress);
+/* The place of `item`, or SIZE_MAX. */
+size_t mg_listing_find(const MgListing *listing, const MgTrace *trace, MgItem item);

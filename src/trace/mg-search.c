@@ -72,6 +72,23 @@ static bool has_capital(const char *expression)
     return false;
 }
 
+MgSearch *mg_search_new_empty(MgTrace *trace)
+{
+    MgSearch *search = g_new0(MgSearch, 1);
+    search->trace = mg_trace_ref(trace);
+    for (int type = 0; type < MG_N_LANE_RECORDS; type++)
+        search->bits[type] = g_new0(uint64_t, trace->records[type].n_rows / 64 + 1);
+    return search;
+}
+
+void mg_search_add(MgSearch *search, MgItem item)
+{
+    if (item.type == MG_ITEM_NONE || item.type == MG_ITEM_LINK)
+        return;
+    search->n_hits += !mg_search_has(search, item.type - MG_ITEM_STATE, item.row);
+    search->bits[item.type - MG_ITEM_STATE][item.row / 64] |= UINT64_C(1) << item.row % 64;
+}
+
 MgSearch *mg_search_new(MgTrace *trace, const char *expression, MgProgress *progress,
                         GError **error)
 {
@@ -85,11 +102,9 @@ MgSearch *mg_search_new(MgTrace *trace, const char *expression, MgProgress *prog
     g_autoptr(GString) pair = g_string_new(NULL);
     const Matcher matcher = {trace, regex, strchr(expression, '=') != NULL, kinds, strings, pair};
 
-    g_autoptr(MgSearch) search = g_new0(MgSearch, 1);
-    search->trace = mg_trace_ref(trace);
+    g_autoptr(MgSearch) search = mg_search_new_empty(trace);
     for (int type = 0; type < MG_N_LANE_RECORDS; type++) {
         const MgRecords *records = &trace->records[type];
-        search->bits[type] = g_new0(uint64_t, records->n_rows / 64 + 1);
         for (MgRow row = 0; row < records->n_rows; row++) {
             if (row % ROWS_PER_CHECK == 0 && !mg_progress_check(progress, error))
                 return NULL;

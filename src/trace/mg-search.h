@@ -14,6 +14,9 @@ typedef struct {
 
 MgSearch *mg_search_new(MgTrace *trace, const char *expression, MgProgress *progress,
                         GError **error);
+/* For hits that were found in another way. A link, or no item, is no hit. */
+MgSearch *mg_search_new_empty(MgTrace *trace);
+void mg_search_add(MgSearch *search, MgItem item);
 void mg_search_free(MgSearch *search);
 
 static inline bool mg_search_has(const MgSearch *search, MgRecordType type, MgRow row)

@@ -94,6 +94,7 @@ MgTrace *mg_trace_file_find(const char *key, MgProgress *progress)
         return NULL;
     MgTrace *trace = g_atomic_rc_box_dup(sizeof *trace, &head.trace);
     trace->name = NULL;
+    trace->labels = NULL;
     trace->included = NULL;
     trace->sample_types = NULL;
     trace->records[MG_RECORD_EVENT].end = trace->records[MG_RECORD_EVENT].start;

@@ -34,6 +34,7 @@ static void trace_clear(void *data)
     MgTrace *trace = data;
     g_free(trace->name);
     g_free(trace->cache_key);
+    g_clear_pointer(&trace->labels, g_hash_table_unref);
     g_strfreev(trace->included);
     g_strfreev(trace->sample_types);
     mg_repairs_clear(&trace->repairs);

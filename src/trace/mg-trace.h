@@ -202,6 +202,7 @@ typedef struct {
     MgColour *kind_colours;
     uint32_t n_resources;
     MgResource *resources;
+    GHashTable *labels;   /* see mg-labels.h, which makes them on first use */
     bool has_sorted_root; /* its children go by name, not by their order in the inputs */
 
     MgRecords records[MG_N_LANE_RECORDS];

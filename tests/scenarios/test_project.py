@@ -79,7 +79,7 @@ def test_every_declared_function_is_used_elsewhere():
 
 def test_markup_is_escaped_in_one_place():
     users = [path.name for path in SOURCES if re.search(r"g_markup_\w*escape", path.read_text())]
-    assert users == ["mg-parts.c"]
+    assert users == ["mg-text.c"]
 
 
 def test_only_the_window_uses_gtk():

@@ -416,7 +416,7 @@ def test_errors_name_the_rule_and_the_field(tmp_path, section, rule, words):
 
 @pytest.mark.parametrize(
     "text, words",
-    [("", "margay_rules"), ('{"margay_rules": 2}', "later Margay"), ("{,", "not valid JSON")],
+    [("", "margay_rules"), ('{"margay_rules": 3}', "later Margay"), ("{,", "not valid JSON")],
 )
 def test_files_that_are_no_rules(tmp_path, text, words):
     assert words in refusal("requests", ECHO, "--rules", write(tmp_path, text))

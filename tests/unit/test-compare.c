@@ -118,7 +118,8 @@ static void test_neutral_bands(void)
                 &(MgFlameScene){difference, MG_COST_SELF, colouring, &mg_light_theme}, path);
             const double band = colouring == MG_COLOUR_BY_RATIO ? 0.05 * a->means[MG_COST_SELF]
                                                                 : a->deviations[MG_COST_SELF];
-            if (fabs(change) <= band)
+            if (fabs(change) <= band ||
+                mg_difference_judge(difference, path, MG_COST_SELF) == MG_WITHIN_NOISE)
                 g_assert_cmphex(colour, ==, mg_light_theme.grid);
             else
                 g_assert_cmpfloat(

@@ -99,7 +99,7 @@ static void test_listing_is_every_record_in_order(void)
         g_autoptr(GArray) expected = list_plainly(trace, &scope, search != NULL ? "wait" : NULL);
         const size_t limit = round % 3 == 0 ? 7 : SIZE_MAX;
         MgListing listing;
-        mg_listing_init(&listing, index, &scope, search, limit);
+        mg_listing_init(&listing, index, &scope, search, limit, NULL);
         g_assert_cmpuint(listing.items.length, ==, MIN(expected->len, limit));
         g_assert_true(listing.is_cut_short == (expected->len > limit));
         for (size_t i = 0; i < listing.items.length; i++)

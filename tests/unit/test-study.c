@@ -1,6 +1,7 @@
 /* The study and the session, on a few results whose values are easy to work out apart. A run's one
  * path is a number: product = number × factor, parity = product % 2, total = Σ product + offset. */
 #include "base/mg-error.h"
+#include "report/arrange/mg-table-sort.h"
 #include "report/mg-table.h"
 #include "study/mg-session.h"
 
@@ -299,7 +300,7 @@ static void test_tables_sort_by_any_column(void)
     g_autoptr(MgTable) table = mg_table_new(&type, "31452", false);
     static const size_t falling[] = {3, 2, 0, 4, 1};
     for (int is_reversed = 0; is_reversed < 2; is_reversed++) {
-        mg_table_sort(table, 1, is_reversed);
+        mg_table_sort(table, 1, is_reversed, NULL);
         for (size_t i = 0; i < G_N_ELEMENTS(falling); i++)
             g_assert_cmpuint(mg_table_get_row(table, is_reversed ? 4 - i : i), ==, falling[i]);
     }

@@ -261,7 +261,7 @@ static void mg_compare_page_init(MgComparePage *self)
     mg_group_column_set_group(self->a_column, MG_GROUP_A);
     mg_group_column_set_group(self->b_column, MG_GROUP_B);
     mg_table_view_set_up(self->functions, &mg_functions_table, _("Functions"),
-                         (MgTableHandlers){self, choose_function, true});
+                         (MgTableHandlers){self, choose_function});
     mg_table_view_set_up(self->paths, &mg_path_list_table, _("Paths"),
                          (MgTableHandlers){self, choose_path});
     for (MgGroup group = 0; group < MG_N_GROUPS; group++) {

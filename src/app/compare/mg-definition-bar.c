@@ -3,8 +3,10 @@
 #include "base/mg-i18n.h"
 #include "base/mg-patterns.h"
 #include "base/mg-text.h"
+#include "derive/mg-span-forest.h"
 #include "study/mg-zooming.h"
 #include "study/results/mg-execution-results.h"
+#include "study/results/mg-trace-results.h"
 
 #define ITEM_CHARACTERS 60
 
@@ -17,6 +19,7 @@ struct _MgDefinitionBar {
     GtkWidget *end_box;
     GtkEditable *end;
     GMenu *end_menu;
+    GtkWidget *off_path;
     bool is_following;
 };
 
@@ -100,6 +103,8 @@ static void show_definition(MgDefinitionBar *self)
     self->is_following = false;
     gtk_widget_set_visible(self->first_box, definition->sort <= MG_EXECUTION_EVENTS);
     gtk_widget_set_visible(self->end_box, is_of_events(self));
+    gtk_widget_set_visible(self->off_path, definition->sort == MG_EXECUTION_REQUEST &&
+                                               mg_trace_has_spans(mg_get_trace(inputs)));
     gtk_accessible_update_property(GTK_ACCESSIBLE(self->first), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                    is_of_events(self) ? _("Event that begins") : _("Function"), -1);
     show_text(self->first, definition->pattern);
@@ -124,6 +129,7 @@ static void mg_definition_bar_class_init(MgDefinitionBarClass *klass)
     gtk_widget_class_bind_template_child(widget_class, MgDefinitionBar, end_box);
     gtk_widget_class_bind_template_child(widget_class, MgDefinitionBar, end);
     gtk_widget_class_bind_template_child(widget_class, MgDefinitionBar, end_menu);
+    gtk_widget_class_bind_template_child(widget_class, MgDefinitionBar, off_path);
     gtk_widget_class_bind_template_callback(widget_class, take_sort);
     gtk_widget_class_bind_template_callback(widget_class, take_text);
 }

@@ -105,7 +105,6 @@ static void mg_changes_view_init(MgChangesView *self)
     mg_table_view_set_up(self->table, &mg_change_list_tables[MG_BY_KIND], _("Changes"),
                          (MgTableHandlers){self, activate});
     mg_table_view_set_up(self->uses, &mg_time_shift_table,
-                         _("Changes in work, waiting and transfer"),
-                         (MgTableHandlers){.is_sortable = true});
+                         _("Changes in work, waiting and transfer"), (MgTableHandlers){0});
     mg_pane_set_controls(self, self->controls);
 }

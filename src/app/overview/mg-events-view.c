@@ -3,7 +3,7 @@
 #include "app/widgets/mg-table-view.h"
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
-#include "report/tables/mg-record-tables.h"
+#include "report/tables/mg-record-list.h"
 #include "study/mg-selecting.h"
 
 struct _MgEventsView {
@@ -20,6 +20,13 @@ static void activate(void *owner, const MgTable *table, size_t row)
                    ((const MgRecordList *)table->value)->listing.items.items[row]);
 }
 
+/* The selection, and so the list, stays as it is. */
+static void open_row(void *owner, const MgTable *table, size_t row)
+{
+    activate(owner, table, row);
+    gtk_widget_activate_action(owner, "win.tab", "s", "gantt");
+}
+
 static void show_current(MgEventsView *self)
 {
     const MgRecordList *list = mg_pane_get(self, &mg_record_list_result);
@@ -27,10 +34,7 @@ static void show_current(MgEventsView *self)
     if (list == NULL || table == NULL || table->value != list)
         return;
     const MgItem item = *mg_get_item(mg_pane_at(self));
-    size_t row = 0;
-    while (row < table->n_rows && !mg_item_equal(list->listing.items.items[row], item))
-        row++;
-    mg_table_view_set_current(self->table, row);
+    mg_table_view_set_current(self->table, mg_listing_find(&list->listing, list->trace, item));
 }
 
 static void show_count(void *owner, const MgTable *table)
@@ -65,6 +69,7 @@ static void mg_events_view_init(MgEventsView *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     mg_table_view_set_up(self->table, &mg_record_list_table, _("Records"),
-                         (MgTableHandlers){self, activate, .filled = show_count});
+                         (MgTableHandlers){self, activate, .filled = show_count, .open = open_row,
+                                           .shows_tools = true});
     mg_pane_set_controls(self, GTK_WIDGET(self->controls));
 }

@@ -5,6 +5,7 @@
 #include "report/mg-describe-causes.h"
 #include "report/mg-describe-findings.h"
 #include "report/mg-describe-waits.h"
+#include "requests/mg-request-data.h"
 #include "study/mg-selecting.h"
 #include "study/results/mg-finding-results.h"
 
@@ -30,6 +31,8 @@ static char *dup_tip(const MgFinding *finding, const MgModel *model)
                                         N_("Trend"), N_("Long instance")};
     if (mg_finding_has_gain(finding))
         return mg_cause_dup_gain(finding, model);
+    if (finding->sort == MG_FINDING_ODD_REQUESTS)
+        return g_strdup(_("Anomalous requests with one culprit"));
     return mg_finding_has_information(finding)
                ? g_strdup_printf(_("%s. Its score, %.2g, is the information that would be lost by "
                                    "overlooking it."),
@@ -44,6 +47,17 @@ static double measure_bar(const MgFinding *finding, const MgModel *model)
     return MIN(mg_finding_has_gain(finding) ? (double)finding->suspect->gain / (double)duration
                                             : sqrt(finding->score),
                1);
+}
+
+static GtkWidget *request_button_new(const MgFinding *finding)
+{
+    const uint32_t number = finding->requests->odd_groups.items[finding->odd_group].worst + 1;
+    g_autofree char *label = g_strdup_printf(_("Open Request %u"), number);
+    GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "label", label, "halign", GTK_ALIGN_START,
+                                     "css-classes", (const char *[]){"small", NULL}, NULL);
+    gtk_actionable_set_action_target(GTK_ACTIONABLE(button), "i", (int32_t)number);
+    gtk_actionable_set_action_name(GTK_ACTIONABLE(button), "win.open-request");
+    return button;
 }
 
 static GtkWidget *row_new(const MgFinding *finding, const MgModel *model, size_t rank)
@@ -68,6 +82,8 @@ static GtkWidget *row_new(const MgFinding *finding, const MgModel *model, size_t
                                     (const char *[]){"horizontal", "score", NULL}, NULL));
     gtk_box_append(GTK_BOX(box), top);
     gtk_box_append(GTK_BOX(box), mg_paragraph_new(account, "account"));
+    if (finding->sort == MG_FINDING_ODD_REQUESTS)
+        gtk_box_append(GTK_BOX(box), request_button_new(finding));
     GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, "tooltip-text", tip, NULL);
     gtk_accessible_update_property(GTK_ACCESSIBLE(row), GTK_ACCESSIBLE_PROPERTY_LABEL, summary, -1);
     return row;

@@ -1,4 +1,4 @@
-#include "app/overview/mg-gantt-view.h"
+#include "app/overview/mg-gantt-view-private.h"
 
 #include "app/overview/mg-hover.h"
 #include "app/widgets/mg-parts.h"
@@ -14,25 +14,10 @@
 #include <math.h>
 
 #define MARGIN 12
+#define SNAP_REACH 4
 #define ZOOM_PER_NOTCH 1.3
 #define PAN_PER_NOTCH 0.1
 #define LINES_PER_NOTCH 3
-
-struct _MgGanttView {
-    MgPane parent_instance;
-    MgCanvas *canvas;
-    GtkAdjustment *scroll; /* in lines */
-    GtkWidget *controls;
-    GtkLabel *note;
-
-    MgGantt gantt; /* as last painted; it has no slots once the rows have changed */
-    MgPoint pointer;
-    MgItem pointed;
-    MgPoint pressed;
-    double dragged_to; /* NAN unless a range is being dragged */
-    bool is_double_click;
-    bool should_show_item;
-};
 
 G_DEFINE_FINAL_TYPE(MgGanttView, mg_gantt_view, MG_TYPE_PANE)
 
@@ -43,7 +28,7 @@ static MgGanttScene get_scene(MgGanttView *self)
 
 static const MgGanttRows *get_rows(MgGanttView *self)
 {
-    return mg_get_gantt_rows(mg_pane_at(self));
+    return mg_get_shown_rows(mg_pane_at(self));
 }
 
 static void lay_out(MgDrawList *list, const MgTheme *theme, MgRect bounds, void *data)
@@ -58,6 +43,7 @@ static void lay_out(MgDrawList *list, const MgTheme *theme, MgRect bounds, void 
     }
     MgGanttScene scene = get_scene(self);
     scene.theme = theme;
+    scene.names_width = MIN(mg_get_names_width(mg_pane_at(self)), bounds.width / 2);
     scene.first_line = (size_t)gtk_adjustment_get_value(self->scroll);
     mg_gantt_lay_out(&self->gantt, list, &scene,
                      (MgRect){MARGIN, 2, bounds.width - 2 * MARGIN, bounds.height - 2});
@@ -70,6 +56,13 @@ static void draw_outlines(MgCanvas *canvas, void *data)
         return;
     const MgGanttScene scene = get_scene(self);
     const MgRect plot = self->gantt.plot;
+    if (self->n_ruler_ends > 0) {
+        const MgRect span =
+            mg_time_scale_locate(self->gantt.scale, MIN(self->ruler[0], self->ruler[1]),
+                                 MAX(self->ruler[0], self->ruler[1]));
+        mg_canvas_outline(canvas, (MgRect){span.x, plot.y + 2, span.width, plot.height - 3},
+                          MG_HIGHLIGHT_POINTED);
+    }
     if (!isnan(self->dragged_to))
         mg_canvas_outline(canvas,
                           (MgRect){MIN(self->pressed.x, self->dragged_to), plot.y,
@@ -80,6 +73,24 @@ static void draw_outlines(MgCanvas *canvas, void *data)
                           MG_HIGHLIGHT_POINTED);
     mg_canvas_outline(canvas, mg_gantt_locate(&self->gantt, &scene, scene.item),
                       MG_HIGHLIGHT_CHOSEN);
+}
+
+static void show_note(MgGanttView *self)
+{
+    const char *const *hidden = mg_get_texts(mg_pane_at(self), &mg_hide_row_setting);
+    const guint n_hidden = hidden != NULL ? g_strv_length((char **)hidden) : 0;
+    g_autofree char *count = mg_text_format_count(self->gantt.n_undrawn_links);
+    g_autofree char *length = mg_item_format_time(ABS(self->ruler[1] - self->ruler[0]));
+    g_autofree char *note =
+        self->n_ruler_ends == 2   ? g_strdup_printf(_("Measured: %s"), length)
+        : self->n_ruler_ends == 1 ? g_strdup(_("Press R on the other record"))
+        : n_hidden > 0
+            ? g_strdup_printf(ngettext("%u hidden row", "%u hidden rows", n_hidden), n_hidden)
+        : self->gantt.n_undrawn_links > 0
+            ? g_strdup_printf(_("Zoom in to see the %s arrows"), count)
+            : g_strdup("");
+    mg_label_set_from_trace(self->note, note);
+    gtk_widget_queue_draw(GTK_WIDGET(self->canvas));
 }
 
 static void follow_painting(MgGanttView *self)
@@ -102,9 +113,7 @@ static void follow_painting(MgGanttView *self)
         self->scroll, first, 0,
         MAX((double)get_rows(self)->lines.length - (double)gantt->n_fixed, page), 1, page, page);
 
-    g_autofree char *count = mg_text_format_count(gantt->n_undrawn_links);
-    g_autofree char *note = g_strdup_printf(_("Zoom in to see the %s arrows"), count);
-    mg_label_set_from_trace(self->note, gantt->n_undrawn_links > 0 ? note : "");
+    show_note(self);
     mg_pane_provide(self, &mg_detail_keys_result, GUINT_TO_POINTER(gantt->keys));
 }
 
@@ -135,7 +144,7 @@ static void point_away(MgGanttView *self)
     point_at(self, -1, -1);
 }
 
-static const MgGanttLine *find_line(MgGanttView *self, double y)
+const MgGanttLine *mg_gantt_view_find_line(MgGanttView *self, double y)
 {
     const MgGanttSlot *slot = mg_gantt_find_slot(&self->gantt, y);
     return slot != NULL && mg_pane_is_live(self) ? &get_rows(self)->lines.items[slot->line] : NULL;
@@ -144,7 +153,7 @@ static const MgGanttLine *find_line(MgGanttView *self, double y)
 static gboolean show_tooltip(MgGanttView *self, int x, int y, gboolean by_keyboard,
                              GtkTooltip *tooltip)
 {
-    const MgGanttLine *line = find_line(self, y);
+    const MgGanttLine *line = mg_gantt_view_find_line(self, y);
     if (line == NULL || by_keyboard || !isnan(self->dragged_to))
         return FALSE;
     const MgTrace *trace = mg_get_trace(mg_pane_at(self));
@@ -165,41 +174,77 @@ static gboolean show_tooltip(MgGanttView *self, int x, int y, gboolean by_keyboa
     return markup->len > 0;
 }
 
-static void change_row(MgGanttView *self, const MgGanttLine *line, bool is_pin)
+/* The time at a point, or the edge of a record that is close to it. */
+static MgTime snap(MgGanttView *self, MgPoint point)
 {
-    g_autofree char *path = mg_trace_dup_path(mg_get_trace(mg_pane_at(self)), line->resource);
-    const char *const *pins = mg_get_texts(mg_pane_at(self), &mg_pin_row_setting);
-    MgStudy *study = mg_session_edit(mg_pane_get_session(self));
-    if (is_pin) {
-        mg_study_toggle(study, &mg_pin_row_setting, path,
-                        pins == NULL || !g_strv_contains(pins, path));
-    } else {
-        mg_study_toggle(study, &mg_fold_row_setting, path, line->depth != MG_FOLDED);
-        mg_study_toggle(study, &mg_unfold_row_setting, path, line->depth == MG_FOLDED);
+    const MgGanttScene scene = get_scene(self);
+    const MgItem item = mg_gantt_pick(&self->gantt, &scene, point);
+    const MgItemFacts facts =
+        item.type != MG_ITEM_NONE ? mg_item_get_facts(scene.index->trace, item) : (MgItemFacts){0};
+    const MgTime edges[] = {facts.start, facts.end};
+    for (size_t i = 0; i < G_N_ELEMENTS(edges) && item.type != MG_ITEM_NONE; i++) {
+        if (fabs(mg_time_scale_get_x(self->gantt.scale, edges[i]) - point.x) <= SNAP_REACH)
+            return edges[i];
     }
-    mg_session_commit(mg_pane_get_session(self));
+    return CLAMP(mg_time_scale_get_time(self->gantt.scale, point.x), scene.from, scene.to);
 }
 
-static void count_clicks(MgGanttView *self, int n_presses, double x, double y)
+/* From the start of one chosen record to that of the next. A third press takes the ruler away. */
+static void measure_by_key(MgGanttView *self)
+{
+    const MgItem item = *mg_get_item(mg_pane_at(self));
+    self->n_ruler_ends = item.type != MG_ITEM_NONE ? (self->n_ruler_ends + 1) % 3 : 0;
+    for (uint32_t end = self->n_ruler_ends - 1; end < 2; end++)
+        self->ruler[end] = mg_item_get_facts(mg_get_trace(mg_pane_at(self)), item).start;
+    show_note(self);
+}
+
+static void count_clicks(MgGanttView *self, int n_presses, double x, double y,
+                         GtkEventController *controller)
 {
     self->is_double_click = n_presses == 2;
     self->pressed = (MgPoint){x, y};
+    self->is_measuring =
+        (gtk_event_controller_get_current_event_state(controller) & GDK_SHIFT_MASK) != 0;
+    self->aimed = MG_NONE;
     gtk_widget_grab_focus(GTK_WIDGET(self->canvas));
 }
 
-static void drag(MgGanttView *self, double across)
+static void drag(MgGanttView *self, double across, double down)
 {
     const MgRect plot = self->gantt.plot;
-    if (self->pressed.x >= plot.x && (!isnan(self->dragged_to) || mg_is_drag(across, 0)))
+    if (self->is_measuring && mg_pane_is_live(self)) {
+        self->ruler[0] = snap(self, self->pressed);
+        self->ruler[1] = snap(self, (MgPoint){self->pressed.x + across, self->pressed.y + down});
+        self->n_ruler_ends = mg_is_drag(across, 0) ? 2 : 0;
+        show_note(self);
+    } else if (self->pressed.x >= plot.x && (!isnan(self->dragged_to) || mg_is_drag(across, 0))) {
         self->dragged_to = CLAMP(self->pressed.x + across, plot.x, plot.x + plot.width);
+    }
     gtk_widget_queue_draw(GTK_WIDGET(self->canvas));
 }
 
-static void end_drag(MgGanttView *self)
+/* A click pins or folds it, and a drag moves it. */
+static void release_name(MgGanttView *self, double down)
 {
-    const MgGanttLine *line = find_line(self, self->pressed.y);
+    const MgGanttLine *line = mg_gantt_view_find_line(self, self->pressed.y);
+    const MgGanttLine *target = mg_gantt_view_find_line(self, self->pressed.y + down);
+    if (line == NULL || target == NULL)
+        return;
+    if (target->resource != line->resource)
+        mg_gantt_view_move_row(self, line, target);
+    else if (mg_gantt_is_on_pin(&self->gantt, self->pressed.x))
+        mg_gantt_view_pin_row(self, line);
+    else
+        mg_gantt_view_fold_row(self, line);
+}
+
+static void end_drag(MgGanttView *self, double across, double down)
+{
     const MgGanttScene scene = get_scene(self);
-    if (!isnan(self->dragged_to)) {
+    if (self->is_measuring) {
+        drag(self, across, down);
+    } else if (!isnan(self->dragged_to)) {
         MgScope range = {0};
         mg_time_scale_choose_range(self->gantt.scale, self->pressed.x, self->dragged_to, &range);
         self->dragged_to = NAN;
@@ -208,8 +253,7 @@ static void end_drag(MgGanttView *self)
             mg_select_range(mg_pane_get_session(self), mg_pane_get_run(self), MAX(range.from, 0),
                             range.to);
     } else if (self->pressed.x < self->gantt.plot.x) {
-        if (line != NULL)
-            change_row(self, line, mg_gantt_is_on_pin(&self->gantt, self->pressed.x));
+        release_name(self, down);
     } else if (self->is_double_click && mg_get_item(mg_pane_at(self))->type == MG_ITEM_LINK) {
         mg_select_link_end(mg_pane_get_session(self), mg_pane_get_run(self),
                            mg_get_item(mg_pane_at(self))->row, MG_LINK_TARGET);
@@ -219,6 +263,11 @@ static void end_drag(MgGanttView *self)
         mg_select_item(mg_pane_get_session(self), mg_pane_get_run(self),
                        mg_gantt_pick(&self->gantt, &scene, self->pressed));
     }
+}
+
+void mg_gantt_view_focus(MgGanttView *self)
+{
+    gtk_widget_grab_focus(GTK_WIDGET(self->canvas));
 }
 
 bool mg_gantt_view_has_pointer(const MgGanttView *self)
@@ -259,12 +308,14 @@ static gboolean scroll_chart(MgGanttView *self, double across, double down,
     return GDK_EVENT_STOP;
 }
 
-/* The arrow keys walk from record to record; Space folds, and P pins, the chosen one's resource. */
+/* The arrow keys walk from record to record. */
 static gboolean take_key(MgGanttView *self, guint key, guint code, GdkModifierType modifiers)
 {
     const int across = (key == GDK_KEY_Right) - (key == GDK_KEY_Left);
     const int down = (key == GDK_KEY_Down) - (key == GDK_KEY_Up);
-    if (get_rows(self)->lines.length == 0 || (modifiers & (GDK_ALT_MASK | GDK_CONTROL_MASK)) != 0)
+    self->aimed = MG_NONE;
+    if (get_rows(self)->lines.length == 0 ||
+        (modifiers & (GDK_ALT_MASK | GDK_CONTROL_MASK | GDK_SHIFT_MASK)) != 0)
         return GDK_EVENT_PROPAGATE;
     const MgGanttScene scene = get_scene(self);
     if (across != 0 || down != 0) {
@@ -273,13 +324,9 @@ static gboolean take_key(MgGanttView *self, guint key, guint code, GdkModifierTy
             mg_select_and_reveal(mg_pane_get_session(self), mg_pane_get_run(self), next, false);
         return GDK_EVENT_STOP;
     }
-    if (key != GDK_KEY_space && key != GDK_KEY_p)
-        return GDK_EVENT_PROPAGATE;
-    const size_t line = scene.item.type != MG_ITEM_NONE
-                            ? mg_gantt_rows_find(get_rows(self), scene.index, scene.item)
-                            : SIZE_MAX;
-    change_row(self, &get_rows(self)->lines.items[line != SIZE_MAX ? line : 0], key == GDK_KEY_p);
-    return GDK_EVENT_STOP;
+    if (key == GDK_KEY_r)
+        measure_by_key(self);
+    return key == GDK_KEY_r;
 }
 
 static void follow_rows(MgGanttView *self)
@@ -305,11 +352,22 @@ static void show_item(MgGanttView *self)
     const size_t at = mg_gantt_rows_find(get_rows(self), index, item);
     const MgGanttLine *line = at != SIZE_MAX ? &get_rows(self)->lines.items[at] : NULL;
     if (line != NULL && item.type != MG_ITEM_LINK && line->depth == MG_FOLDED &&
-        line->lane != mg_index_get_lane(index, item))
-        change_row(self, line, false);
+        line->lane != mg_index_get_lane(index, item) && !get_rows(self)->shows_only_hits)
+        mg_gantt_view_fold_row(self, line);
     g_autofree char *summary = mg_item_dup_summary(index->trace, item);
     mg_canvas_describe(self->canvas, summary);
     self->should_show_item = true;
+}
+
+static void drop_ruler(MgGanttView *self)
+{
+    self->n_ruler_ends = 0;
+}
+
+static void mg_gantt_view_dispose(GObject *object)
+{
+    g_clear_pointer(&MG_GANTT_VIEW(object)->popover, gtk_widget_unparent);
+    G_OBJECT_CLASS(mg_gantt_view_parent_class)->dispose(object);
 }
 
 static void mg_gantt_view_finalize(GObject *object)
@@ -323,18 +381,24 @@ static void mg_gantt_view_finalize(GObject *object)
 static void mg_gantt_view_class_init(MgGanttViewClass *klass)
 {
     static const MgPaneFollower followers[] = {
-        MG_FOLLOW(follow_rows, &mg_gantt_rows_result),
+        MG_FOLLOW(follow_rows, &mg_gantt_rows_result, &mg_rows_with_hits_result),
+        MG_FOLLOW(repaint, &mg_names_width_result),
+        MG_FOLLOW(drop_ruler, &mg_trace_result),
         MG_FOLLOW(show_item, &mg_item_result),
         {NULL},
     };
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->finalize = mg_gantt_view_finalize;
+    G_OBJECT_CLASS(klass)->dispose = mg_gantt_view_dispose;
+    mg_gantt_view_install_row_actions(widget_class);
     g_type_ensure(MG_TYPE_CANVAS);
     mg_pane_class_set_up(klass, "gantt-view.ui", followers);
     gtk_widget_class_bind_template_child(widget_class, MgGanttView, canvas);
     gtk_widget_class_bind_template_child(widget_class, MgGanttView, scroll);
     gtk_widget_class_bind_template_child(widget_class, MgGanttView, controls);
     gtk_widget_class_bind_template_child(widget_class, MgGanttView, note);
+    gtk_widget_class_bind_template_child(widget_class, MgGanttView, row_menu);
+    gtk_widget_class_bind_template_callback(widget_class, mg_gantt_view_show_row_menu);
     gtk_widget_class_bind_template_callback(widget_class, follow_painting);
     gtk_widget_class_bind_template_callback(widget_class, repaint);
     gtk_widget_class_bind_template_callback(widget_class, point_at);
@@ -352,6 +416,7 @@ static void mg_gantt_view_init(MgGanttView *self)
     gtk_widget_init_template(GTK_WIDGET(self));
     self->pointer = (MgPoint){-1, -1};
     self->dragged_to = NAN;
+    self->aimed = MG_NONE;
     mg_pane_set_controls(self, self->controls);
     mg_canvas_set_layout(self->canvas, lay_out, self);
     mg_canvas_set_overlay(self->canvas, draw_outlines);

@@ -9,3 +9,4 @@ G_DECLARE_FINAL_TYPE(MgGanttView, mg_gantt_view, MG, GANTT_VIEW, MgPane)
 bool mg_gantt_view_has_pointer(const MgGanttView *self);
 /* Zooms by `factor` about the pointer, and pans by `shift` widths. */
 void mg_gantt_view_nudge(MgGanttView *self, double factor, double shift);
+void mg_gantt_view_focus(MgGanttView *self);

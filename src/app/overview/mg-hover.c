@@ -23,3 +23,15 @@ MgKeys mg_get_keys(const MgInputs *inputs)
                 GPOINTER_TO_UINT(mg_inputs_get(MG_IN_RUN(inputs, run), &mg_detail_keys_result));
     return keys;
 }
+
+const MgResultType mg_names_width_result = {"width of the names"};
+
+void mg_pane_set_names_width(void *pane, double width)
+{
+    mg_pane_provide(pane, &mg_names_width_result, GUINT_TO_POINTER((guint)(MAX(width, 0) + 0.5)));
+}
+
+double mg_get_names_width(const MgInputs *inputs)
+{
+    return GPOINTER_TO_UINT(mg_inputs_get(inputs, &mg_names_width_result));
+}

@@ -10,6 +10,7 @@
 #include "report/mg-describe-items.h"
 #include "report/mg-describe.h"
 #include "report/tables/mg-stats-tables.h"
+#include "trace/mg-labels.h"
 
 #define N_KINDS 6
 #define MAX_FIELDS 40
@@ -21,12 +22,28 @@ struct _MgInspector {
     GtkLabel *title;
     GtkLabel *subtitle;
     MgPane *kinds_pane; /* in sight only while there is a selection, whose statistics it wants */
+    GtkLabel *basis;
     GtkGrid *kinds;
     GtkGrid *facts;
     GtkBox *links;
 };
 
 G_DEFINE_FINAL_TYPE(MgInspector, mg_inspector, MG_TYPE_PANE)
+
+/* As in the overview and its legend: all the time of the resources, where that is what counts. */
+static double get_basis(MgInspector *self, const MgStats *stats)
+{
+    const MgScope *scope = &mg_get_scope(mg_pane_at(self))->scope;
+    if (stats->measure != MG_MEASURE_STATE)
+        return stats->self;
+    MgLeafRuns runs = {0};
+    double n_leaves = 0;
+    mg_model_find_leaves(mg_get_model(mg_pane_at(self)), scope, &runs);
+    for (size_t i = 0; i < runs.length; i++)
+        n_leaves += runs.items[i].end - runs.items[i].first;
+    g_free(runs.items);
+    return MAX(n_leaves * (double)(scope->to - scope->from), stats->self);
+}
 
 static void show_kind(MgInspector *self, int place)
 {
@@ -42,7 +59,8 @@ static void show_kind(MgInspector *self, int place)
     if (stats == NULL || !is_shown)
         return;
     const MgStatsRow *row = &stats->tables[MG_BY_KIND].items[place];
-    g_autofree char *share = mg_value_format(mg_stat_get_value(stats, row, MG_STAT_SHARE));
+    g_autofree char *share =
+        mg_text_format_percent(row->self / MAX(get_basis(self, stats), 1e-300));
     g_autofree char *amount = mg_value_format(mg_stat_get_value(stats, row, MG_STAT_SELF));
     g_autofree char *count = mg_value_format(mg_stat_get_value(stats, row, MG_STAT_COUNT));
     g_autofree char *median = mg_value_format(mg_stat_get_value(stats, row, MG_STAT_MEDIAN));
@@ -56,6 +74,11 @@ static void show_kind(MgInspector *self, int place)
 
 static void show_kinds(MgInspector *self)
 {
+    const MgStats *stats = mg_get_stats(mg_pane_at(self));
+    gtk_label_set_text(self->basis, stats == NULL ? ""
+                                    : stats->measure == MG_MEASURE_STATE
+                                        ? _("Shares of all the selected resources’ time")
+                                        : _("Shares of the selection’s total"));
     for (int place = 0; place < N_KINDS; place++)
         show_kind(self, place);
 }
@@ -123,7 +146,7 @@ static void add_link(MgInspector *self, const MgTrace *trace, MgRow link, MgLink
     g_autofree char *time = mg_time_format(trace->links.end[link] - trace->links.start[link]);
     g_autofree char *text = g_strdup_printf(
         end == MG_LINK_SOURCE ? _("← From %s, in %s") : _("→ To %s, in %s"),
-        mg_trace_get_resource_name(trace, mg_link_get_resource(&trace->links, link, end)), time);
+        mg_trace_get_label(trace, mg_link_get_resource(&trace->links, link, end)), time);
     GtkWidget *label = mg_cell_label_new(false);
     mg_label_set_from_trace(label, text);
     GtkWidget *button =
@@ -133,18 +156,6 @@ static void add_link(MgInspector *self, const MgTrace *trace, MgRow link, MgLink
     gtk_actionable_set_action_target(GTK_ACTIONABLE(button), "(tb)", link, end == MG_LINK_TARGET);
     gtk_actionable_set_action_name(GTK_ACTIONABLE(button), "win.follow-link");
     gtk_box_append(self->links, button);
-}
-
-/* A link that touches a state's start or end may be its neighbour's. */
-static bool is_link_of(const MgTrace *trace, MgRow link, MgLinkEnd end, MgItem item)
-{
-    const MgItem state = mg_link_get_state(trace, link, end);
-    if (item.type != MG_ITEM_STATE || state.type == MG_ITEM_NONE || state.lane != item.lane)
-        return true;
-    const MgRecords *states = &trace->records[MG_RECORD_STATE];
-    return state.row == item.row ||
-           (state.row > item.row && states->depth[state.row] > states->depth[item.row] &&
-            states->start[state.row] < states->end[item.row]);
 }
 
 /* Of the arrivals the last, which may have ended a wait; of the departures the first. */
@@ -157,7 +168,7 @@ static void add_links(MgInspector *self, const MgIndex *index, MgItem item, MgLi
             : mg_index_find_links(index, !far, facts.resource, facts.start, facts.end);
     for (size_t i = 0, count = 0; i < run.count && count < MAX_LINKS; i++) {
         const MgRow link = run.rows[far == MG_LINK_SOURCE ? run.count - 1 - i : i];
-        if (!is_link_of(index->trace, link, !far, item))
+        if (!mg_link_belongs_to(index->trace, link, !far, item))
             continue;
         add_link(self, index->trace, link, far);
         count++;
@@ -214,6 +225,7 @@ static void mg_inspector_class_init(MgInspectorClass *klass)
     gtk_widget_class_bind_template_child(widget_class, MgInspector, subtitle);
     gtk_widget_class_bind_template_child(widget_class, MgInspector, kinds_pane);
     gtk_widget_class_bind_template_child(widget_class, MgInspector, kinds);
+    gtk_widget_class_bind_template_child(widget_class, MgInspector, basis);
     gtk_widget_class_bind_template_child(widget_class, MgInspector, facts);
     gtk_widget_class_bind_template_child(widget_class, MgInspector, links);
 }

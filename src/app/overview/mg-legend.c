@@ -38,8 +38,9 @@ struct _MgLegend {
     GtkBox *keys;
     MG_VECTOR(uint32_t) kinds; /* those listed, largest first */
     MG_VECTOR(MgRunId) runs;   /* whose model each is of */
-    size_t n_own;              /* the rest are later runs' alone, and only shown */
-    char *recoloured;          /* the name of the kind whose colour is being chosen */
+    GtkLabel *basis;
+    size_t n_own;     /* the rest are later runs' alone, and only shown */
+    char *recoloured; /* the name of the kind whose colour is being chosen */
 };
 
 G_DEFINE_FINAL_TYPE(MgLegend, mg_legend, MG_TYPE_PANE)
@@ -58,14 +59,23 @@ static void create_row(void *owner, GtkBox *row)
                                      (const char *[]){"dim-label", "numeric", NULL}, NULL));
 }
 
+static double get_basis(const MgModel *model)
+{
+    return mg_area_get_basis(model, (MgArea){0, model->n_nodes, 0, model->n_slices - 1},
+                             model->total);
+}
+
 /* Where nearly all time is in no state, every share would be next to nothing. */
+static bool is_mostly_empty(const MgModel *model)
+{
+    return model->total < LEAST_FILL_FOR_SHARES * get_basis(model);
+}
+
 static char *describe_total(const MgModel *model, uint32_t kind)
 {
-    const double basis =
-        mg_area_get_basis(model, (MgArea){0, model->n_nodes, 0, model->n_slices - 1}, model->total);
     const double total = model->kinds[kind].total;
-    return model->total < LEAST_FILL_FOR_SHARES * basis ? mg_time_format((MgTime)MIN(total, 0x1p62))
-                                                        : mg_text_format_percent(total / basis);
+    return is_mostly_empty(model) ? mg_time_format((MgTime)MIN(total, 0x1p62))
+                                  : mg_text_format_percent(total / get_basis(model));
 }
 
 static void fill_row(void *owner, GtkWidget *row, size_t index)
@@ -125,6 +135,10 @@ static void list_kinds(MgLegend *self)
         mg_vector_push(&self->runs, 0);
     if (mg_count_runs(mg_pane_at(self)) > 1)
         list_other_kinds(self);
+    gtk_label_set_text(self->basis, !mg_model_is_of_time(model) ? _("Shares of the picture’s total")
+                                    : is_mostly_empty(model)
+                                        ? _("Times in the picture")
+                                        : _("Shares of all the time in the picture"));
     mg_row_list_set_count(self->list, self->kinds.length);
 }
 
@@ -322,6 +336,7 @@ static void mg_legend_class_init(MgLegendClass *klass)
     mg_pane_class_set_up(klass, "legend.ui", followers);
     gtk_widget_class_bind_template_child(widget_class, MgLegend, filter);
     gtk_widget_class_bind_template_child(widget_class, MgLegend, list);
+    gtk_widget_class_bind_template_child(widget_class, MgLegend, basis);
     gtk_widget_class_bind_template_child(widget_class, MgLegend, keys);
     gtk_widget_class_bind_template_child(widget_class, MgLegend, colour_by);
     gtk_widget_class_bind_template_child(widget_class, MgLegend, colour_kind);

@@ -135,6 +135,6 @@ static void mg_messages_pane_init(MgMessagesPane *self)
     gtk_widget_init_template(GTK_WIDGET(self));
     mg_view_pane_set_up(self->matrix, &matrix_behaviour);
     mg_table_view_set_up(self->list, &mg_message_list_table, _("Messages"),
-                         (MgTableHandlers){self, choose_message, true, .filled = show_heading});
+                         (MgTableHandlers){self, choose_message, .filled = show_heading});
     mg_pane_set_controls(self, self->controls);
 }

@@ -1,5 +1,6 @@
 #include "app/overview/mg-navigator.h"
 
+#include "app/overview/mg-hover.h"
 #include "app/widgets/mg-parts.h"
 #include "base/mg-text.h"
 #include "draw/mg-strip.h"
@@ -33,6 +34,7 @@ static void lay_out(MgDrawList *list, const MgTheme *theme, MgRect bounds, void 
                              mg_get_whole_palette(mg_pane_at(self))->of_model_kind,
                              mg_get_whole_hits(mg_pane_at(self)),
                              mg_zoom_get_wanted(mg_pane_get_session(self), mg_pane_get_run(self)),
+                             mg_get_names_width(mg_pane_at(self)),
                              (MgRect){MARGIN, 4, bounds.width - 2 * MARGIN, bounds.height - 8});
 }
 
@@ -166,7 +168,8 @@ static void follow_scope(MgNavigator *self)
 static void mg_navigator_class_init(MgNavigatorClass *klass)
 {
     static const MgPaneFollower followers[] = {
-        MG_FOLLOW(repaint, &mg_whole_palette_result, &mg_whole_hits_result, &mg_activity_result),
+        MG_FOLLOW(repaint, &mg_whole_palette_result, &mg_whole_hits_result, &mg_activity_result,
+                  &mg_names_width_result),
         MG_FOLLOW(follow_scope, &mg_scope_result, &mg_trace_result),
         {NULL},
     };

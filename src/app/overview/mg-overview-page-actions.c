@@ -1,6 +1,7 @@
 /* The actions that act on the picture. */
 #include "app/overview/mg-overview-page-private.h"
 
+#include "app/widgets/mg-maximise.h"
 #include "study/mg-marks.h"
 #include "study/mg-selecting.h"
 #include "study/mg-slider.h"
@@ -146,6 +147,54 @@ static void follow_link(GSimpleAction *action, GVariant *value, void *page)
                            is_forwards ? MG_LINK_TARGET : MG_LINK_SOURCE);
 }
 
+/* From the chosen record: forwards by the first arrow that leaves it, or back by the last to come.
+ */
+static void follow_arrow(GSimpleAction *action, GVariant *unused, void *page)
+{
+    const MgInputs *leader = LEADER(page);
+    const MgItem item = *mg_get_item(leader);
+    const MgLinkEnd far =
+        mg_action_is_named(action, "follow-arrow") ? MG_LINK_TARGET : MG_LINK_SOURCE;
+    if (item.type == MG_ITEM_NONE)
+        return;
+    const MgItemFacts facts = mg_item_get_facts(mg_get_trace(leader), item);
+    const MgLinkRun run = item.type == MG_ITEM_LINK
+                              ? (MgLinkRun){&item.row, 1}
+                              : mg_index_find_links(mg_get_index(leader), !far, facts.resource,
+                                                    facts.start, facts.end);
+    for (size_t i = 0; i < run.count; i++) {
+        const MgRow link = run.rows[far == MG_LINK_SOURCE ? run.count - 1 - i : i];
+        if (mg_link_belongs_to(mg_get_trace(leader), link, !far, item)) {
+            mg_select_link_end(mg_pane_get_session(page), leader->run, link, far);
+            return;
+        }
+    }
+    gtk_widget_error_bell(page);
+}
+
+static void step_instance(GSimpleAction *action, GVariant *unused, void *page)
+{
+    const MgInputs *leader = LEADER(page);
+    const MgItem next = mg_item_find_next_instance(
+        mg_get_trace(leader), &mg_get_scope(leader)->scope, *mg_get_item(leader),
+        mg_action_is_named(action, "next-instance") ? 1 : -1);
+    if (next.type != MG_ITEM_NONE)
+        mg_select_and_reveal(mg_pane_get_session(page), leader->run, next, false);
+    else
+        gtk_widget_error_bell(page);
+}
+
+static void reset_rows(GSimpleAction *action, GVariant *unused, void *page)
+{
+    static const MgSetting *const settings[] = {&mg_hide_row_setting, &mg_tall_row_setting,
+                                                &mg_row_moves_setting, &mg_row_height_setting};
+    MgStudy *study = mg_session_edit(mg_pane_get_session(page));
+    for (size_t i = 0; i < (mg_action_is_named(action, "reset-rows") ? G_N_ELEMENTS(settings) : 1);
+         i++)
+        mg_study_set(study, settings[i], NULL, NULL);
+    mg_session_commit(mg_pane_get_session(page));
+}
+
 static void focus_picture(GSimpleAction *action, GVariant *unused, void *page)
 {
     if (mg_shows_page(page, mg_overview_page.name))
@@ -192,14 +241,20 @@ static void reset_colours(GSimpleAction *action, GVariant *unused, void *page)
 static void show_panel(GSimpleAction *action, GVariant *state, void *page)
 {
     const bool is_shown = g_variant_get_boolean(state);
+    g_autoptr(GVariant) earlier = g_action_get_state(G_ACTION(action));
     const bool is_sidebar = mg_action_is_named(action, "sidebar");
     if (is_shown && (is_sidebar || mg_action_is_named(action, "inspector")) &&
         gtk_widget_get_width(GTK_WIDGET(gtk_widget_get_root(page))) < MG_ROOMY_WIDTH)
         mg_show_panel(page, is_sidebar ? "inspector" : "sidebar", false);
+    if (is_shown != g_variant_get_boolean(earlier))
+        mg_unmaximise(page);
     g_simple_action_set_state(action, state);
     mg_overview_page_show_panel(page, g_action_get_name(G_ACTION(action)), is_shown);
-    if (is_shown && mg_action_is_named(action, "flame"))
+    if (is_shown &&
+        (mg_action_is_named(action, "flame") || mg_action_is_named(action, "tall-details")))
         mg_show_panel(page, "details", true);
+    if (!is_shown && mg_action_is_named(action, "details"))
+        mg_show_panel(page, "tall-details", false);
 }
 
 static void show_tab(GSimpleAction *action, GVariant *name, void *page)
@@ -252,6 +307,12 @@ static const GActionEntry actions[] = {
     {"later", step_time},
     {"finding", show_finding, "i"},
     {"follow-link", follow_link, "(tb)"},
+    {"follow-arrow", follow_arrow},
+    {"follow-arrow-back", follow_arrow},
+    {"next-instance", step_instance},
+    {"previous-instance", step_instance},
+    {"show-hidden-rows", reset_rows},
+    {"reset-rows", reset_rows},
     {"why", ask_why},
     {"root-cause", ask_why},
     {"focus-overview", focus_picture},
@@ -267,6 +328,7 @@ static const GActionEntry actions[] = {
     {"inspector", NULL, NULL, "true", show_panel},
     {"details", NULL, NULL, "false", show_panel},
     {"flame", NULL, NULL, "false", show_panel},
+    {"tall-details", NULL, NULL, "false", show_panel},
     {"tab", show_tab, "s"},
     {"against", set_reference, "s"},
     {"pin", pin},
@@ -276,10 +338,17 @@ static const GActionEntry actions[] = {
 static bool applies(void *page, const char *name)
 {
     /* These have keys, which must not change a picture that is out of sight. */
-    static const char *const of_overview[] = {
-        "finer",     "coarser",   "auto-level",   "zoom",    "fit",      "select-none",
-        "zoom-all",  "zoom-back", "zoom-forward", "zoom-in", "zoom-out", "pan-left",
-        "pan-right", "earlier",   "later",        "mark",    NULL};
+    static const char *const of_overview[] = {"finer",         "coarser",
+                                              "auto-level",    "zoom",
+                                              "fit",           "select-none",
+                                              "zoom-all",      "zoom-back",
+                                              "zoom-forward",  "zoom-in",
+                                              "zoom-out",      "pan-left",
+                                              "pan-right",     "earlier",
+                                              "later",         "mark",
+                                              "follow-arrow",  "follow-arrow-back",
+                                              "next-instance", "previous-instance",
+                                              "tall-details",  NULL};
     static const char *const of_ribbon[] = {"zoom",         "zoom-all",    "zoom-back",
                                             "zoom-forward", "select-none", NULL};
     const MgSession *session = mg_pane_get_session(page);
@@ -314,6 +383,7 @@ static MgRunId get_run(void *page)
 static void keep(void *data, MgStudy *study)
 {
     const MgOverviewPage *page = data;
+    mg_study_set_switch(study, &mg_details_were_tall_setting, page->has_tall_details);
     mg_study_set_text(
         study, &mg_details_tab_setting,
         gtk_widget_get_visible(page->details) ? gtk_stack_get_visible_child_name(page->tabs) : NULL,

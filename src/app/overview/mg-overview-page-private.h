@@ -30,6 +30,7 @@ struct _MgOverviewPage {
     MgMarksList *marks;
     GtkWidget *selection_inspector;
 
+    bool has_tall_details;    /* they take the overview's place */
     uint32_t n_runs;          /* that have their widgets */
     bool details_were_closed; /* by the user, so a selection does not open them again */
 };

@@ -51,8 +51,24 @@ static int get_split_height(MgOverviewPage *self)
     return height > 0 ? height : MAX(gtk_widget_get_height(GTK_WIDGET(window)), wanted) * 2 / 3;
 }
 
+static void set_tall_details(MgOverviewPage *self, bool are_tall)
+{
+    self->has_tall_details = are_tall;
+    gtk_widget_set_visible(GTK_WIDGET(self->views), !are_tall);
+    gtk_widget_set_visible(GTK_WIDGET(self->level_control), !are_tall);
+    for (MgRunId run = 0;
+         are_tall && mg_pane_is_live(self) && run < mg_count_runs(mg_pane_at(self)); run++) {
+        mg_session_provide(mg_pane_get_session(self), &mg_names_width_result, run, NULL);
+        mg_session_provide(mg_pane_get_session(self), &mg_overview_keys_result, run, NULL);
+    }
+}
+
 void mg_overview_page_show_panel(MgOverviewPage *self, const char *name, bool is_shown)
 {
+    if (strcmp(name, "tall-details") == 0) {
+        set_tall_details(self, is_shown);
+        return;
+    }
     GtkWidget *panel = strcmp(name, "sidebar") == 0     ? self->sidebar
                        : strcmp(name, "inspector") == 0 ? self->inspector
                        : strcmp(name, "flame") == 0     ? self->flame
@@ -90,23 +106,28 @@ void mg_overview_page_nudge(MgOverviewPage *self, double factor, double shift)
     MgGanttView *gantt = get_of_run(self->gantts, run);
     const bool has_focus =
         (gtk_widget_get_state_flags(GTK_WIDGET(gantt)) & GTK_STATE_FLAG_FOCUS_WITHIN) != 0;
-    if (mg_pane_is_live(gantt) &&
-        (mg_gantt_view_has_pointer(gantt) || (has_focus && !mg_overview_view_has_pointer(view))))
+    if (mg_pane_is_live(gantt) && (!mg_pane_is_live(view) || mg_gantt_view_has_pointer(gantt) ||
+                                   (has_focus && !mg_overview_view_has_pointer(view))))
         mg_gantt_view_nudge(gantt, factor, shift);
-    else
+    else if (mg_pane_is_live(view))
         mg_overview_view_nudge(view, factor, shift);
 }
 
 void mg_overview_page_focus_picture(MgOverviewPage *self)
 {
-    if (self->n_runs > 0)
+    if (self->n_runs > 0 && self->has_tall_details)
+        mg_gantt_view_focus(get_of_run(self->gantts, 0));
+    else if (self->n_runs > 0)
         mg_overview_view_focus(get_of_run(self->views, 0));
 }
 
 void mg_overview_page_focus_slider(MgOverviewPage *self)
 {
     g_return_if_fail(MG_IS_OVERVIEW_PAGE(self));
-    mg_level_control_focus_slider(self->level_control);
+    if (self->has_tall_details)
+        mg_overview_page_focus_picture(self);
+    else
+        mg_level_control_focus_slider(self->level_control);
 }
 
 static GtkWidget *in_run(GtkWidget *pane, MgRunId run)
@@ -211,6 +232,8 @@ static void restore_tab(MgOverviewPage *self)
         return;
     mg_overview_page_show_tab(self, name);
     mg_show_panel(self, "details", true);
+    mg_show_panel(self, "tall-details",
+                  mg_get_switch(mg_pane_at(self), &mg_details_were_tall_setting));
     mg_session_amend(mg_pane_get_session(self), &mg_details_tab_setting, NULL);
 }
 

@@ -17,6 +17,7 @@
 
 #define N_TOLD 3
 #define MARGIN 12
+#define LEAST_AXIS_EMS 10
 #define TOOLTIP_KINDS 8
 #define LEAST_TOLD 0.001
 #define ZOOM_PER_NOTCH 1.3
@@ -100,6 +101,9 @@ static void follow_painting(MgOverviewView *self)
         return;
     mg_pane_provide(self, self->shows_space ? &mg_detail_keys_result : &mg_overview_keys_result,
                     GUINT_TO_POINTER(self->overview.keys));
+    if (!self->shows_space)
+        mg_pane_set_names_width(
+            self, self->overview.mode != MG_MODE_SPACE ? self->overview.frame.x - MARGIN : 0);
     if (self->pointer.x >= 0)
         announce(self);
     else if (is_laid_out(self))
@@ -111,6 +115,7 @@ static void lay_out(MgDrawList *list, const MgTheme *theme, MgRect bounds, void 
     MgOverviewView *self = data;
     const double margin = self->shows_space ? MARGIN / 2.0 : MARGIN;
     self->scene.theme = theme;
+    self->scene.least_axis_width = LEAST_AXIS_EMS * theme->font_size;
     if (!mg_pane_is_live(self))
         return;
     if (!self->shows_space && mg_get_zoom(mg_pane_at(self))->is_beyond)

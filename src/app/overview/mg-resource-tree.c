@@ -7,6 +7,7 @@
 #include "study/mg-selecting.h"
 #include "study/mg-zooming.h"
 #include "study/results/mg-selection-results.h"
+#include "trace/mg-labels.h"
 
 #define INDENT 12
 #define MAX_INDENT 72
@@ -60,7 +61,7 @@ static void fill_row(void *owner, GtkWidget *row, size_t index)
         return;
     const TreeRow *listed = &self->rows.items[index];
     const uint8_t flags = self->flags[listed->resource];
-    const char *name = mg_trace_get_resource_name(get_trace(self), listed->resource);
+    const char *name = mg_trace_get_label(get_trace(self), listed->resource);
     const bool can_open =
         (flags & HAS_CHILDREN) != 0 && *gtk_editable_get_text(self->filter) == '\0';
     g_object_set(mg_row_get_cell(row, ARROW), "margin-start",
@@ -80,7 +81,7 @@ static void list_children(MgResourceTree *self, MgResourceId parent, int depth, 
          child = trace->resources[child].next_sibling) {
         if ((self->flags[child] & HAS_RECORDS) == 0)
             continue;
-        const bool is_listed = mg_name_is_listed(mg_trace_get_resource_name(trace, child), wanted);
+        const bool is_listed = mg_name_is_listed(mg_trace_get_label(trace, child), wanted);
         if (is_listed)
             mg_vector_push(&self->rows, (TreeRow){child, depth});
         if (*wanted != '\0' ? !is_listed : (self->flags[child] & IS_OPEN) != 0)

@@ -42,16 +42,7 @@ static void show_rows(MgStatsView *self)
 
 static void copy(MgStatsView *self)
 {
-    MgTable *table = mg_table_view_get_table(self->table);
-    if (table == NULL)
-        return;
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_autoptr(MgOutput) output = mg_output_new_for_text(text);
-    g_autoptr(MgWriter) writer = mg_writer_new(output, MG_WRITE_CSV, 0);
-    mg_table_write(table, writer);
-    mg_writer_finish(writer, NULL);
-    gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(self)), text->str);
-    mg_say(self, _("Copied the table as CSV"));
+    mg_table_view_copy(self->table);
 }
 
 static void mg_stats_view_class_init(MgStatsViewClass *klass)
@@ -70,7 +61,7 @@ static void mg_stats_view_init(MgStatsView *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     mg_table_view_set_up(self->table, &mg_kind_stats_table, _("Statistics"),
-                         (MgTableHandlers){self, activate, .is_sortable = true});
+                         (MgTableHandlers){self, activate});
     mg_table_view_show_order(self->table, MG_STAT_SELF, false);
     mg_pane_set_controls(self, self->controls);
 }

@@ -52,7 +52,7 @@ static void mg_waits_view_class_init(MgWaitsViewClass *klass)
 static void mg_waits_view_init(MgWaitsView *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-    const MgTableHandlers handlers = {self, select_actor, .is_sortable = true};
+    const MgTableHandlers handlers = {self, select_actor};
     mg_table_view_set_up(self->costs, &mg_delay_costs_table, _("Who is waited for"), handlers);
     mg_table_view_set_up(self->waits, &mg_waits_table, _("Who waits"), handlers);
     g_autofree char *advice = mg_describe_missing_dependencies();

@@ -12,6 +12,27 @@ static void choose_request(GSimpleAction *action, GVariant *number, void *page)
     mg_pane_choose_request(page, (MgRequestId)g_variant_get_int32(number) - 1);
 }
 
+static void choose_when_listed(MgSession *session, MgRunId run, void *number)
+{
+    const MgRequests *requests = mg_get_requests(MG_AT(mg_session_get_shown(session), run));
+    const MgRequestId id = *(MgRequestId *)number - 1;
+    if (requests != NULL && id < requests->list.length)
+        mg_session_provide(session, &mg_chosen_request_result, run,
+                           MG_BOX(MgChosenRequest, requests, id));
+}
+
+/* From another page, when the list may not be made yet. */
+static void open_request(GSimpleAction *action, GVariant *number, void *page)
+{
+    mg_show_page(page, "requests");
+    if (mg_get_listed_requests(mg_pane_at(page)) != NULL)
+        choose_request(action, number, page);
+    else
+        mg_session_await(mg_pane_get_session(page), &mg_listed_requests_result,
+                         mg_pane_get_run(page), choose_when_listed,
+                         MG_BOX(MgRequestId, (MgRequestId)g_variant_get_int32(number)));
+}
+
 /* A negative number lists all. */
 static void pick_cluster(GSimpleAction *action, GVariant *number, void *page)
 {
@@ -88,6 +109,28 @@ static void compare_listed(GSimpleAction *action, GVariant *unused, void *page)
     mg_show_page(page, "compare");
 }
 
+/* Within the listed route: its anomalous requests, or where it has none its slowest. */
+static void compare_slow(GSimpleAction *action, GVariant *unused, void *page)
+{
+    const MgInputs *inputs = mg_pane_at(page);
+    if (mg_get_request_query(inputs) == NULL)
+        return;
+    const MgRequests *requests = mg_get_requests(inputs);
+    const uint32_t picked = mg_get_request_query(inputs)->pick.cluster;
+    const bool has_odd = picked < requests->n_clusters ? requests->clusters[picked].n_anomalous > 0
+                                                       : requests->odd_groups.length > 0;
+    g_autofree char *cluster =
+        mg_request_pick_dup_filter(&(MgRequestPick){number_cluster(inputs, picked), MG_NONE});
+    g_autofree char *run = mg_run_dup_condition(inputs->run);
+    g_autofree char *scope = join_conditions(mg_count_runs(inputs) > 1 ? run : "", cluster);
+    g_autofree char *a = join_conditions("rest", scope);
+    g_autofree char *b = join_conditions(scope, has_odd ? MG_ANOMALOUS_FILTER : MG_SLOWEST_FILTER);
+    MgSession *session = mg_pane_get_session(page);
+    mg_study_set_text(mg_session_edit(session), &mg_each_setting, "request", NULL);
+    mg_session_set_groups(session, a, b);
+    mg_show_page(page, "compare");
+}
+
 static void take_rules(void *page, const GSList *files)
 {
     if (mg_files_get_path(files) != NULL)
@@ -106,6 +149,8 @@ static const GActionEntry actions[] = {
     {"all-requests", pick_cluster},
     {"request-in-gantt", show_in_gantt},
     {"compare-requests", compare_listed},
+    {"compare-slow", compare_slow},
+    {"open-request", open_request, "i"},
     {"choose-rules", choose_rules},
     {NULL},
 };

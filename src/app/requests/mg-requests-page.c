@@ -1,6 +1,5 @@
 #include "app/requests/mg-requests-page.h"
 
-#include "app/requests/mg-clusters-list.h"
 #include "app/requests/mg-patterns-view.h"
 #include "app/requests/mg-request-pictures.h"
 #include "app/requests/mg-waterfall-view.h"
@@ -9,7 +8,9 @@
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
 #include "compare/mg-filter.h"
+#include "draw/mg-scatter.h"
 #include "report/mg-describe-requests.h"
+#include "report/tables/mg-request-lists.h"
 #include "report/tables/mg-request-tables.h"
 #include "study/results/mg-change-results.h"
 #include "study/results/mg-trace-results.h"
@@ -20,6 +21,7 @@ struct _MgRequestsPage {
     GtkProgressBar *progress;
     AdwStatusPage *empty;
     GtkWidget *drop_button;
+    MgTableView *routes;
     MgViewPane *scatter;
     MgTableView *list;
     MgTableView *changes;
@@ -125,6 +127,27 @@ static void show_progress(MgRequestsPage *self)
         gtk_progress_bar_set_fraction(self->progress, MAX(mg_progress_get_fraction(progress), 0));
 }
 
+static void mark_route(void *owner, const MgTable *unused)
+{
+    MgRequestsPage *self = owner;
+    const MgListedRequests *listed = mg_pane_get(self, &mg_listed_requests_result);
+    const uint32_t picked = listed != NULL ? listed->query->pick.cluster : MG_NONE;
+    mg_table_view_set_current(
+        self->routes,
+        picked != MG_NONE ? mg_route_list_find_row(listed->list->requests, picked) : SIZE_MAX);
+}
+
+static MgColour get_route_colour(const MgTable *table, size_t row)
+{
+    return mg_cluster_get_colour(mg_route_list_get_cluster(table->value, row));
+}
+
+static void pick_route(void *owner, const MgTable *table, size_t row)
+{
+    mg_pane_pick_requests(owner,
+                          (MgRequestPick){mg_route_list_get_cluster(table->value, row), MG_NONE});
+}
+
 static void show_listed(MgRequestsPage *self)
 {
     const MgListedRequests *listed = mg_get_listed_requests(mg_pane_at(self));
@@ -138,6 +161,7 @@ static void show_listed(MgRequestsPage *self)
     g_autofree char *text = g_strdup_printf(_("%s listed: %s"), count, filter);
     mg_label_set_from_trace(self->listed, *filter != '\0' ? text : "");
     gtk_widget_set_visible(self->all_button, *filter != '\0');
+    mark_route(self, NULL);
     mg_table_view_show_order(self->list, query->order + 1, falls == query->is_reversed);
 }
 
@@ -199,7 +223,6 @@ static void mg_requests_page_class_init(MgRequestsPageClass *klass)
     };
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
-    g_type_ensure(MG_TYPE_CLUSTERS_LIST);
     g_type_ensure(MG_TYPE_PATTERNS_VIEW);
     g_type_ensure(MG_TYPE_TABLE_VIEW);
     g_type_ensure(MG_TYPE_VIEW_PANE);
@@ -209,6 +232,7 @@ static void mg_requests_page_class_init(MgRequestsPageClass *klass)
     gtk_widget_class_bind_template_child(widget_class, MgRequestsPage, progress);
     gtk_widget_class_bind_template_child(widget_class, MgRequestsPage, empty);
     gtk_widget_class_bind_template_child(widget_class, MgRequestsPage, drop_button);
+    gtk_widget_class_bind_template_child(widget_class, MgRequestsPage, routes);
     gtk_widget_class_bind_template_child(widget_class, MgRequestsPage, scatter);
     gtk_widget_class_bind_template_child(widget_class, MgRequestsPage, list);
     gtk_widget_class_bind_template_child(widget_class, MgRequestsPage, changes);
@@ -227,8 +251,11 @@ static void mg_requests_page_init(MgRequestsPage *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     mg_view_pane_set_up(self->scatter, &mg_scatter_behaviour);
+    mg_table_view_set_up(
+        self->routes, &mg_route_list_table, _("Routes"),
+        (MgTableHandlers){self, pick_route, .filled = mark_route, .get_colour = get_route_colour});
     mg_table_view_set_up(self->list, &mg_listed_requests_table, _("Requests"),
-                         (MgTableHandlers){self, choose_row, true, sort_list, mark_chosen});
+                         (MgTableHandlers){self, choose_row, sort_list, mark_chosen});
     mg_table_view_set_up(self->changes, &mg_cluster_changes_table, _("Changes by cluster"),
                          (MgTableHandlers){self, list_changed_cluster});
 }

@@ -9,6 +9,7 @@
 struct _MgWaterfallView {
     MgPane parent_instance;
     GtkLabel *reason;
+    GtkLabel *text;
     GtkWidget *gantt_button;
     MgViewPane *picture;
 };
@@ -21,7 +22,15 @@ static void show_reason(MgWaterfallView *self)
     g_autofree char *text =
         chosen != NULL ? mg_waterfall_view.describe(mg_pane_at(self)) : g_strdup("");
     mg_label_set_from_trace(self->reason, text);
-    gtk_widget_set_visible(self->gantt_button, chosen != NULL && chosen->id != MG_NONE);
+    const MgRequest *request =
+        chosen != NULL && chosen->id != MG_NONE ? &chosen->requests->list.items[chosen->id] : NULL;
+    g_autofree char *whole =
+        request != NULL ? g_strjoin("  ", mg_requests_get_text(chosen->requests, request->text),
+                                    mg_requests_get_text(chosen->requests, request->trace_id), NULL)
+                        : g_strdup("");
+    mg_label_set_from_trace(self->text, g_strstrip(whole));
+    gtk_widget_set_visible(GTK_WIDGET(self->text), *whole != '\0');
+    gtk_widget_set_visible(self->gantt_button, request != NULL);
 }
 
 static void mg_waterfall_view_class_init(MgWaterfallViewClass *klass)
@@ -34,6 +43,7 @@ static void mg_waterfall_view_class_init(MgWaterfallViewClass *klass)
     g_type_ensure(MG_TYPE_VIEW_PANE);
     mg_pane_class_set_up(klass, "waterfall-view.ui", followers);
     gtk_widget_class_bind_template_child(widget_class, MgWaterfallView, reason);
+    gtk_widget_class_bind_template_child(widget_class, MgWaterfallView, text);
     gtk_widget_class_bind_template_child(widget_class, MgWaterfallView, gantt_button);
     gtk_widget_class_bind_template_child(widget_class, MgWaterfallView, picture);
 }

@@ -25,6 +25,7 @@ struct _MgRecordDialog {
     AdwWindow parent_instance;
     GtkWidget *form;
     GtkEditable *command;
+    GtkEditable *duration;
     GtkEditable *folder;
     GtkEditable *output;
     AdwComboRow *presets;
@@ -174,14 +175,28 @@ static void record_or_stop(MgRecordDialog *self)
         show_message(self, error->message, true);
         return;
     }
+    MgTime duration = 0;
+    const char *length = gtk_editable_get_text(self->duration);
+    if (*length != '\0' && (!mg_time_parse_with_unit(length, &duration) || duration <= 0)) {
+        show_message(self, _("Give the time with its unit, as in 10s."), true);
+        g_strfreev(command);
+        return;
+    }
+    guint64 process = 0;
+    if (command[1] == NULL)
+        g_ascii_string_to_unsigned(command[0], 10, 1, G_MAXINT32, &process, NULL);
     const MgPreset *preset = get_preset(self);
     Take *take = g_new(Take, 1);
     *take = (Take){command, dup_path(self->folder, NULL)};
     take->output =
         *gtk_editable_get_text(self->output) != '\0' ? dup_path(self->output, take->folder) : NULL;
-    take->options = (MgRecordOptions){(const char *const *)command, take->output,
+    take->options = (MgRecordOptions){(const char *const *)command,
+                                      take->output,
                                       preset != NULL ? preset->tracer : MG_TRACER_ANY,
-                                      preset != NULL ? preset->name : NULL, .folder = take->folder};
+                                      preset != NULL ? preset->name : NULL,
+                                      .folder = take->folder,
+                                      .process = (GPid)process,
+                                      .duration = duration};
     for (size_t i = 0; i < G_N_ELEMENTS(stopping_signals); i++)
         take->watches[i] = g_unix_signal_add(stopping_signals[i], quit_in_order, NULL);
     g_application_hold(g_application_get_default());
@@ -211,6 +226,7 @@ static void mg_record_dialog_class_init(MgRecordDialogClass *klass)
     gtk_widget_class_bind_template_child(widget_class, MgRecordDialog, form);
     gtk_widget_class_bind_template_child(widget_class, MgRecordDialog, command);
     gtk_widget_class_bind_template_child(widget_class, MgRecordDialog, folder);
+    gtk_widget_class_bind_template_child(widget_class, MgRecordDialog, duration);
     gtk_widget_class_bind_template_child(widget_class, MgRecordDialog, output);
     gtk_widget_class_bind_template_child(widget_class, MgRecordDialog, presets);
     gtk_widget_class_bind_template_child(widget_class, MgRecordDialog, message);

@@ -2,40 +2,48 @@
 
 #include "base/mg-i18n.h"
 
-/* A row without keys begins a group. Keys without an action are bound in the templates, where an
- * entry gets them first. */
-static const struct {
-    const char *title;
-    const char *keys;
-    const char *action;
-} shortcuts[] = {
+static const MgShortcut shortcuts[] = {
     {N_("Exploring")},
     {N_("Finer or coarser"), "bracketleft bracketright"},
-    {N_("The automatic level"), "0"},
+    {N_("The automatic level"), "0", "win.auto-level", true},
     {N_("Zoom in or out"), "w s"},
     {N_("Pan"), "a d"},
-    {N_("Zoom into the selection"), "Return"},
-    {N_("Fit the selection or record"), "f"},
+    {N_("Zoom into the selection"), "Return", "win.zoom", true},
+    {N_("Fit the selection or record"), "f", "win.fit", true},
     {N_("Previous zoom"), "<Alt>Left", "win.zoom-back"},
     {N_("Next zoom"), "<Alt>Right", "win.zoom-forward"},
-    {N_("Whole trace"), "Home"},
+    {N_("Whole trace"), "Home", "win.zoom-all", true},
     {N_("Selecting")},
     {N_("Move within a picture"), "Left Right Up Down"},
     {N_("Select an aggregate"), "space"},
     {N_("Step through time"), "comma period"},
-    {N_("Mark the selection"), "m"},
-    {N_("Pin a resource in the Gantt chart"), "p"},
-    {N_("Step back to why a call waited"), "y"},
-    {N_("Go to the root of a wait"), "<Shift>y"},
+    {N_("Mark the selection"), "m", "win.mark", true},
+    {N_("Step back to why a call waited"), "y", "win.why", true},
+    {N_("Go to the root of a wait"), "<Shift>y", "win.root-cause", true},
     {N_("Cancel, or select nothing"), "Escape"},
     {N_("Search"), "<Control>f", "win.find"},
     {N_("Next hit"), "<Control>g", "win.next-hit"},
     {N_("Previous hit"), "<Control><Shift>g", "win.previous-hit"},
+    {N_("Gantt chart")},
+    {N_("Next record of the same name"), "n", "win.next-instance", true},
+    {N_("Previous record of the same name"), "<Shift>n", "win.previous-instance", true},
+    {N_("Follow the arrow that leaves"), "greater", "win.follow-arrow", true},
+    {N_("Follow back the arrow that arrives"), "less", "win.follow-arrow-back", true},
+    {N_("Measure from one record to another"), "r"},
+    {N_("Pin a resource in the Gantt chart"), "p"},
+    {N_("Hide its row"), "h"},
+    {N_("Make its row tall"), "t"},
+    {N_("Move its row"), "<Shift>Up <Shift>Down"},
+    {N_("Make all rows taller or shorter"), "plus minus"},
     {N_("Pages and Panes")},
     {N_("Overview"), "<Alt>1", "win.page::overview"},
     {N_("Compare"), "<Alt>2", "win.page::compare"},
     {N_("Requests"), "<Alt>3", "win.page::requests"},
     {N_("Phases"), "<Alt>4", "win.page::phases"},
+    {N_("Query"), "<Alt>5", "win.page::query"},
+    {N_("Run the query"), "<Control>Return", "win.run-query"},
+    {N_("Give a pane the whole window"), "F4", "win.maximise"},
+    {N_("Details in the overview’s place"), "F5", "win.tall-details"},
     {N_("Flame graph"), "F6", "win.flame"},
     {N_("Details"), "F7", "win.details"},
     {N_("Findings and Selection"), "F8", "win.inspector"},
@@ -49,6 +57,7 @@ static const struct {
     {N_("Save the workspace"), "<Control>s", "win.save"},
     {N_("Save the workspace under another name"), "<Control><Shift>s", "win.save-as"},
     {N_("General")},
+    {N_("Find a command"), "<Control>k", "win.palette"},
     {N_("New window"), "<Control>n", "app.new-window"},
     {N_("Close the window"), "<Control>w", "win.close"},
     {N_("Preferences"), "<Control>comma", "app.preferences"},
@@ -56,10 +65,15 @@ static const struct {
     {N_("Quit"), "<Control>q", "app.quit"},
 };
 
+const MgShortcut *mg_shortcuts_get(size_t number)
+{
+    return number < G_N_ELEMENTS(shortcuts) ? &shortcuts[number] : NULL;
+}
+
 void mg_shortcuts_install(GtkApplication *application)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(shortcuts); i++) {
-        if (shortcuts[i].action != NULL)
+        if (shortcuts[i].action != NULL && !shortcuts[i].is_in_template)
             gtk_application_set_accels_for_action(application, shortcuts[i].action,
                                                   (const char *[]){shortcuts[i].keys, NULL});
     }

@@ -2,8 +2,11 @@
  * D-Bus, so their names and types are kept. */
 #include "app/shell/mg-window-private.h"
 
+#include "app/shell/mg-command-palette.h"
+#include "app/shell/mg-figure-dialog.h"
 #include "app/shell/mg-record-dialog.h"
 #include "app/widgets/mg-chooser.h"
+#include "app/widgets/mg-maximise.h"
 #include "app/widgets/mg-parts.h"
 #include "study/mg-setting-list.h"
 #include "study/mg-zooming.h"
@@ -119,6 +122,22 @@ static void find(GSimpleAction *action, GVariant *unused, void *window)
         type->find(mg_window_get_page(window, type));
 }
 
+static void maximise(GSimpleAction *action, GVariant *unused, void *window)
+{
+    mg_toggle_maximised(mg_window_get_page(window, mg_window_get_page_type(window)));
+}
+
+static void show_palette(GSimpleAction *action, GVariant *unused, void *window)
+{
+    mg_command_palette_present(window, (GMenuModel *const[]){MG_WINDOW(window)->open_menu,
+                                                             MG_WINDOW(window)->main_menu, NULL});
+}
+
+static void set_up_figures(GSimpleAction *action, GVariant *unused, void *window)
+{
+    mg_figure_dialog_present(window, get_session(window));
+}
+
 static void choose_export(GSimpleAction *action, GVariant *subject, void *window)
 {
     mg_window_ask_to_export(window, subject != NULL
@@ -162,6 +181,7 @@ static const GActionEntry opening_actions[] = {
     {"reload", reload},
     {"cancel", cancel},
     {"close", close_window},
+    {"palette", show_palette},
     {NULL},
 };
 
@@ -169,6 +189,8 @@ static const GActionEntry opening_actions[] = {
 static const GActionEntry study_actions[] = {
     {"page", show_page, "s"},
     {"find", find},
+    {"maximise", maximise},
+    {"figure-options", set_up_figures},
     {"compare", choose_files},
     {"compare-folder", choose_files},
     {"compare-with", take_file, "s"},

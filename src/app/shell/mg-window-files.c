@@ -8,6 +8,7 @@
 #include "draw/mg-view-list.h"
 #include "study/mg-workspace.h"
 #include "study/results/mg-trace-results.h"
+#include "trace/mg-labels.h"
 
 /* It has a copy of the study, so the user may go on meanwhile. */
 typedef struct {
@@ -109,7 +110,7 @@ void mg_window_export(MgWindow *self, const char *subject, const char *path)
 static void show_with_name(MgWindow *self, GtkFileChooser *chooser, MgRunId run, const char *end)
 {
     g_autofree char *stem =
-        g_path_get_basename(mg_get_trace(MG_AT(mg_session_get_shown(self->session), run))->name);
+        mg_path_dup_title(mg_get_trace(MG_AT(mg_session_get_shown(self->session), run))->name);
     stem[strcspn(stem, ".")] = '\0';
     g_autofree char *name = g_strconcat(stem, end, NULL);
     gtk_file_chooser_set_current_name(chooser, name);
@@ -128,12 +129,15 @@ void mg_window_ask_to_export(MgWindow *self, const char *subject)
     if (extension == NULL)
         return;
     const MgViewType *view = mg_view_find(subject);
-    const char *title = strcmp(extension, ".csv") == 0  ? _("Export as CSV")
-                        : strcmp(extension, ".md") == 0 ? _("Export as Markdown")
-                        : view == NULL                  ? _("Save the Trained Model")
-                        : view->write_text != NULL
-                            ? _("Export as PNG, SVG, PDF or Folded Stacks (.folded)")
-                            : _("Export as PNG, SVG or PDF");
+    const char *title =
+        strcmp(extension, ".csv") == 0    ? _("Export as CSV")
+        : strcmp(extension, ".md") == 0   ? _("Export as Markdown")
+        : strcmp(extension, ".html") == 0 ? _("Share as a Web Page")
+        : strcmp(extension, ".zip") == 0  ? _("Share as a Bundle")
+        : view == NULL
+            ? (strcmp(subject, "phase-model") == 0 ? _("Save the Trained Model") : _("Export"))
+        : view->write_text != NULL ? _("Export as PNG, SVG, PDF or Folded Stacks (.folded)")
+                                   : _("Export as PNG, SVG or PDF");
     GtkFileChooser *chooser =
         mg_chooser_new(self, title, GTK_FILE_CHOOSER_ACTION_SAVE, take_export_path);
     if (chooser == NULL)

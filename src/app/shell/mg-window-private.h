@@ -10,6 +10,8 @@ struct _MgWindow {
     AdwWindowTitle *title;
     AdwSplitButton *open_button;
     GMenu *recent_menu;
+    GMenuModel *open_menu;
+    GMenuModel *main_menu;
     GtkWidget *sidebar_button;
     GtkWidget *view_buttons;
     GtkStack *pages; /* one for each state of the session */
@@ -20,6 +22,7 @@ struct _MgWindow {
     AdwViewStack *views; /* one for each MgPageType */
 
     MgSession *session;
+    bool has_chosen_page; /* for the last trace, so the next goes back to the overview */
     MgRecovery *recovery;
     GPtrArray *watches;
     GHashTable *exports;       /* the jobs under way, by what they export */

@@ -3,12 +3,14 @@
 #include "app/compare/mg-compare-page.h"
 #include "app/overview/mg-overview-page.h"
 #include "app/phases/mg-phases-page.h"
+#include "app/query/mg-query-page.h"
 #include "app/requests/mg-requests-page.h"
 #include "app/shell/mg-notice-bar.h"
 #include "app/shell/mg-recent.h"
 #include "app/shell/mg-start-page.h"
 #include "app/shell/mg-user-settings.h"
 #include "app/widgets/mg-chooser.h"
+#include "app/widgets/mg-maximise.h"
 #include "app/widgets/mg-parts.h"
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
@@ -17,13 +19,16 @@
 #include "study/mg-opening.h"
 #include "study/mg-selecting.h"
 #include "study/mg-slider.h"
+#include "study/mg-workspace.h"
 #include "study/mg-zooming.h"
+#include "study/results/mg-execution-results.h"
 #include "study/results/mg-shape-results.h"
+#include "trace/mg-labels.h"
 
 G_DEFINE_FINAL_TYPE(MgWindow, mg_window, ADW_TYPE_APPLICATION_WINDOW)
 
 const MgPageType *const mg_pages[] = {&mg_overview_page, &mg_compare_page, &mg_requests_page,
-                                      &mg_phases_page, NULL};
+                                      &mg_phases_page,   &mg_query_page,   NULL};
 
 static char *describe_model(const MgModel *model)
 {
@@ -48,14 +53,14 @@ static void describe_status(AdwStatusPage *page, const char *text)
 static char *dup_run_names(MgStudy *study)
 {
     const uint32_t n_runs = mg_study_count_runs(study);
-    g_autofree char *first = g_path_get_basename(mg_get_trace(MG_AT(study, 0))->name);
-    g_autofree char *last = g_path_get_basename(mg_get_trace(MG_AT(study, n_runs - 1))->name);
+    g_autofree char *first = mg_path_dup_title(mg_get_trace(MG_AT(study, 0))->name);
+    g_autofree char *last = mg_path_dup_title(mg_get_trace(MG_AT(study, n_runs - 1))->name);
     GString *names = g_string_new(NULL);
     for (MgRunId run = 0; run < n_runs; run++) {
         const char *path = mg_get_trace(MG_AT(study, run))->name;
         g_autofree char *folder = g_path_get_dirname(path);
         g_autofree char *folder_name = g_path_get_basename(folder);
-        g_autofree char *name = g_path_get_basename(path);
+        g_autofree char *name = mg_path_dup_title(path);
         g_string_append(names, run > 0 ? " ↔ " : "");
         if (n_runs > 1 && strcmp(first, last) == 0 && strcmp(folder, ".") != 0)
             g_string_append_printf(names, "%s/", folder_name);
@@ -101,6 +106,27 @@ static void follow_page(MgWindow *self)
     mg_window_update_actions(self);
 }
 
+/* A workspace has its own layout, and a trace that is read again keeps the one that it has. */
+static void choose_layout(MgWindow *self)
+{
+    const MgInputs *first = MG_AT(mg_session_get_shown(self->session), 0);
+    if (mg_count_runs(first) != 1 || mg_get_kept_places(first) != NULL ||
+        mg_is_set(first, &mg_batch_setting) || !mg_get_switch(first, &mg_opening_setting))
+        return;
+    const MgFirstView view = mg_trace_choose_first_view(mg_get_index(first));
+    const MgPageType *page = view == MG_OPENS_ON_REQUESTS ? &mg_requests_page
+                             : view == MG_OPENS_ON_FLAME  ? &mg_compare_page
+                                                          : &mg_overview_page;
+    if (view == MG_OPENS_ON_FLAME && !mg_is_set(first, &mg_b_setting))
+        mg_session_set_groups(self->session, "all", "none");
+    if (view == MG_OPENS_ON_TIMELINE)
+        g_action_group_activate_action(G_ACTION_GROUP(self), "tab", g_variant_new_string("gantt"));
+    mg_show_panel(self, "tall-details", view == MG_OPENS_ON_TIMELINE);
+    if (view != MG_OPENS_ON_OVERVIEW || self->has_chosen_page)
+        adw_view_stack_set_visible_child_name(self->views, page->name);
+    self->has_chosen_page = page != &mg_overview_page;
+}
+
 static void show_state(MgWindow *self)
 {
     static const char *const pages[] = {[MG_SESSION_EMPTY] = "start",
@@ -118,9 +144,17 @@ static void show_state(MgWindow *self)
     }
     mg_progress_bar_show(self->loading_bar, NULL);
     follow_page(self);
+    if (state == MG_SESSION_READY && is_new)
+        choose_layout(self);
     gtk_stack_set_visible_child_name(self->pages, pages[state]);
     if (state == MG_SESSION_READY && is_new && mg_window_get_page_type(self) == &mg_overview_page)
         mg_overview_page_focus_slider(mg_window_get_page(self, &mg_overview_page));
+}
+
+static void change_page(MgWindow *self)
+{
+    mg_unmaximise(self);
+    follow_page(self);
 }
 
 static void show_progress(MgWindow *self)
@@ -303,6 +337,8 @@ static void mg_window_class_init(MgWindowClass *klass)
     gtk_widget_class_bind_template_child(widget_class, MgWindow, title);
     gtk_widget_class_bind_template_child(widget_class, MgWindow, open_button);
     gtk_widget_class_bind_template_child(widget_class, MgWindow, recent_menu);
+    gtk_widget_class_bind_template_child(widget_class, MgWindow, open_menu);
+    gtk_widget_class_bind_template_child(widget_class, MgWindow, main_menu);
     gtk_widget_class_bind_template_child(widget_class, MgWindow, sidebar_button);
     gtk_widget_class_bind_template_child(widget_class, MgWindow, pages);
     gtk_widget_class_bind_template_child(widget_class, MgWindow, loading);
@@ -310,7 +346,7 @@ static void mg_window_class_init(MgWindowClass *klass)
     gtk_widget_class_bind_template_child(widget_class, MgWindow, failure);
     gtk_widget_class_bind_template_child(widget_class, MgWindow, switcher);
     gtk_widget_class_bind_template_child(widget_class, MgWindow, views);
-    gtk_widget_class_bind_template_callback(widget_class, follow_page);
+    gtk_widget_class_bind_template_callback(widget_class, change_page);
 }
 
 static void mg_window_init(MgWindow *self)

@@ -11,13 +11,6 @@
 #define SWATCH_SIZE 14
 #define DRAG_THRESHOLD 4
 
-char *mg_markup_dup(const char *text)
-{
-    g_autoptr(GString) printable = g_string_new(NULL);
-    mg_text_append_printable(printable, text, "\n");
-    return g_markup_escape_text(printable->str, -1);
-}
-
 void mg_markup_append(GString *markup, const char *text)
 {
     g_autofree char *shortened = mg_text_dup_shortened(text, TOOLTIP_CHARACTERS);

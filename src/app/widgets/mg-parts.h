@@ -3,9 +3,8 @@
 
 #include "app/widgets/mg-canvas.h"
 #include "base/mg-progress.h"
+#include "base/mg-text.h"
 
-/* The one way from text to markup. Control characters but line feeds are spelled out. */
-char *mg_markup_dup(const char *text);
 /* Appends text from a trace, shortened and escaped. */
 void mg_markup_append(GString *markup, const char *text);
 /* Starts a line with a square of colour. */

@@ -90,6 +90,12 @@ void mg_row_list_set_type(MgRowList *self, const MgRowType *type, void *owner)
     self->owner = owner;
 }
 
+void mg_row_list_reset(MgRowList *self)
+{
+    self->count = 0;
+    g_ptr_array_set_size(self->rows, 0);
+}
+
 void mg_row_list_set_count(MgRowList *self, size_t count)
 {
     self->count = count;
@@ -165,7 +171,10 @@ static void take_click(MgRowList *self, int n_presses, double x, double y)
     }
     gtk_widget_grab_focus(GTK_WIDGET(self));
     mg_row_list_set_current(self, index);
-    self->type->activate(self->owner, index, number, 0);
+    if (n_presses == 2 && self->type->open != NULL)
+        self->type->open(self->owner, index);
+    else
+        self->type->activate(self->owner, index, number, 0);
 }
 
 static gboolean take_scroll(MgRowList *self, double across, double down)

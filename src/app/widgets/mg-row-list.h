@@ -19,10 +19,14 @@ typedef struct {
     void (*fill)(void *owner, GtkWidget *row, size_t index);
     /* For a click, `key` is 0 and `cell` is the number of the cell under it. */
     void (*activate)(void *owner, size_t index, int cell, guint key);
+    /* For the second click of a double one; may be NULL. */
+    void (*open)(void *owner, size_t index);
 } MgRowType;
 
 /* `type` is static. */
 void mg_row_list_set_type(MgRowList *self, const MgRowType *type, void *owner);
+/* Empties the list, and drops the rows' widgets, for a change of their cells. */
+void mg_row_list_reset(MgRowList *self);
 /* Fills the rows in view again. */
 void mg_row_list_set_count(MgRowList *self, size_t count);
 /* Scrolls to it, unless it is MG_NO_ROW. */

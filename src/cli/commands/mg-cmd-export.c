@@ -29,7 +29,7 @@ static bool run_export(MgInvocation *invocation, GError **error)
         return false;
     if (!wants_pprof(first)) {
         const MgRecordSet *set = mg_invocation_need(invocation, &mg_record_set_result, error);
-        return set != NULL && mg_export_trace_events(set, path, first->progress, error);
+        return set != NULL && mg_export_trace_events(set, false, path, first->progress, error);
     }
     /* Unless it is given groups, a run is one group. */
     if (!mg_is_set(first, &mg_a_setting) && !mg_is_set(first, &mg_b_setting))

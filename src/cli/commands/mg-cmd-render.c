@@ -6,6 +6,7 @@
 #include "draw/views/mg-series-views.h"
 #include "study/mg-batch.h"
 #include "study/results/mg-finding-results.h"
+#include "study/results/mg-look-settings.h"
 #include "study/results/mg-record-results.h"
 #include "study/results/mg-request-results.h"
 #include "study/results/mg-series-results.h"
@@ -207,7 +208,9 @@ const MgCommand mg_render_command = {
     N_("Draw a view as PNG, SVG or PDF"),
     .reads.settings = {&view_setting, &mg_runs_setting, &finding_setting, &mark_findings_setting,
                        &mg_no_tidy_setting, &mg_against_setting, &mg_against_resource_setting,
-                       &width_setting, &height_setting, &scale_setting, &dark_setting},
+                       &width_setting, &height_setting, &scale_setting, &dark_setting,
+                       &mg_paper_size_setting, &mg_font_size_setting, &mg_title_setting,
+                       &mg_no_legend_setting},
     .ignores.settings = {&mg_filter_setting, &mg_long_setting, &mg_csv_setting, &mg_all_setting},
     .add_options = add_options,
     .operands = MG_TAKES_RUNS,

@@ -1,4 +1,5 @@
 #include "cli/mg-comparing.h"
+#include "report/arrange/mg-table-sort.h"
 #include "report/tables/mg-stats-tables.h"
 #include "study/results/mg-aggregate-results.h"
 
@@ -31,7 +32,7 @@ static bool run_stats(MgInvocation *invocation, GError **error)
         g_autoptr(MgTable) table = mg_table_new(
             subject == MG_BY_KIND ? &mg_kind_stats_table : &mg_resource_stats_table, stats, false);
         if (order != MG_STAT_SELF && table->columns[order].key != NULL)
-            mg_table_sort(table, order, false);
+            mg_table_sort(table, order, false, NULL);
         mg_table_write(table, writer);
     }
     return true;

@@ -22,6 +22,23 @@ static double measure_distance(const MgGanttTarget *target, MgPoint point)
                  target->from.y + CLAMP(along, 0, 1) * down - point.y);
 }
 
+/* The record if it is a hit, or else the innermost hit that holds it, or none. */
+static MgItem find_hit_around(const MgGanttScene *scene, MgItem item)
+{
+    const MgIndexedLane *lane = mg_index_get_lane(scene->index, item);
+    const MgRecords *records = lane->stripes->records;
+    const MgTime middle =
+        records->start[item.row] + (records->end[item.row] - records->start[item.row]) / 2;
+    for (uint32_t depth = item.type == MG_ITEM_STATE ? records->depth[item.row] : 0;
+         !mg_search_has(scene->search, lane->type, item.row); depth--) {
+        const uint32_t position = depth > 0 ? mg_stripe_find(&lane->stripes[depth - 1], middle) : 0;
+        if (depth == 0 || position == lane->stripes[depth - 1].count)
+            return (MgItem){0};
+        item.row = mg_stripe_get_row(&lane->stripes[depth - 1], position);
+    }
+    return item;
+}
+
 MgItem mg_gantt_pick(const MgGantt *gantt, const MgGanttScene *scene, MgPoint point)
 {
     const MgGanttSlot *slot = mg_gantt_find_slot(gantt, point.y);
@@ -36,9 +53,12 @@ MgItem mg_gantt_pick(const MgGantt *gantt, const MgGanttScene *scene, MgPoint po
     }
     if (best.type != MG_ITEM_NONE || slot == NULL)
         return best;
-    return mg_gantt_pick_in_line(
+    best = mg_gantt_pick_in_line(
         &scene->rows->lines.items[slot->line], mg_time_scale_get_time(gantt->scale, point.x),
         (MgTime)ceil((double)(scene->to - scene->from) * REACH / gantt->plot.width));
+    if (!scene->rows->shows_only_hits || scene->search == NULL || best.type == MG_ITEM_NONE)
+        return best;
+    return find_hit_around(scene, best);
 }
 
 MgRect mg_gantt_locate(const MgGantt *gantt, const MgGanttScene *scene, MgItem item)
@@ -51,7 +71,7 @@ MgRect mg_gantt_locate(const MgGantt *gantt, const MgGanttScene *scene, MgItem i
     for (size_t i = 0; i < gantt->slots.length && span.width > 0; i++) {
         if (gantt->slots.items[i].line == line)
             return (MgRect){span.x, gantt->slots.items[i].top + 1, MAX(span.width, 2),
-                            gantt->line_height};
+                            gantt->slots.items[i].height};
     }
     return (MgRect){0};
 }
@@ -66,7 +86,9 @@ MgItem mg_gantt_step(const MgGanttScene *scene, int across, int down)
         return mg_gantt_pick_in_line(&rows->lines.items[0], scene->from, MG_TIME_MAX);
     const MgItemFacts facts = mg_item_get_facts(scene->index->trace, item);
     if (across == 0 || item.type == MG_ITEM_LINK) {
-        const size_t line = at + (size_t)down;
+        size_t line = at + (size_t)down;
+        while (down != 0 && line < rows->lines.length && rows->lines.items[line].continues)
+            line += (size_t)down;
         const MgTime first = CLAMP(facts.start, scene->from, scene->to);
         const MgTime middle = first + (CLAMP(facts.end, scene->from, scene->to) - first) / 2;
         return line < rows->lines.length

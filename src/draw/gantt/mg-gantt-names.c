@@ -2,6 +2,7 @@
 #include "draw/gantt/mg-gantt-private.h"
 
 #include "base/mg-i18n.h"
+#include "trace/mg-labels.h"
 
 #include <math.h>
 
@@ -13,8 +14,7 @@ static char *dup_name(const MgGanttScene *scene, const MgGanttLine *line, bool i
 {
     const MgTrace *trace = scene->index->trace;
     const char *track = mg_strings_get(&trace->strings, line->lane->lane->track);
-    const char *name =
-        line->resource != MG_ROOT ? mg_trace_get_resource_name(trace, line->resource) : "/";
+    const char *name = line->resource != MG_ROOT ? mg_trace_get_label(trace, line->resource) : "/";
     if (!line->begins_resource && !is_top)
         return !line->begins_lane ? NULL : g_strdup(*track != '\0' ? track : _("Events"));
     return line->lane->type == MG_RECORD_VARIABLE ? g_strconcat(name, " · ", track, NULL)

@@ -20,6 +20,9 @@ void mg_gantt_draw_curve(const MgGanttPen *pen, const MgIndexedLane *lane, MgRec
 
 void mg_gantt_draw_effects(const MgGanttPen *pen, const MgGanttLine *line, MgRect band);
 
+/* A dot on each hit; or the hits themselves, in place of all else. */
+void mg_gantt_draw_hits(const MgGanttPen *pen, const MgIndexedLane *lane, MgRect band);
+void mg_gantt_draw_only_hits(const MgGanttPen *pen, const MgIndexedLane *lane, MgRect band);
 /* These three need the slots. */
 void mg_gantt_draw_path(const MgGanttPen *pen);
 void mg_gantt_draw_names(const MgGanttPen *pen);

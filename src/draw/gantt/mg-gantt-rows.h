@@ -4,6 +4,7 @@
 
 #include "aggregate/mg-model.h"
 #include "trace/mg-index.h"
+#include "trace/mg-search.h"
 
 #define MG_FOLDED MG_NONE
 
@@ -25,6 +26,10 @@ typedef struct {
     MgFolding folding;
     MgIntMap is_folded; /* by resource: the exceptions */
     MG_VECTOR(MgResourceId) pins;
+    MgIntMap is_hidden; /* these two by resource */
+    MgIntMap is_tall;
+    MG_VECTOR(MgResourceId) moves; /* in pairs: a row, and the one whose place it takes */
+    const MgSearch *only;          /* whose hits alone are shown, or NULL */
 } MgRowChoices;
 
 typedef struct {
@@ -34,12 +39,14 @@ typedef struct {
     bool begins_resource;
     bool begins_lane;
     bool can_unfold;
+    bool continues; /* the line before it, which is thus taller */
 } MgGanttLine;
 
 typedef struct {
     MG_VECTOR(MgGanttLine) lines; /* the pinned ones first */
     size_t n_pinned;
     bool follows_hierarchy;
+    bool shows_only_hits;
 } MgGanttRows;
 
 /* Refills `rows`, which may be zeroed, with the pinned resources and those of `scope` that have

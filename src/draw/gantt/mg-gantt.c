@@ -17,7 +17,6 @@
 #define MAX_OVERLAID 64
 #define MAX_STATE_LABELS 110
 #define EVENT_TICK 3
-#define HIT_SPACING 7
 
 static void place_lines(MgGantt *gantt, const MgGanttScene *scene)
 {
@@ -27,6 +26,8 @@ static void place_lines(MgGantt *gantt, const MgGanttScene *scene)
     const double fitting = gantt->plot.height / (double)MAX(rows->lines.length, 1);
     gantt->line_height = CLAMP(fitting < 6 ? fitting : floor(fitting), least,
                                scene->is_figure ? TALLEST_LINE_OF_FIGURE : TALLEST_LINE);
+    if (scene->line_height > 0)
+        gantt->line_height = MIN(scene->line_height, gantt->plot.height);
     const size_t n_fitting = (size_t)(gantt->plot.height / gantt->line_height + 1e-6);
     /* Pinned lines stay put while they leave room for others. */
     const size_t n_fixed = MIN(rows->n_pinned, n_fitting / 2);
@@ -38,22 +39,12 @@ static void place_lines(MgGantt *gantt, const MgGanttScene *scene)
         mg_vector_push(&gantt->slots,
                        (MgGanttSlot){i < n_fixed ? i : i + skipped,
                                      gantt->plot.y + (double)i * gantt->line_height});
-}
-
-static void draw_hits(const MgGanttPen *pen, const MgIndexedLane *lane, MgRect band)
-{
-    const MgGanttScene *scene = pen->scene;
-    const MgRecords *records = &scene->index->trace->records[lane->type];
-    const MgRow end = mg_lane_find_row(records, lane->lane, scene->to + 1);
-    MgRow row = mg_lane_find_row(records, lane->lane, scene->from);
-    while ((row = mg_search_find(scene->search, lane->type, row, end)) < end) {
-        const double x = mg_time_scale_get_x(pen->gantt->scale, records->start[row]);
-        mg_draw_hit(pen->list, scene->theme, CLAMP(x + 1, band.x + 3, band.x + band.width - 3),
-                    band.y + 3);
-        pen->gantt->keys |= 1U << MG_KEY_HITS;
-        const MgRow later = mg_lane_find_row(
-            records, lane->lane, mg_time_scale_get_time(pen->gantt->scale, x + HIT_SPACING));
-        row = x + HIT_SPACING < band.x + band.width ? MAX(row + 1, later) : end;
+    MgGanttSlot *head = gantt->slots.items;
+    for (MgGanttSlot *slot = head; slot < gantt->slots.items + gantt->slots.length; slot++) {
+        if (slot != head &&
+            !(rows->lines.items[slot->line].continues && slot[-1].line + 1 == slot->line))
+            head = slot;
+        head->height += gantt->line_height;
     }
 }
 
@@ -105,8 +96,11 @@ static void draw_line(const MgGanttPen *pen, const MgGanttSlot *slot)
     const double gap = gantt->line_height < 5                             ? 0
                        : line->begins_resource && gantt->line_height > 12 ? 2
                                                                           : 1;
-    const MgRect band = {gantt->plot.x, slot->top + gap, gantt->plot.width,
-                         gantt->line_height - gap};
+    const MgRect band = {gantt->plot.x, slot->top + gap, gantt->plot.width, slot->height - gap};
+    if (pen->scene->rows->shows_only_hits && pen->scene->search != NULL) {
+        mg_gantt_draw_only_hits(pen, line->lane, band);
+        return;
+    }
     if (line->lane->type == MG_RECORD_VARIABLE)
         mg_gantt_draw_curve(pen, line->lane, band);
     else if (line->depth == MG_FOLDED)
@@ -119,7 +113,7 @@ static void draw_line(const MgGanttPen *pen, const MgGanttSlot *slot)
     for (size_t i = index->lane_starts[line->resource];
          pen->scene->search != NULL && i < index->lane_starts[line->resource + 1]; i++) {
         if (line->depth == MG_FOLDED || (line->begins_lane && line->lane == &index->lanes[i]))
-            draw_hits(pen, &index->lanes[i], band);
+            mg_gantt_draw_hits(pen, &index->lanes[i], band);
     }
 }
 
@@ -174,7 +168,9 @@ void mg_gantt_lay_out(MgGantt *gantt, MgDrawList *list, const MgGanttScene *scen
 
     MgGanttPen pen = {gantt, list, scene, .column_width = MG_COLUMN_WIDTH};
     const double names_width =
-        round(MIN(mg_gantt_measure_names(&pen), bounds.width * MAX_NAMES_SHARE));
+        scene->names_width > 0
+            ? scene->names_width
+            : round(MIN(mg_gantt_measure_names(&pen), bounds.width * MAX_NAMES_SHARE));
     gantt->plot.x += names_width;
     gantt->plot.width = MAX(gantt->plot.width - names_width, 1);
     gantt->scale = (MgTimeScale){gantt->plot.x, gantt->plot.width, scene->from, scene->to};
@@ -192,18 +188,22 @@ void mg_gantt_lay_out(MgGantt *gantt, MgDrawList *list, const MgGanttScene *scen
         mg_draw_label(list, plot, theme->dim_text, MG_TEXT_CENTRE,
                       mg_trace_is_table(scene->index->trace)
                           ? _("This input has amounts, but no records to draw.")
-                          : _("Nothing was recorded here."));
+                      : scene->rows->shows_only_hits ? _("Nothing here matches the search.")
+                                                     : _("Nothing was recorded here."));
 
     /* Each line gets its share of the labels, and what those above it left over. */
     const size_t n_labels = list->labels.length;
     for (size_t i = 0; i < gantt->slots.length; i++) {
         pen.max_labels = n_labels + (scene->is_figure ? 8 : 1) * (size_t)MAX_STATE_LABELS *
                                         (i + 1) / gantt->slots.length;
-        draw_line(&pen, &gantt->slots.items[i]);
-        if (scene->partition != NULL && scene->path == NULL)
+        if (gantt->slots.items[i].height > 0)
+            draw_line(&pen, &gantt->slots.items[i]);
+        if (scene->partition != NULL && scene->path == NULL && !scene->rows->shows_only_hits)
             draw_cuts(&pen, &gantt->slots.items[i]);
     }
-    mg_gantt_draw_links(&pen);
+    gantt->n_undrawn_links = 0;
+    if (!scene->rows->shows_only_hits)
+        mg_gantt_draw_links(&pen);
     mg_gantt_draw_path(&pen);
 }
 

@@ -23,14 +23,17 @@ typedef struct {
     MgItem item;           /* a link among them is always drawn */
     const MgRunPath *path; /* these two may be NULL */
     const MgEffects *effects;
-    size_t first_line; /* of those that scroll */
-    bool is_figure;    /* lines shrink until all fit, and nothing is drawn to click on */
+    size_t first_line;  /* of those that scroll */
+    bool is_figure;     /* lines shrink until all fit, and nothing is drawn to click on */
+    double line_height; /* these two in pixels; 0 fits them */
+    double names_width;
 } MgGanttScene;
 
 /* A line that is in view. */
 typedef struct {
     size_t line;
     double top;
+    double height; /* with the slots that continue it; 0 for those */
 } MgGanttSlot;
 
 /* Something to point at that stands out of its line: an arrow, or a needle. */

@@ -134,9 +134,11 @@ void mg_overview_lay_out_areas(MgOverview *overview, MgDrawList *list, const MgS
     const bool is_paired = scene->frame.to > scene->frame.from;
     const double room = MIN(plot->width * MAX_AXIS_SHARE,
                             is_paired ? PAIRED_AXIS_EMS * scene->theme->font_size : plot->width);
-    const double axis_width = mg_rows_draw_axis(&walk.rows, list, scene->theme, plot->x,
-                                                floor(room), is_paired, &overview->headings) +
-                              2;
+    const double axis_width =
+        mg_rows_draw_axis(&walk.rows, list, scene->theme, plot->x, floor(room),
+                          floor(is_paired ? room : MIN(scene->least_axis_width, room)),
+                          &overview->headings) +
+        2;
     plot->x += axis_width;
     plot->width = MAX(plot->width - axis_width, 1);
     mg_overview_enter_frame(overview, scene);

@@ -68,8 +68,9 @@ static void draw_tinted_bars(const MgOverview *overview, MgDrawList *list, const
 void mg_overview_lay_out_bars(MgOverview *overview, MgDrawList *list, const MgScene *scene)
 {
     const MgModel *model = scene->quality->model;
-    const double axis_width =
-        mg_theme_get_line_height(scene->theme) + mg_theme_guess_width(scene->theme, "0.00e+00") + 8;
+    const double axis_width = MAX(mg_theme_get_line_height(scene->theme) +
+                                      mg_theme_guess_width(scene->theme, "0.00e+00") + 8,
+                                  scene->least_axis_width);
     overview->plot.x += axis_width;
     overview->plot.width -= axis_width;
     g_auto(MgMix) mix = {0};

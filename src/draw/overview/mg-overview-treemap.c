@@ -145,7 +145,7 @@ static void open_node(Treemap *treemap, MgNodeId node, MgRect rect)
         const MgRect heading = {rect.x, rect.y, rect.width - 3, line};
         mg_draw_box(treemap->list, heading, theme->grid, MG_HATCH_NONE);
         mg_draw_label(treemap->list, (MgRect){rect.x + 5, rect.y, rect.width - 10, line},
-                      theme->text, MG_TEXT_BOLD, mg_model_get_node_name(model, node));
+                      theme->text, MG_TEXT_BOLD, mg_model_get_node_label(model, node));
         mg_vector_push(&treemap->overview->headings,
                        (MgHeading){heading, node, model->nodes[node].end});
         rect = (MgRect){rect.x, rect.y + line + 1, rect.width, rect.height - line - 1};

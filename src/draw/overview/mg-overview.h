@@ -24,6 +24,7 @@ typedef struct {
     const MgOutliers *outliers; /* that a treemap rings, or NULL */
     const MgTint *tint;         /* of the same model; NULL colours by the dominant kind */
     const MgFindings *findings; /* of the same leaves, to be marked; or NULL */
+    double least_axis_width;    /* so that other views' names fit beside the same edge */
 } MgScene;
 
 /* A rectangle of the picture. It is one part, unless it is hatched: then it stands for several

@@ -40,9 +40,17 @@ static void add_rows(MgRowChoices *choices, const MgInputs *inputs, const MgSett
     for (const char *const *path = mg_get_texts(inputs, setting); path != NULL && *path != NULL;
          path++) {
         const MgResourceId resource = find_resource(mg_get_trace(inputs), *path);
-        if (resource != MG_NONE && setting == &mg_pin_row_setting)
+        if (setting == &mg_row_moves_setting)
+            mg_vector_push(&choices->moves, resource);
+        else if (resource == MG_NONE)
+            continue;
+        else if (setting == &mg_pin_row_setting)
             mg_vector_push(&choices->pins, resource);
-        else if (resource != MG_NONE)
+        else if (setting == &mg_hide_row_setting || setting == &mg_tall_row_setting)
+            mg_int_map_set(setting == &mg_hide_row_setting ? &choices->is_hidden
+                                                           : &choices->is_tall,
+                           resource, true);
+        else
             mg_int_map_set(&choices->is_folded, resource, setting == &mg_fold_row_setting);
     }
 }
@@ -56,6 +64,9 @@ static void *compute_row_choices(const MgInputs *inputs, GError **error)
     add_rows(choices, inputs, &mg_pin_row_setting);
     add_rows(choices, inputs, &mg_fold_row_setting);
     add_rows(choices, inputs, &mg_unfold_row_setting);
+    add_rows(choices, inputs, &mg_hide_row_setting);
+    add_rows(choices, inputs, &mg_tall_row_setting);
+    add_rows(choices, inputs, &mg_row_moves_setting);
     return choices;
 }
 
@@ -63,20 +74,21 @@ const MgResultType mg_row_choices_result = {
     "row choices",
     .reads = {{&mg_trace_result},
               {&mg_rows_setting, &mg_fold_setting, &mg_unfold_setting, &mg_pin_row_setting,
-               &mg_fold_row_setting, &mg_unfold_row_setting}},
+               &mg_fold_row_setting, &mg_unfold_row_setting, &mg_hide_row_setting,
+               &mg_tall_row_setting, &mg_row_moves_setting}},
     .compute = compute_row_choices,
     .free = row_choices_free,
     .is_quick = true,
 };
 
 /* The selection of a cause is its culprits. They go on top, and all others below. */
-static void list_rows_of_cause(MgGanttRows *rows, const MgInputs *inputs)
+static void list_rows_of_cause(MgGanttRows *rows, const MgInputs *inputs, const MgRowChoices *own)
 {
     const MgModel *model = mg_get_model(inputs);
     const MgScope *scope = &mg_get_scope(inputs)->scope;
-    const MgRowChoices *own = mg_get_row_choices(inputs);
-    MgRowChoices choices = {own->order, own->folding == MG_FOLD_MANY ? MG_FOLD_ALL : own->folding,
-                            own->is_folded};
+    MgRowChoices choices = *own;
+    choices.folding = own->folding == MG_FOLD_MANY ? MG_FOLD_ALL : own->folding;
+    memset(&choices.pins, 0, sizeof choices.pins);
     for (size_t i = 0; i < own->pins.length; i++) {
         if (!mg_scope_has(scope, own->pins.items[i]))
             mg_vector_push(&choices.pins, own->pins.items[i]);
@@ -94,15 +106,29 @@ static void list_rows_of_cause(MgGanttRows *rows, const MgInputs *inputs)
     g_free(choices.pins.items);
 }
 
-static void *compute_rows(const MgInputs *inputs, GError **error)
+static MgGanttRows *list_rows(const MgInputs *inputs, const MgSearch *only)
 {
     MgGanttRows *rows = g_new0(MgGanttRows, 1);
+    MgRowChoices choices = *mg_get_row_choices(inputs);
+    choices.only = only;
     if (mg_get_shown_cause(inputs) > 0)
-        list_rows_of_cause(rows, inputs);
+        list_rows_of_cause(rows, inputs, &choices);
     else
         mg_gantt_rows_list(rows, mg_get_index(inputs), mg_get_model(inputs),
-                           &mg_get_scope(inputs)->scope, mg_get_row_choices(inputs));
+                           &mg_get_scope(inputs)->scope, &choices);
     return rows;
+}
+
+static void *compute_rows(const MgInputs *inputs, GError **error)
+{
+    return list_rows(inputs, NULL);
+}
+
+static void *compute_rows_with_hits(const MgInputs *inputs, GError **error)
+{
+    return mg_get_switch(inputs, &mg_only_matches_setting) && mg_get_search(inputs) != NULL
+               ? list_rows(inputs, mg_get_search(inputs))
+               : NULL;
 }
 
 static void rows_free(void *rows)
@@ -120,12 +146,22 @@ const MgResultType mg_gantt_rows_result = {
     .is_quick = true,
 };
 
+const MgResultType mg_rows_with_hits_result = {
+    "Gantt rows with hits",
+    .reads = {{&mg_index_result, &mg_model_result, &mg_scope_result, &mg_row_choices_result,
+               &mg_shown_cause_result, &mg_search_result},
+              {&mg_only_matches_setting}},
+    .compute = compute_rows_with_hits,
+    .free = rows_free,
+    .is_quick = true,
+};
+
 MgGanttScene mg_get_gantt_scene(const MgInputs *inputs)
 {
     const MgRange *frame = mg_get_scope_frame(inputs);
     return (MgGanttScene){mg_get_index(inputs),
                           mg_get_model(inputs),
-                          mg_get_gantt_rows(inputs),
+                          mg_get_shown_rows(inputs),
                           mg_get_palette(inputs)->of_trace_kind,
                           NULL,
                           frame->from,
@@ -134,7 +170,8 @@ MgGanttScene mg_get_gantt_scene(const MgInputs *inputs)
                           mg_get_search(inputs),
                           *mg_get_item(inputs),
                           mg_get_shown_path(inputs),
-                          mg_get_effects(inputs)};
+                          mg_get_effects(inputs),
+                          .line_height = mg_get_count(inputs, &mg_row_height_setting)};
 }
 
 static int compare_entries(const void *first, const void *second)
@@ -207,7 +244,8 @@ const MgViewType mg_gantt_view = {
     "gantt",
     .reads = {{&mg_gantt_rows_result, &mg_palette_result, &mg_aggregates_result,
                &mg_scope_frame_result, &mg_search_result, &mg_item_result, &mg_shown_path_result,
-               &mg_effects_result}},
+               &mg_effects_result, &mg_rows_with_hits_result},
+              {&mg_row_height_setting}},
     .figure_reads = {{&mg_caption_result}},
     .runs = MG_OF_EACH_RUN,
     .draw_figure = draw_gantt,

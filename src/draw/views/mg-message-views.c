@@ -41,7 +41,7 @@ static bool has_room_for_children(const MgModel *model, MgNodeId node, const MgT
     for (MgNodeId child = node + 1; child < model->nodes[node].end;
          child = model->nodes[child].end) {
         if (width * (get_right(model, child) - get_left(model, child)) <
-            mg_theme_guess_width(theme, mg_model_get_node_name(model, child)) + 2 * GAP)
+            mg_theme_guess_width(theme, mg_model_get_node_label(model, child)) + 2 * GAP)
             return false;
     }
     return !mg_model_is_leaf(model, node);
@@ -54,7 +54,7 @@ static void name_receivers(MgDrawList *list, const MgModel *model, MgNodeId pare
     const MgRows columns = {model, strip.x, strip.width};
     for (MgNodeId child = parent + 1; child < model->nodes[parent].end;) {
         const double wanted =
-            mg_theme_guess_width(theme, mg_model_get_node_name(model, child)) + GAP;
+            mg_theme_guess_width(theme, mg_model_get_node_label(model, child)) + GAP;
         const MgRowGroup group = mg_rows_get_group(&columns, child, wanted, 2 * wanted);
         if (group.first == group.last &&
             (group.n_leaves == model->n_leaves
@@ -120,7 +120,7 @@ static void lay_out(void *layout, MgDrawList *list, const MgInputs *inputs, cons
     MgRect plot = {0, bounds.y + line + GAP, 0, MAX(bounds.height - line - GAP - scale_height, 1)};
     MgHeadings headings = {0};
     const double axis = mg_rows_draw_axis(&(MgRows){model, plot.y, plot.height}, list, theme,
-                                          bounds.x, AXIS_SHARE * bounds.width, false, &headings);
+                                          bounds.x, AXIS_SHARE * bounds.width, 0, &headings);
     g_free(headings.items);
     plot.x = bounds.x + axis;
     plot.width = bounds.width - axis;

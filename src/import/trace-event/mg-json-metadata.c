@@ -52,7 +52,11 @@ void mg_json_add_metadata(MgJsonThreads *threads, uint32_t thread, const MgJsonR
     const MgJson args = mg_json_record_get(event, MG_KEY_ARGS);
     MgJsonTask *tasks = threads->tasks.items;
     const uint32_t process = tasks[thread].process;
-    if (mg_span_is(subject, "process_name"))
+    const MgSpan path = mg_json_get_text(mg_json_find(args, "margay_path"), buffer);
+    if (path.length > 0)
+        mg_json_threads_set_path(threads, mg_span_is(subject, "process_name") ? process : thread,
+                                 path);
+    else if (mg_span_is(subject, "process_name"))
         set_name(threads->builder, &tasks[process].name, mg_json_find(args, "name"), buffer);
     else if (mg_span_is(subject, "thread_name"))
         set_name(threads->builder, &tasks[thread].name, mg_json_find(args, "name"), buffer);

@@ -1,6 +1,7 @@
 #include "import/trace-event/mg-json-threads.h"
 
 #include "derive/mg-tasks.h"
+#include "trace/mg-path.h"
 
 void mg_json_threads_clear(MgJsonThreads *threads)
 {
@@ -53,6 +54,19 @@ MgResourceId mg_json_threads_get_resource(MgJsonThreads *threads, uint32_t index
     return task->resource;
 }
 
+void mg_json_threads_set_path(MgJsonThreads *threads, uint32_t index, MgSpan path)
+{
+    MgJsonTask *task = &threads->tasks.items[index];
+    if (task->resource != MG_NONE)
+        return;
+    g_autoptr(GString) name = g_string_new(NULL);
+    task->has_path = true;
+    task->resource = threads->root;
+    while (mg_path_next(&path, name))
+        task->resource = mg_builder_ensure_resource(threads->builder, task->resource,
+                                                    (MgSpan){name->str, name->len}, mg_span(""));
+}
+
 /* PyTorch labels its process "CPU", which tells nothing unless a device was traced too. */
 static bool has_telling_labels(const MgJsonThreads *threads)
 {
@@ -70,7 +84,7 @@ void mg_json_threads_finish(MgJsonThreads *threads)
     const bool shows_labels = has_telling_labels(threads);
     for (size_t i = 0; i < threads->tasks.length; i++) {
         const MgJsonTask *task = &threads->tasks.items[i];
-        if (task->resource == MG_NONE)
+        if (task->resource == MG_NONE || task->has_path)
             continue;
         const char *sort = task->process != MG_NONE ? "thread" : "process";
         const char *id = mg_builder_get_string(threads->builder, task->id);

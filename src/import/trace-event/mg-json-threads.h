@@ -10,6 +10,7 @@ typedef struct {
     MgStringId labels;     /* of a process, or MG_NONE */
     uint32_t process;      /* MG_NONE if this is one */
     MgResourceId resource; /* MG_NONE until it has a record */
+    bool has_path;         /* from one of Margay's own bundles, in place of a name */
 } MgJsonTask;
 
 typedef struct {
@@ -20,6 +21,8 @@ typedef struct {
     MgIntMap by_tid;
 } MgJsonThreads;
 
+/* Before the task has a record. */
+void mg_json_threads_set_path(MgJsonThreads *threads, uint32_t index, MgSpan path);
 void mg_json_threads_clear(MgJsonThreads *threads);
 
 /* Both return an index in `tasks`. A thread without a process is any thread of that id. */

@@ -1,6 +1,7 @@
 #include "report/tables/mg-message-tables.h"
 
 #include "report/mg-describe-messages.h"
+#include "trace/mg-labels.h"
 
 #include <math.h>
 
@@ -72,11 +73,10 @@ static bool fill_listed(MgTable *table, size_t row)
     const MgTrace *trace = list->traffic->model->trace;
     const MgLinks *links = &trace->links;
     const MgRow link = list->rows.items[row];
-    return MG_SET_CELLS(table, MG_TIME(links->start[link]),
-                        MG_TEXT(mg_trace_get_resource_name(trace, links->source[link])),
-                        MG_TEXT(mg_trace_get_resource_name(trace, links->target[link])),
-                        MG_TIME(links->end[link] - links->start[link]),
-                        show_bytes(mg_link_get_bytes(trace, link)));
+    return MG_SET_CELLS(
+        table, MG_TIME(links->start[link]), MG_TEXT(mg_trace_get_label(trace, links->source[link])),
+        MG_TEXT(mg_trace_get_label(trace, links->target[link])),
+        MG_TIME(links->end[link] - links->start[link]), show_bytes(mg_link_get_bytes(trace, link)));
 }
 
 const MgTableType mg_message_list_table = {

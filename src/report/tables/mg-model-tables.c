@@ -188,7 +188,7 @@ const MgTableType mg_aggregates_table = {
                 {"start_ns", MG_VALUE_TIME, N_("Start")},
                 {"end_ns", MG_VALUE_TIME, N_("End")},
                 {"dominant", MG_VALUE_TEXT, N_("Mostly")},
-                {"share", MG_VALUE_SHARE, N_("Share")},
+                {"share", MG_VALUE_SHARE, N_("Of the aggregate")},
                 {"shares", MG_VALUE_JSON, N_("All shares")}},
     .prepare = count_aggregates,
     .fill = fill_aggregate,

@@ -60,7 +60,7 @@ const MgTableType mg_phases_table = {
     .columns = {{"phase", MG_VALUE_INTEGER},
                 {"name", MG_VALUE_TEXT, N_("Phase")},
                 {"windows", MG_VALUE_INTEGER, N_("Windows")},
-                {"share", MG_VALUE_SHARE, N_("Share")},
+                {"share", MG_VALUE_SHARE, N_("Of all windows")},
                 {"stretches", MG_VALUE_INTEGER, N_("Stretches")},
                 {"traits", MG_VALUE_JSON},
                 {"summary", MG_VALUE_TEXT, N_("In a window")}},

@@ -1,6 +1,5 @@
 #include "report/tables/mg-record-tables.h"
 
-#include "report/mg-describe-items.h"
 #include "report/mg-fields-json.h"
 
 static bool is_in_range(const MgTrace *trace, const MgScope *scope, MgTime start, MgTime end)
@@ -250,33 +249,4 @@ const MgTableType mg_records_table = {
     .fill = fill_record,
     .put_facts = put_origin,
     .free_state = dump_free,
-};
-
-static size_t count_listed(MgTable *table)
-{
-    return ((const MgRecordList *)table->value)->listing.items.length;
-}
-
-static bool fill_listed(MgTable *table, size_t row)
-{
-    const MgRecordList *list = table->value;
-    const MgItem item = list->listing.items.items[row];
-    const MgItemFacts facts = mg_item_get_facts(list->trace, item);
-    return MG_SET_CELLS(
-        table, mg_table_show_as(table, MG_TIME(facts.start), mg_item_format_time(facts.start)),
-        item.type != MG_ITEM_EVENT ? MG_TIME(facts.end - facts.start) : (MgValue){.shown = ""},
-        MG_TEXT(mg_trace_get_resource_name(list->trace, facts.resource)),
-        MG_TEXT(mg_strings_get(&list->trace->kinds, facts.kind)),
-        mg_table_take_text(table, mg_item_dup_fields(list->trace, item)));
-}
-
-const MgTableType mg_record_list_table = {
-    .result = &mg_record_list_result,
-    .columns = {{"start_ns", MG_VALUE_TIME, N_("Start"), 112},
-                {"duration_ns", MG_VALUE_TIME, N_("Length"), 68},
-                {"resource", MG_VALUE_TEXT, N_("Resource")},
-                {"name", MG_VALUE_TEXT, N_("Name")},
-                {"fields", MG_VALUE_TEXT, N_("Fields")}},
-    .prepare = count_listed,
-    .fill = fill_listed,
 };

@@ -6,8 +6,6 @@
 
 /* Each record of the set, whole. */
 extern const MgTableType mg_records_table;
-/* The window's list. */
-extern const MgTableType mg_record_list_table;
 /* Of a trace. */
 extern const MgTableType mg_repairs_table;
 

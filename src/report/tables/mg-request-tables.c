@@ -2,6 +2,7 @@
 
 #include "base/mg-text.h"
 #include "report/mg-describe-culprits.h"
+#include "report/mg-describe-odd-groups.h"
 #include "report/mg-describe-requests.h"
 
 #include <math.h>
@@ -389,47 +390,4 @@ const MgTableType mg_cluster_changes_table = {
                 {"summary", MG_VALUE_TEXT, N_("Largest change")}},
     .prepare = count_changes,
     .fill = fill_change,
-};
-
-static size_t count_listed(MgTable *table)
-{
-    return ((const MgListedRequests *)table->value)->ids.length;
-}
-
-static char *dup_culprit_cell(const MgRequests *requests, MgRequestId id)
-{
-    g_autofree char *culprit = mg_describe_culprit(requests, id);
-    return g_strconcat(requests->list.items[id].reason.is_queued ? "↳ " : "", culprit, NULL);
-}
-
-static bool fill_listed(MgTable *table, size_t row)
-{
-    const MgListedRequests *listed = table->value;
-    const MgRequests *requests = listed->list->requests;
-    const MgRequestId id = listed->ids.items[row];
-    const MgRequest *request = &requests->list.items[id];
-    return MG_SET_CELLS(
-        table, mg_table_show_as(table, MG_INTEGER(id + 1), g_strdup_printf("%u", id + 1)),
-        MG_TIME(request->start), MG_TIME(request->latency),
-        request->is_partial ? MG_NOTHING
-                            : mg_table_show_as(table, MG_REAL(request->score),
-                                               g_strdup_printf("%.1f", request->score)),
-        MG_TEXT(requests->clusters[request->cluster].name),
-        mg_requests_have_parts(requests)
-            ? mg_table_take_text(table, dup_culprit_cell(requests, id))
-            : MG_TEXT(request->reason.is_queued ? mg_spending_get_label(MG_SPENT_QUEUED)
-                                                : mg_cause_get_label(request->reason.cause)));
-}
-
-const MgTableType mg_listed_requests_table = {
-    .result = &mg_listed_requests_result,
-    .columns = {{"id", MG_VALUE_INTEGER, N_("No."), 44},
-                {"start_ns", MG_VALUE_TIME, N_("Start"), 68},
-                {"latency_ns", MG_VALUE_TIME, N_("Latency"), 76},
-                {"score", MG_VALUE_REAL, N_("Score"), 56,
-                 N_("How far a request is from the usual of its cluster. From 2, it is anomalous")},
-                {"cluster", MG_VALUE_TEXT, N_("Cluster")},
-                {"cause", MG_VALUE_TEXT, N_("Cause")}},
-    .prepare = count_listed,
-    .fill = fill_listed,
 };

@@ -12,6 +12,3 @@ extern const MgTableType mg_hosts_table;
 /* The critical path of the chosen request. */
 extern const MgTableType mg_request_path_table;
 extern const MgTableType mg_cluster_changes_table;
-
-/* The window's list. After its first column, it has one for each MgRequestOrder. */
-extern const MgTableType mg_listed_requests_table;

@@ -41,6 +41,7 @@ static size_t count_rows(MgTable *table)
                                                             : MG_VALUE_REAL,
                              N_("Amount")};
         columns[MG_STAT_TOTAL] = (MgColumn){NULL};
+        columns[MG_STAT_SHARE].label = N_("Of the sum");
         for (MgStat stat = MG_STAT_COUNT; stat < MG_N_STATS; stat++)
             columns[stat] = (MgColumn){NULL};
     }
@@ -56,9 +57,13 @@ static bool fill_row(MgTable *table, size_t row)
     return true;
 }
 
+#define SHARE                                                                                      \
+    {                                                                                              \
+        "share", MG_VALUE_SHARE, N_("Of all self"), 72, N_("Its share of the sum of all the rows") \
+    }
 #define FIGURES                                                                                    \
     {"total_ns", MG_VALUE_TIME, N_("Total"), 60}, {"self_ns", MG_VALUE_TIME, N_("Self"), 60},      \
-        {"share", MG_VALUE_SHARE, N_("Share"), 52}, {"count", MG_VALUE_INTEGER, N_("Count"), 62},  \
+        SHARE, {"count", MG_VALUE_INTEGER, N_("Count"), 62},                                       \
         {"median_ns", MG_VALUE_TIME, N_("Median"), 62}, {"p95_ns", MG_VALUE_TIME, N_("p95"), 58},  \
         {"p99_ns", MG_VALUE_TIME, N_("p99"), 58},                                                  \
     {                                                                                              \

@@ -89,7 +89,7 @@ static void open_request(Beam *beam, MgExchangeId request)
     scene->n_open = MIN(scene->n_open + 1, MG_MAX_OPEN);
     scene->open[slot] = request;
     for (uint32_t i = 0; i < beam->n_theories; i++)
-        beam->theories[i].standings[slot] = (MgStanding){MG_NONE, 0, scene->now};
+        beam->theories[i].standings[slot] = (MgRequestStanding){MG_NONE, 0, scene->now};
 }
 
 /* `only` is the slot of an answer, or MG_NONE for a call. */
@@ -134,7 +134,8 @@ static void branch_out(Beam *beam, const MgTurn *turn, uint32_t only)
         if (!is_new)
             continue;
         MgTheory *fresh = &beam->spares[count++];
-        memcpy(fresh, old, offsetof(MgTheory, standings) + scene->n_open * sizeof(MgStanding));
+        memcpy(fresh, old,
+               offsetof(MgTheory, standings) + scene->n_open * sizeof(MgRequestStanding));
         fresh->weight = branch->weight;
         if (branch->slot != MG_NONE)
             mg_theory_give(fresh, scene, branch->slot);

@@ -27,7 +27,7 @@ MgQueueHeads mg_theory_find_heads(const MgTheory *theory, const MgServerMoment *
     MgQueueHeads heads;
     memset(&heads, 0xFF, sizeof heads);
     for (uint32_t slot = 0; slot < scene->n_open; slot++) {
-        const MgStanding *standing = &theory->standings[slot];
+        const MgRequestStanding *standing = &theory->standings[slot];
         if (standing->ready < scene->now) {
             keep_if_early(heads.ready[standing->n_calls > 0], standing->ready);
             keep_if_early(heads.ready[2], standing->ready);
@@ -64,7 +64,7 @@ static MgTurnId find_release(const MgServerMoment *scene)
 /* A request that waits for a pool cannot go on before it is handed a connection. */
 static void find_timing(const MgServerMoment *scene, MgProspect *prospect)
 {
-    const MgStanding *standing = &prospect->standing;
+    const MgRequestStanding *standing = &prospect->standing;
     const bool is_waiting = standing->ready > scene->now;
     const MgTurnId own =
         is_waiting ? get_exchange(scene, standing->last)->question : standing->ready;
@@ -85,7 +85,7 @@ static void find_timing(const MgServerMoment *scene, MgProspect *prospect)
                        : (uint8_t)MIN(1 + g_bit_storage(n_reads), MG_N_CLUE_VALUES - 1);
 }
 
-static void consider(const MgServerMoment *scene, uint32_t slot, MgStanding standing,
+static void consider(const MgServerMoment *scene, uint32_t slot, MgRequestStanding standing,
                      MgProspect *prospect)
 {
     const MgExchange *request = get_exchange(scene, scene->open[slot]);
@@ -115,7 +115,7 @@ static void consider(const MgServerMoment *scene, uint32_t slot, MgStanding stan
 float mg_theory_weigh(const MgTheory *theory, const MgServerMoment *scene,
                       const MgQueueHeads *heads, uint32_t slot, MgProspect *prospect)
 {
-    const MgStanding standing = theory->standings[slot];
+    const MgRequestStanding standing = theory->standings[slot];
     if (prospect->table == NULL || memcmp(&standing, &prospect->standing, sizeof standing) != 0)
         consider(scene, slot, standing, prospect);
     uint8_t *clues = prospect->clues;
@@ -141,7 +141,7 @@ static uint64_t digest(MgExchangeId request, MgExchangeId last, uint32_t n_calls
 
 uint64_t mg_theory_foresee(const MgTheory *theory, const MgServerMoment *scene, uint32_t slot)
 {
-    const MgStanding *standing = &theory->standings[slot];
+    const MgRequestStanding *standing = &theory->standings[slot];
     const MgTurn *now = get_now(scene);
     return theory->digest ^ digest(scene->open[slot], standing->last, standing->n_calls) ^
            (now->sort == MG_TURN_CALL
@@ -151,14 +151,15 @@ uint64_t mg_theory_foresee(const MgTheory *theory, const MgServerMoment *scene, 
 
 void mg_theory_give(MgTheory *theory, const MgServerMoment *scene, uint32_t slot)
 {
-    MgStanding *standing = &theory->standings[slot];
+    MgRequestStanding *standing = &theory->standings[slot];
     const MgTurn *now = get_now(scene);
     theory->digest = mg_theory_foresee(theory, scene, slot);
     if (standing->ready < scene->now)
         theory->last_ready = standing->ready;
     if (now->sort == MG_TURN_CALL)
-        *standing = (MgStanding){now->exchange, standing->n_calls + 1,
-                                 MAX(standing->ready, get_exchange(scene, now->exchange)->answer)};
+        *standing =
+            (MgRequestStanding){now->exchange, standing->n_calls + 1,
+                                MAX(standing->ready, get_exchange(scene, now->exchange)->answer)};
     else
         *standing = theory->standings[scene->n_open - 1];
 }

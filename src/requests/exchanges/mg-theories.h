@@ -14,14 +14,14 @@ typedef struct {
     MgExchangeId last; /* its latest call, or MG_NONE */
     uint32_t n_calls;
     MgTurnId ready; /* its arrival, or the last reply to its calls, which may be yet to come */
-} MgStanding;
+} MgRequestStanding;
 
 typedef struct {
     double weight;       /* the log of its chance */
     uint64_t digest;     /* of its standings */
     uint32_t choice;     /* its latest, or MG_NONE */
     MgTurnId last_ready; /* of the request that went on last */
-    MgStanding standings[MG_MAX_OPEN];
+    MgRequestStanding standings[MG_MAX_OPEN];
 } MgTheory;
 
 /* How many reads have come up to a turn. */
@@ -47,7 +47,7 @@ typedef struct {
 
 /* That the turn is of one request. */
 typedef struct {
-    MgStanding standing;
+    MgRequestStanding standing;
     MgMove move;
     uint8_t clues[MG_N_CLUES];
     const MgClueTable *table;

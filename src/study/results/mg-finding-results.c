@@ -1,15 +1,22 @@
 #include "study/results/mg-finding-results.h"
 
+#include "requests/mg-request-findings.h"
+#include "study/results/mg-request-results.h"
+
 #include <math.h>
 
 static void *compute_findings(const MgInputs *inputs, GError **error)
 {
-    return mg_findings_new(mg_get_model(inputs), mg_get_causes(inputs), inputs->progress, error);
+    MgFindings *findings =
+        mg_findings_new(mg_get_model(inputs), mg_get_causes(inputs), inputs->progress, error);
+    if (findings != NULL && mg_get_odd_requests(inputs) != NULL)
+        mg_findings_add_odd_requests(findings, mg_get_odd_requests(inputs));
+    return findings;
 }
 
 const MgResultType mg_findings_result = {
     "findings",
-    .reads.results = {&mg_model_result, &mg_causes_result},
+    .reads.results = {&mg_model_result, &mg_causes_result, &mg_odd_requests_result},
     .compute = compute_findings,
     .free = (GDestroyNotify)mg_findings_free,
 };

@@ -93,3 +93,47 @@ const MgSetting mg_unfold_row_setting = {"unfold-row", MG_SETTING_TEXT, N_("PATH
                                          .is_list = true};
 
 const MgSetting mg_details_tab_setting = {"details-tab", MG_SETTING_TEXT};
+const MgSetting mg_details_were_tall_setting = {"details-were-tall", MG_SETTING_SWITCH};
+
+const MgSetting mg_hide_row_setting = {"hide-row", MG_SETTING_TEXT, N_("PATH"),
+                                       N_("Leave this resource out of a Gantt chart"),
+                                       .is_list = true};
+const MgSetting mg_tall_row_setting = {"tall-row", MG_SETTING_TEXT, N_("PATH"),
+                                       N_("Make this resource’s lines three times as tall"),
+                                       .is_list = true};
+const MgSetting mg_row_moves_setting = {"row-moves", MG_SETTING_TEXT, .is_list = true};
+const MgSetting mg_row_height_setting = {"row-height", MG_SETTING_COUNT,
+                                         N_("PIXELS"), N_("The height of a Gantt chart’s lines"),
+                                         .least = 3,   .most = 200};
+const MgSetting mg_only_matches_setting = {
+    "only-matches", MG_SETTING_SWITCH,
+    .help = N_("In a Gantt chart, hide what --match does not find")};
+const MgSetting mg_queries_setting = {"queries", MG_SETTING_TEXT, .is_list = true};
+
+bool mg_paper_size_parse(const char *text, double *width, double *height)
+{
+    g_return_val_if_fail(text != NULL && width != NULL && height != NULL, false);
+    MgSpan rest = {text, strlen(text) - (g_str_has_suffix(text, "mm") ? strlen("mm") : 0)};
+    const MgSpan first = mg_span_cut(&rest, 'x');
+    return mg_text_parse_double(mg_span_trim(first), width) &&
+           mg_text_parse_double(mg_span_trim(rest), height) && MIN(*width, *height) >= 20 &&
+           MAX(*width, *height) <= 1200;
+}
+
+static bool check_paper_size(const MgStudy *study, const char *const *texts, GError **error)
+{
+    return mg_paper_size_parse(*texts, &(double){0}, &(double){0}) ||
+           mg_setting_reject(&mg_paper_size_setting, *texts,
+                             _("a width and a height of 20 to 1200 mm, as in 170x80"), error);
+}
+
+const MgSetting mg_paper_size_setting = {"size-mm", MG_SETTING_TEXT, N_("WIDTHxHEIGHT"),
+                                         N_("The figure’s size on paper, in millimetres"),
+                                         .check = check_paper_size};
+const MgSetting mg_font_size_setting = {
+    "font-size", MG_SETTING_NUMBER, N_("POINTS"), N_("The size of its text (8 on paper, else 9)"),
+    .least = 4,  .most = 36};
+const MgSetting mg_title_setting = {"title", MG_SETTING_TEXT, N_("TEXT"),
+                                    N_("Its heading, in place of the usual; none for no heading")};
+const MgSetting mg_no_legend_setting = {"no-legend", MG_SETTING_SWITCH,
+                                        .help = N_("Leave its legend out")};

@@ -2,7 +2,8 @@
 
 #include "base/mg-i18n.h"
 
-#define MAX_LISTED 100000
+/* At 16 bytes each. */
+#define MAX_LISTED 20000000
 
 const MgSetting mg_match_setting = {"match", MG_SETTING_TEXT, N_("REGEX"),
                                     N_("Pick out the records whose name or fields match"),
@@ -78,7 +79,9 @@ static void *compute_record_list(const MgInputs *inputs, GError **error)
     const MgSearch *search = mg_inputs_need(inputs, &mg_search_result, NULL);
     const MgIndex *index = mg_get_index(inputs);
     MgRecordList *list = MG_BOX(MgRecordList, index->trace, .is_of_hits = search != NULL);
-    mg_listing_init(&list->listing, index, &mg_get_scope(inputs)->scope, search, MAX_LISTED);
+    mg_listing_init(&list->listing, index, &mg_get_scope(inputs)->scope, search, MAX_LISTED,
+                    inputs->progress);
+    mg_progress_check(inputs->progress, error);
     return list;
 }
 
