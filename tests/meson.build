@@ -59,12 +59,13 @@ long_when_sanitized = ['window', 'exploring', 'comparing_window', 'requests_wind
 slowest = ['installing', 'recording', 'traces', 'manual', 'phases']
 readers = ['paje', 'paje_records', 'paraver', 'table', 'json', 'json_records', 'text_formats',
            'linux_text', 'profiles', 'ctf', 'otf2', 'otf2_records', 'otf2_threads', 'otf2_waits',
-           'perfetto', 'profile_formats', 'link_ends', 'input', 'members', 'timelines', 'traces']
+           'perfetto', 'profile_formats', 'spans', 'link_ends', 'input', 'members', 'timelines', 'traces']
 commands = ['commands', 'shaping', 'findings', 'waits', 'causes', 'linux_causes', 'workspace',
             'comparing', 'requests', 'patterns', 'phases', 'messages', 'opening', 'runs',
-            'recording', 'mpi', 'cache', 'scale', 'extremes', 'mishaps']
+            'recording', 'mpi', 'cache', 'scale', 'extremes', 'mishaps', 'payloads', 'query',
+            'sharing']
 windows = ['window', 'exploring', 'comparing_window', 'requests_window', 'phases_window',
-           'causes_window', 'random_window', 'desktop_window', 'keeping_window']
+           'causes_window', 'random_window', 'desktop_window', 'keeping_window', 'tables_window']
 if python.found()
   foreach name : readers + commands + windows + ['simulator', 'project', 'data', 'installing', 'manual']
     has_window = name in windows

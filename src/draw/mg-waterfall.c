@@ -164,8 +164,9 @@ static void draw_rows(MgDrawList *list, const MgTheme *theme, const MgRequests *
     Painter painter = {list, theme, requests, cascade};
     for (MgSliceId id = request->first_slice; id < request->end_slice; id++) {
         const MgSlice *slice = &requests->slices.items[id];
-        mg_caller_walk(requests->calls, slice->caller, slice->start, slice->end, add_stretch,
-                       &painter);
+        mg_caller_walk(requests->calls, slice->caller,
+                       CLAMP(slice->start, request->start, request->end),
+                       CLAMP(slice->end, request->start, request->end), add_stretch, &painter);
     }
     flush(&painter);
     painter.is_on_path = true;

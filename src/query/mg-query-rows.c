@@ -11,7 +11,7 @@
 /* A column is about as wide as what its first rows hold. */
 #define ROWS_MEASURED 50
 #define CHARACTER_WIDTH 8
-#define WIDEST_COLUMN 360
+#define WIDEST_COLUMN 240
 
 const MgResultType mg_query_rows_result = {"rows of the query", .reads.results = {&mg_trace_result},
                                            .free = (GDestroyNotify)mg_query_rows_free,

@@ -203,8 +203,8 @@ static GStrv dup_command(const MgRecording *recording)
     g_autofree char *data = dup_uftrace_folder(recording);
     const bool attaches = recording->options.process != 0;
     if (preset->tracer == MG_TRACER_STRACE)
-        g_strv_builder_add_many(words, "strace", "-f", "-ttt", "-T", "-yy", "-s", PAYLOAD_BYTES,
-                                NULL);
+        g_strv_builder_add_many(words, "strace", "--quiet=attach", "-f", "-ttt", "-T", "-yy", "-s",
+                                PAYLOAD_BYTES, NULL);
     if (preset->tracer == MG_TRACER_PERF)
         g_strv_builder_add_many(words, "perf", "record", "--quiet", "-g", "-F", SAMPLES_A_SECOND,
                                 NULL);

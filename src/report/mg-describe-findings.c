@@ -194,6 +194,9 @@ char *mg_finding_dup_summary(const MgFinding *finding, const MgModel *model)
         g_autofree char *gain = mg_cause_dup_gain(finding, model);
         return g_strconcat(account, " ", gain, NULL);
     }
+    if (finding->sort == MG_FINDING_ODD_REQUESTS)
+        return mg_describe_odd_group(finding->requests,
+                                     &finding->requests->odd_groups.items[finding->odd_group]);
     if (finding->sort == MG_FINDING_OUTLIER)
         return g_steal_pointer(&account);
     g_autofree char *title = mg_finding_dup_title(finding, model);

@@ -9,6 +9,7 @@
 
 #define MIN_ROUTE 5
 #define ANOMALOUS 3
+#define VERY_MANY (3 * ANOMALOUS)
 #define FLOOR_NS 100e3
 #define FLOOR_SHARE 0.05
 /* strace itself holds up threads, by about this share of a request's latency. */
@@ -181,8 +182,12 @@ static void score_request(const MgRequests *requests, MgRequestId id, double noi
             ? mg_request_find_part(requests, request, &requests->features.items[time.feature])
             : MG_NONE;
     double surprise = MAX(time.surprise, count.surprise);
+    /* Among very many calls of a kind, one is likely to be held up. */
+    const bool is_among_many =
+        repeated != MG_NONE && slow != MG_NONE && count.surprise >= VERY_MANY &&
+        requests->parts.items[slow].kind == requests->parts.items[repeated].kind;
     if (repeated != MG_NONE &&
-        (slow == MG_NONE || slow == request->first_part ||
+        (slow == MG_NONE || slow == request->first_part || is_among_many ||
          2 * (double)requests->parts.items[slow].on_path <
              MAX(time.excess, (double)(request->latency - cluster->median)))) {
         request->reason = make_reason(requests, id, MG_CAUSE_MORE_CALLS, count.feature, repeated);

@@ -11,6 +11,7 @@ import tempfile
 import accuracy
 import generate
 import needles
+import questions
 import scale
 from measure import Word, race, read_figures, run_once, show
 
@@ -336,6 +337,8 @@ if __name__ == "__main__":
             stalls,
             reopening,
             requests,
+            questions.spans,
+            questions.query,
             phases,
             probes,
             scale.large,

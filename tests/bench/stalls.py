@@ -1,4 +1,4 @@
-"""stalls.py TRACE: explores a trace in the real window while asking its main loop for an answer
+"""stalls.py TRACE [tables]: explores a trace in the real window while asking its main loop for an answer
 every 2 ms, and prints the longest waits. It uses the window tests' desktop."""
 
 import os
@@ -60,6 +60,21 @@ def explore(window: Window, waits: list[float]) -> None:
     step("hits")
 
 
+def use_tables(window: Window, waits: list[float]) -> None:
+    """Lists every record, scrolls, sorts, filters and runs a query."""
+    window.activate("tab", "events")
+    time.sleep(4)
+    xdotool("mousemove", 800, 620, "click", "--repeat", 100, "--delay", 16, 5)
+    xdotool("mousemove", 495, 525, "click", 1)
+    time.sleep(10)
+    xdotool("mousemove", 800, 620, "click", "--repeat", 100, "--delay", 16, 5, "click", 1)
+    window.screenshot().save("/tmp/sorted.png")
+    xdotool("mousemove", 600, 495, "click", 1, "type", "name=waiting")
+    time.sleep(8)
+    window.activate("query", "SELECT resource, name, start_ns FROM states")
+    time.sleep(6)
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as home, desktop(pathlib.Path(home)):
         # A screen reader's bus is not what is being timed.
@@ -72,7 +87,7 @@ def main() -> None:
         asker = threading.Thread(target=ask, args=(waits, done))
         asker.start()
         try:
-            explore(window, waits)
+            (use_tables if sys.argv[2:] else explore)(window, waits)
         finally:
             done.set()
             asker.join()

@@ -22,6 +22,7 @@
 
 struct _MgComparePage {
     MgPane parent_instance;
+    GtkWidget *columns;
     MgGroupColumn *a_column;
     MgGroupColumn *b_column;
     MgTableView *paths;
@@ -156,6 +157,11 @@ static void follow_executions(MgComparePage *self)
     const MgExecutions *executions = mg_get_executions(mg_pane_at(self));
     g_free(self->caveats);
     self->caveats = executions != NULL ? mg_describe_caveats(executions) : NULL;
+    /* A lone profile has nothing to choose among, so its flame graph gets the room. */
+    if (executions != NULL)
+        gtk_widget_set_visible(self->columns, executions->list.length != 1 ||
+                                                  executions->n_runs > 1 ||
+                                                  mg_batch_has_sides(mg_pane_at(self)));
     show_summary(self);
 }
 
@@ -230,6 +236,7 @@ static void mg_compare_page_class_init(MgComparePageClass *klass)
     G_OBJECT_CLASS(klass)->finalize = mg_compare_page_finalize;
     mg_pane_class_set_up(klass, "compare-page.ui", followers);
     gtk_widget_class_bind_template_child(widget_class, MgComparePage, a_column);
+    gtk_widget_class_bind_template_child(widget_class, MgComparePage, columns);
     gtk_widget_class_bind_template_child(widget_class, MgComparePage, b_column);
     gtk_widget_class_bind_template_child(widget_class, MgComparePage, paths);
     gtk_widget_class_bind_template_child(widget_class, MgComparePage, a_list);

@@ -21,6 +21,7 @@ struct _MgGanttView {
     GMenuModel *row_menu;
     GtkWidget *popover; /* or NULL until it is first shown */
     MgResourceId aimed; /* the row that its menu is open for, or MG_NONE */
+    bool is_alone;      /* the overview is out of sight */
     bool is_measuring;  /* the drag lays the ruler */
     MgTime ruler[2];
     uint32_t n_ruler_ends; /* that are set */

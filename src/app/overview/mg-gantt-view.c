@@ -43,6 +43,7 @@ static void lay_out(MgDrawList *list, const MgTheme *theme, MgRect bounds, void 
     }
     MgGanttScene scene = get_scene(self);
     scene.theme = theme;
+    scene.partition = self->is_alone ? NULL : scene.partition;
     scene.names_width = MIN(mg_get_names_width(mg_pane_at(self)), bounds.width / 2);
     scene.first_line = (size_t)gtk_adjustment_get_value(self->scroll);
     mg_gantt_lay_out(&self->gantt, list, &scene,
@@ -263,6 +264,12 @@ static void end_drag(MgGanttView *self, double across, double down)
         mg_select_item(mg_pane_get_session(self), mg_pane_get_run(self),
                        mg_gantt_pick(&self->gantt, &scene, self->pressed));
     }
+}
+
+void mg_gantt_view_set_alone(MgGanttView *self, bool is_alone)
+{
+    self->is_alone = is_alone;
+    repaint(self);
 }
 
 void mg_gantt_view_focus(MgGanttView *self)

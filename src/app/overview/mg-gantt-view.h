@@ -10,3 +10,5 @@ bool mg_gantt_view_has_pointer(const MgGanttView *self);
 /* Zooms by `factor` about the pointer, and pans by `shift` widths. */
 void mg_gantt_view_nudge(MgGanttView *self, double factor, double shift);
 void mg_gantt_view_focus(MgGanttView *self);
+/* Without the overview in sight, the cuts between its aggregates would mean nothing. */
+void mg_gantt_view_set_alone(MgGanttView *self, bool is_alone);

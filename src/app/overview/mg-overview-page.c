@@ -22,6 +22,8 @@
 #include "study/results/mg-selection-results.h"
 
 #define OVERVIEW_SHARE 0.55
+/* In pixels, where no overview sets it. */
+#define LONE_NAMES_WIDTH 150
 
 G_DEFINE_FINAL_TYPE(MgOverviewPage, mg_overview_page, MG_TYPE_PANE)
 
@@ -51,16 +53,25 @@ static int get_split_height(MgOverviewPage *self)
     return height > 0 ? height : MAX(gtk_widget_get_height(GTK_WIDGET(window)), wanted) * 2 / 3;
 }
 
+static void follow_height(MgOverviewPage *self)
+{
+    for (MgRunId run = 0; run < self->n_runs; run++) {
+        mg_gantt_view_set_alone(get_of_run(self->gantts, run), self->has_tall_details);
+        if (!self->has_tall_details || !mg_pane_is_live(self) ||
+            run >= mg_count_runs(mg_pane_at(self)))
+            continue;
+        mg_session_provide(mg_pane_get_session(self), &mg_names_width_result, run,
+                           GUINT_TO_POINTER(LONE_NAMES_WIDTH));
+        mg_session_provide(mg_pane_get_session(self), &mg_overview_keys_result, run, NULL);
+    }
+}
+
 static void set_tall_details(MgOverviewPage *self, bool are_tall)
 {
     self->has_tall_details = are_tall;
     gtk_widget_set_visible(GTK_WIDGET(self->views), !are_tall);
     gtk_widget_set_visible(GTK_WIDGET(self->level_control), !are_tall);
-    for (MgRunId run = 0;
-         are_tall && mg_pane_is_live(self) && run < mg_count_runs(mg_pane_at(self)); run++) {
-        mg_session_provide(mg_pane_get_session(self), &mg_names_width_result, run, NULL);
-        mg_session_provide(mg_pane_get_session(self), &mg_overview_keys_result, run, NULL);
-    }
+    follow_height(self);
 }
 
 void mg_overview_page_show_panel(MgOverviewPage *self, const char *name, bool is_shown)
@@ -193,6 +204,7 @@ static void follow_runs(MgOverviewPage *self)
     while (self->n_runs > n_runs)
         remove_run(self);
     follow_leader(self);
+    follow_height(self);
     follow_tab(self);
 }
 

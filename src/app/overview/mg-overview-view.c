@@ -312,6 +312,11 @@ static void append_shares(GString *markup, const MgOverviewView *self, const MgO
             mg_tint_format(self->scene.tint, mg_tint_measure(self->scene.tint, cell->area, mix));
         append_share(g_string_append_c(markup, '\n'), title, value);
     }
+    if (mix->amounts.length > 0)
+        mg_markup_append(g_string_append_c(markup, '\n'),
+                         mg_model_is_of_time(self->scene.quality->model)
+                             ? _("Of its resources’ time:")
+                             : _("Of its total:"));
     for (size_t i = 0; i < MIN(mix->amounts.length, TOOLTIP_KINDS); i++) {
         const MgAmount amount = mix->amounts.items[i];
         g_autofree char *share = mg_text_format_percent(amount.amount / cell->basis);

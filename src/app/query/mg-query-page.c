@@ -52,6 +52,8 @@ static void asking_free(void *data)
 static void show_status(const MgQueryPage *self, const char *text, bool is_error)
 {
     mg_label_set_from_trace(self->status, text);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->status),
+                                is_error ? gtk_label_get_text(self->status) : NULL);
     gtk_widget_set_css_classes(GTK_WIDGET(self->status),
                                (const char *[]){is_error ? "error" : "dim-label", NULL});
     gtk_spinner_set_spinning(self->spinner, self->job != NULL);

@@ -208,7 +208,8 @@ bool mg_web_page_write(const MgInputs *inputs, const char *path, GError **error)
     }
     if (trace->n_samples > 0)
         add_flame(&page);
-    add_table(&page, &mg_kind_changes_table, _("Changes"));
+    if (mg_count_runs(inputs) > 1)
+        add_table(&page, &mg_kind_changes_table, _("Changes"));
     if (!mg_trace_is_table(trace))
         add_table(&page, &mg_delay_costs_table, _("Who is waited for"));
     add_table(&page, &mg_kind_stats_table, is_part ? _("Kinds in the selection") : _("Kinds"));
