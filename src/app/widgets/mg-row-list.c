@@ -4,6 +4,8 @@
 
 #define LEAST_ROWS 2
 #define ROWS_PER_NOTCH 3
+/* Until a row has been measured. */
+#define USUAL_ROW_HEIGHT 24
 
 struct _MgRowList {
     GtkWidget parent_instance;
@@ -42,7 +44,8 @@ static size_t get_first(const MgRowList *self)
 
 static size_t count_fitting(MgRowList *self)
 {
-    return (size_t)MAX(gtk_widget_get_height(GTK_WIDGET(self)) / MAX(self->row_height, 1), 1);
+    const int row_height = self->row_height > 0 ? self->row_height : USUAL_ROW_HEIGHT;
+    return (size_t)MAX(gtk_widget_get_height(GTK_WIDGET(self)) / row_height, 1);
 }
 
 static void add_row(MgRowList *self)
@@ -198,8 +201,9 @@ static void mg_row_list_measure(GtkWidget *widget, GtkOrientation orientation, i
     if (orientation == GTK_ORIENTATION_VERTICAL)
         self->row_height = MAX(self->row_height, most);
     /* Rows too wide are cut off, rather than widen the window. */
-    *minimum = *natural =
-        orientation == GTK_ORIENTATION_VERTICAL ? LEAST_ROWS * MAX(self->row_height, 24) : 100;
+    *minimum = *natural = orientation == GTK_ORIENTATION_VERTICAL
+                              ? LEAST_ROWS * MAX(self->row_height, USUAL_ROW_HEIGHT)
+                              : 100;
 }
 
 static gboolean follow_size(void *data)
