@@ -21,6 +21,7 @@ typedef struct {
 } MgIntMap;
 
 void mg_int_map_clear(MgIntMap *map);
+void mg_int_map_reserve(MgIntMap *map, size_t count);
 /* `value` must not be MG_NONE. */
 void mg_int_map_set(MgIntMap *map, uint64_t key, uint32_t value);
 
@@ -53,6 +54,12 @@ static inline MgIntMapSlot *mg_int_map_probe(const MgIntMap *map, uint64_t key)
 static inline uint32_t mg_int_map_get(const MgIntMap *map, uint64_t key)
 {
     return map->capacity > 0 ? mg_int_map_probe(map, key)->value : MG_NONE;
+}
+
+/* For a map with room: a large one misses the processor's cache at every key. */
+static inline void mg_int_map_prefetch(const MgIntMap *map, uint64_t key)
+{
+    __builtin_prefetch(&map->slots[mg_hash_integer(key) & (map->capacity - 1)]);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MgIntMap, mg_int_map_clear)

@@ -183,12 +183,14 @@ bool mg_text_parse_integer(MgSpan text, int64_t *value)
 
 bool mg_text_parse_hex(MgSpan text, uint64_t *value)
 {
-    *value = 0;
+    uint64_t sum = *value = 0;
     for (size_t i = 0; i < text.length; i++) {
-        if (!g_ascii_isxdigit(text.data[i]))
+        const uint8_t digit = (uint8_t)text.data[i];
+        if (!g_ascii_isxdigit(digit))
             return false;
-        *value = *value << 4 | (uint64_t)g_ascii_xdigit_value(text.data[i]);
+        sum = sum << 4 | (uint64_t)((digit & 0xF) + (digit > '9' ? 9 : 0));
     }
+    *value = sum;
     return text.length > 0 && text.length <= 16;
 }
 

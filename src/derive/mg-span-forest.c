@@ -2,6 +2,8 @@
 
 #include "trace/mg-item.h"
 
+#define SPANS_AHEAD 16
+
 const char *const mg_span_role_names[MG_N_SPAN_ROLES] = {"unspecified", "internal", "server",
                                                          "client",      "producer", "consumer"};
 
@@ -51,6 +53,7 @@ void mg_span_forest_read(MgSpanForest *forest, const MgTrace *trace)
                         mg_trace_find_string(trace, MG_ERROR_FIELD)};
     for (MgSpanRole role = 0; role < MG_N_SPAN_ROLES; role++)
         names.roles[role] = mg_trace_find_string(trace, mg_span_role_names[role]);
+    mg_vector_reserve(&forest->list, states->n_rows + 1);
     for (const MgLane *lane = states->lanes; lane < states->lanes + states->n_lanes; lane++) {
         if (lane->track != mg_trace_find_string(trace, MG_SPAN_TRACK))
             continue;
@@ -75,11 +78,19 @@ static uint64_t make_key(MgStringId trace_id, uint64_t id, MgResourceId sharer)
     return id + (salt ^ salt >> 31) * UINT64_C(0xBF58476D1CE4E5B9);
 }
 
+static const MgTracedSpan *look_ahead(const MgSpanForest *forest, size_t at)
+{
+    return &forest->list.items[MIN(at + SPANS_AHEAD, forest->list.length - 1)];
+}
+
 /* Of two with one id, the longer stays. */
 static bool index_spans(MgSpanForest *forest, MgIntMap *by_id)
 {
     bool has_shared = false;
+    mg_int_map_reserve(by_id, forest->list.length);
     for (uint32_t at = 0; at < forest->list.length; at++) {
+        const MgTracedSpan *later = look_ahead(forest, at);
+        mg_int_map_prefetch(by_id, make_key(later->trace_id, later->id, MG_NONE));
         MgTracedSpan *span = &forest->list.items[at];
         const uint64_t key =
             make_key(span->trace_id, span->id, span->is_shared ? span->resource : MG_NONE);
@@ -138,8 +149,11 @@ void mg_span_forest_tie(MgSpanForest *forest)
 {
     g_auto(MgIntMap) by_id = {0};
     const bool has_shared = index_spans(forest, &by_id);
-    for (size_t at = 0; at < forest->list.length; at++)
+    for (size_t at = 0; at < forest->list.length; at++) {
+        const MgTracedSpan *later = look_ahead(forest, at);
+        mg_int_map_prefetch(&by_id, make_key(later->trace_id, later->parent_id, MG_NONE));
         forest->list.items[at].parent = find_parent(&by_id, &forest->list.items[at], has_shared);
+    }
     g_autofree uint32_t *visits = g_new0(uint32_t, forest->list.length + 1);
     mg_vector_reserve(&forest->order, forest->list.length + 1);
     for (uint32_t at = 0; at < forest->list.length; at++) {
