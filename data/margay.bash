@@ -22,7 +22,7 @@ _margay_values() {
   --series) echo auto size given ;;
   --cost) echo total self ;;
   --colouring) echo percent deviations ;;
-  --tracer) echo lttng-ust lttng-kernel uftrace strace ;;
+  --tracer) echo lttng-ust lttng-kernel uftrace strace perf ;;
   esac
 }
 

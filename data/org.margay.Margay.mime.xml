@@ -132,4 +132,26 @@
       <match type="string" offset="0" value="# ninja log v"/>
     </magic>
   </mime-type>
+  <mime-type type="application/x-otlp+json">
+    <comment>OpenTelemetry spans</comment>
+    <comment xml:lang="fr">spans OpenTelemetry</comment>
+    <sub-class-of type="application/json"/>
+    <glob pattern="*.otlp.json"/>
+    <glob pattern="*.otlp.jsonl"/>
+    <magic priority="60">
+      <match type="string" offset="1:16" value="&quot;resourceSpans&quot;"/>
+    </magic>
+  </mime-type>
+  <mime-type type="application/x-jaeger+json">
+    <comment>Jaeger spans</comment>
+    <comment xml:lang="fr">spans Jaeger</comment>
+    <sub-class-of type="application/json"/>
+    <glob pattern="*.jaeger.json"/>
+  </mime-type>
+  <mime-type type="application/x-zipkin+json">
+    <comment>Zipkin spans</comment>
+    <comment xml:lang="fr">spans Zipkin</comment>
+    <sub-class-of type="application/json"/>
+    <glob pattern="*.zipkin.json"/>
+  </mime-type>
 </mime-info>

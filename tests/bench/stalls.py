@@ -68,7 +68,6 @@ def use_tables(window: Window, waits: list[float]) -> None:
     xdotool("mousemove", 495, 525, "click", 1)
     time.sleep(10)
     xdotool("mousemove", 800, 620, "click", "--repeat", 100, "--delay", 16, 5, "click", 1)
-    window.screenshot().save("/tmp/sorted.png")
     xdotool("mousemove", 600, 495, "click", 1, "type", "name=waiting")
     time.sleep(8)
     window.activate("query", "SELECT resource, name, start_ns FROM states")

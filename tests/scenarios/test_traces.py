@@ -8,7 +8,8 @@ import subprocess
 
 import pytest
 
-from margay import records, report, run
+from margay import BUILD, records, report, run
+from test_query import assert_query_agrees_with_dump
 
 FOLDER = pathlib.Path(os.environ.get("MARGAY_TRACES") or "/nonexistent")
 EXPECTED = json.loads((FOLDER / "expected.json").read_text()) if FOLDER.exists() else {}
@@ -114,3 +115,35 @@ def test_function_calls_equal_the_truth(name):
 def test_exits_without_addresses():
     states = records("state", FOLDER / "recorded/lttng-ust/server-fast", "--strict")
     assert sum(row["name"] == "handle_request" for row in states) == 500
+
+
+@pytest.mark.parametrize("name", ["node", "node16"])
+def test_a_service_under_strace(name):
+    service = FOLDER / "recorded/service"
+    command = [service / "score", BUILD / "margay-cli"]
+    command += [service / f"{name}.strace", service / f"{name}.truth.csv"]
+    shares = json.loads(subprocess.check_output(command))
+    assert shares.pop("false_alarms") <= 0.01 and min(shares.values()) >= 0.95
+
+
+@pytest.mark.parametrize("name", ["otlp.jsonl", "jaeger.json", "zipkin.json"])
+def test_the_spans_of_a_shop(name):
+    trace = FOLDER / f"recorded/spans/shop.{name}"
+    requests = {each["trace_id"]: each for each in report("requests", trace)["requests"]}
+    sql = """SELECT fields ->> 'trace_id', fields ->> '$."request.index"' FROM states
+             WHERE name = 'GET /product'"""
+    rights = []
+    for trace_id, index in report("query", trace, sql)["rows"]:
+        request, i = requests[trace_id], int(index)
+        path = {step["name"] for step in request["critical_path"]}
+        assert "auth" in path and "audit" not in path
+        faults = ["auth"] * (i % 20 == 3) + ["db.query"] * (i % 25 == 7)
+        faults += ["pricing"] * (200 <= i < 240 or i % 50 == 11)
+        if faults:
+            rights.append(request["anomalous"] and any(f in request["culprit"] for f in faults))
+    assert len(requests) == 400 and len(rights) > 70 and all(rights)
+
+
+@pytest.mark.parametrize("name", ["causes/healthy.paje", "spans/shop.zipkin.json"])
+def test_query(name):
+    assert_query_agrees_with_dump(FOLDER / "recorded" / name)
