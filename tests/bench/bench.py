@@ -162,7 +162,10 @@ def fine(build: pathlib.Path, folder: pathlib.Path) -> None:
         command: list[Word] = [build / "margay-cli", "aggregate", "-q", trace, "--slices"]
         by_count = ["--complexity", "count", "-p", "auto"]
         few, many, tabled = race(
-            [*command, "100", *by_count], [*command, "1000", *by_count], [*command, "1000"], rounds=3
+            [*command, "100", *by_count],
+            [*command, "1000", *by_count],
+            [*command, "1000"],
+            rounds=3,
         )
         work = f"1,000 slices by count, {trace.name.split('.')[0]}"
         show(work, many.milliseconds, "4 × 100 slices", 4 * few.milliseconds, 1)

@@ -87,7 +87,9 @@ def write_perfetto(path: pathlib.Path, n_blocks: int) -> int:
     for i in range(16):
         head += thread_track(i + 1, 1, i + 1, f"worker-{i}")
         source = message((10, "src_file"), (6, f"base/task/thread_pool/worker_thread_{i}.cc"))
-        block += packet((8, 300), (13, 2), (11, message((9, 1), (11, i + 1), (10, i + 1), (4, source))))
+        block += packet(
+            (8, 300), (13, 2), (11, message((9, 1), (11, i + 1), (10, i + 1), (4, source)))
+        )
         block += packet((8, 900), (13, 2), (11, message((9, 2), (11, i + 1))))
     with path.open("wb") as out:
         out.write(head)
@@ -195,7 +197,7 @@ HALO_STEP_US = 10_000
 
 
 def make_halo_step(n_ranks: int, chance: random.Random) -> str:
-    """"@" stands for its start, in hundredths of a second, "$" for its end, "#" for its number."""
+    """ "@" stands for its start, in hundredths of a second, "$" for its end, "#" for its number."""
     side = math.isqrt(n_ranks)
     shifts = (1, -1, side, -side)
     last = HALO_STEP_US - 30

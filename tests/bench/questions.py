@@ -43,7 +43,9 @@ def spans(build: pathlib.Path, folder: pathlib.Path) -> None:
 def query(build: pathlib.Path, folder: pathlib.Path) -> None:
     generate.write_long_run(folder / "run.paje", 19_532)
     own = read_figures(build / "tests/bench/bench-query", folder / "run.paje")
-    show("10 M states, grouped by name", own["grouped"], "SQLite's own table", own["own-grouped"], 1)
+    show(
+        "10 M states, grouped by name", own["grouped"], "SQLite's own table", own["own-grouped"], 1
+    )
     show("One resource, 100 ms", own["narrow"], "the query above", own["grouped"], 100)
     script = pathlib.Path(__file__).with_name("stalls.py")
     waits = read_figures("/usr/bin/python3", "-B", script, folder / "run.paje", "tables")

@@ -119,8 +119,8 @@ def wide(build: pathlib.Path, folder: pathlib.Path) -> None:
 
 def causes(build: pathlib.Path, folder: pathlib.Path) -> None:
     def race_info(trace: pathlib.Path, rounds: int) -> list[Cost]:
-        names = ("findings", "info")
-        return race(*([build / "margay-cli", name, "-q", trace] for name in names), rounds=rounds)
+        cli = build / "margay-cli"
+        return race([cli, "findings", "-q", trace], [cli, "info", "-q", trace], rounds=rounds)
 
     found, loaded = race_info(SAMPLES / "cg-64-perturbed.paje.zst", 5)
     show("Findings of the sample", found.milliseconds, "3 × info", 3 * loaded.milliseconds, 1)

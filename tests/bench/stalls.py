@@ -1,5 +1,5 @@
-"""stalls.py TRACE [tables]: explores a trace in the real window while asking its main loop for an answer
-every 2 ms, and prints the longest waits. It uses the window tests' desktop."""
+"""stalls.py TRACE [tables]: explores a trace in the real window while asking its main loop for an
+answer every 2 ms, and prints the longest waits. It uses the window tests' desktop."""
 
 import os
 import pathlib

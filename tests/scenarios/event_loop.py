@@ -11,7 +11,9 @@ FAULTS = {37: "more-calls", 59: "slow-call", 83: "cpu"}
 
 
 def quote(data):
-    escaped = "".join(c if " " <= c <= "~" and c not in '"\\' else f"\\{ord(c):03o}" for c in data[:120])
+    escaped = "".join(
+        c if " " <= c <= "~" and c not in '"\\' else f"\\{ord(c):03o}" for c in data[:120]
+    )
     return f'"{escaped}"' + "..." * (len(data) > 120)
 
 
@@ -72,10 +74,14 @@ def simulate(n_requests, n_clients, n_connections=4, pipelines=False):
         elif not pipelines:
             free.append(request["connection"])
         loop.move("write", request["client"], "HTTP/1.1 200 OK\r\n\r\n")
-        heapq.heappush(due, (loop.now + chance.randrange(200), next(order), request["client"], None))
+        heapq.heappush(
+            due, (loop.now + chance.randrange(200), next(order), request["client"], None)
+        )
 
     while due:
-        loop.note("epoll_wait(3<anon_inode:[eventpoll]>, [], 64, -1) = 1", max(due[0][0] - loop.now, 5))
+        loop.note(
+            "epoll_wait(3<anon_inode:[eventpoll]>, [], 64, -1) = 1", max(due[0][0] - loop.now, 5)
+        )
         ready = {}
         while due and due[0][0] <= loop.now:
             _, _, fd, request = heapq.heappop(due)

@@ -29,7 +29,9 @@ def write_runs(folder, count, seed, factors=None, names=None, noise=0.03):
             start = now
             for path in (path for path in PROGRAM if path.split(";")[0] == outer):
                 name = path.split(";")[-1]
-                length = PROGRAM[path] * luck * chance.gauss(1, noise) * (factors or {}).get(name, 1)
+                length = (
+                    PROGRAM[path] * luck * chance.gauss(1, noise) * (factors or {}).get(name, 1)
+                )
                 if path != outer:
                     events.append(call((names or {}).get(name, name), now, round(length)))
                 now += round(length)

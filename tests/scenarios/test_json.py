@@ -125,4 +125,6 @@ def test_a_wrong_guess_of_where_an_event_begins_changes_nothing(tmp_path):
     numbers = [json.loads(row["fields"])["n"] for row in states]
     assert numbers == [i for i in range(6000) if i % 1000 != 999]
     assert repairs(path) == {"malformed-json": 6}
-    assert records("state", path, "--threads", 1) == records("state", path, "--threads", 5) == states
+    assert (
+        records("state", path, "--threads", 1) == records("state", path, "--threads", 5) == states
+    )

@@ -17,7 +17,11 @@ def test_a_pool_under_an_event_loop(tmp_path, n_clients):
     text, truths = simulate(400, n_clients)
     requests = list_by_text(write(tmp_path, text))
     assert len(requests) == 400
-    assert {each["name"] for each in requests.values()} == {"GET /item/*", "GET /cart", "GET /buy/*"}
+    assert {each["name"] for each in requests.values()} == {
+        "GET /item/*",
+        "GET /cart",
+        "GET /buy/*",
+    }
     for truth in truths:
         request = requests["GET " + truth["target"]]
         assert request["backend_calls"] == len(truth["commands"])
@@ -28,14 +32,19 @@ def test_a_pool_under_an_event_loop(tmp_path, n_clients):
 def test_pipelined_replies_that_strace_cuts_short(tmp_path):
     text, truths = simulate(400, 16, 1, pipelines=True)
     requests = list_by_text(write(tmp_path, text))
-    right = [requests["GET " + each["target"]]["backend_calls"] == len(each["commands"]) for each in truths]
+    right = [
+        requests["GET " + each["target"]]["backend_calls"] == len(each["commands"])
+        for each in truths
+    ]
     assert '"...' in text and sum(right) >= 0.9 * len(truths)
 
 
 def test_victims_name_the_request_that_held_them_up(tmp_path):
     requests = list_by_text(write(tmp_path, simulate(400, 16)[0])).values()
     for burner in (each for each in requests if each["cause"] == "cpu"):
-        victims = [each for each in requests if each["culprit"] == f"queued behind request {burner['id']}"]
+        victims = [
+            each for each in requests if each["culprit"] == f"queued behind request {burner['id']}"
+        ]
         assert len(victims) == burner["victims"] >= 10
         assert not any(each["anomalous"] for each in victims)
 
@@ -43,7 +52,9 @@ def test_victims_name_the_request_that_held_them_up(tmp_path):
 def serve_with(folder, question):
     loop = Loop()
     for _ in range(8):
-        loop.move("read", 20, "POST /login?next=1 HTTP/1.1\r\nCookie: secret\r\n\r\npassword=secret")
+        loop.move(
+            "read", 20, "POST /login?next=1 HTTP/1.1\r\nCookie: secret\r\n\r\npassword=secret"
+        )
         loop.move("write", 10, question)
         loop.now += 900
         loop.move("read", 10, "+OK\r\n")
@@ -54,7 +65,10 @@ def serve_with(folder, question):
 @pytest.mark.parametrize(
     "question, name",
     [
-        ("Q\0\0\0\x28SELECT a FROM users WHERE id = 17\0", "PostgreSQL SELECT a FROM users WHERE id = ?"),
+        (
+            "Q\0\0\0\x28SELECT a FROM users WHERE id = 17\0",
+            "PostgreSQL SELECT a FROM users WHERE id = ?",
+        ),
         ("\x20\0\0\0\x03UPDATE t SET a = 'x' WHERE b = 2", "MySQL UPDATE t SET a = ? WHERE b = ?"),
         ("*2\r\n$4\r\nAUTH\r\n$6\r\nsecret\r\n", "Redis AUTH"),
     ],
@@ -73,5 +87,7 @@ def test_recognisers_are_rules_of_version_2(tmp_path):
     trace, rules = serve_with(tmp_path, "FETCH blob-12\n"), DATA / "formats/rules-2.json"
     (request, *_) = report("requests", trace, "--rules", rules)["requests"]
     assert "Store FETCH" in [step["name"] for step in request["critical_path"]]
-    older = write(tmp_path, json.dumps({**json.loads(rules.read_text()), "margay_rules": 1}), "r.json")
+    older = write(
+        tmp_path, json.dumps({**json.loads(rules.read_text()), "margay_rules": 1}), "r.json"
+    )
     assert "version 2" in refusal("requests", trace, "--rules", older)

@@ -62,7 +62,10 @@ def test_interned_names_defaults_and_an_incremental_clock(tmp_path):
 
     text = THREADS + start("first") + step(1, BEGIN) + step(3, END)
     path = write(tmp_path, text + start("second") + step(10, BEGIN) + step(2, END))
-    assert list_spans("state", path) == [("main", "first", 0, 3000), ("main", "second", 9000, 11000)]
+    assert list_spans("state", path) == [
+        ("main", "first", 0, 3000),
+        ("main", "second", 9000, 11000),
+    ]
     assert report("info", path)["origin_ns"] == 6000
 
 

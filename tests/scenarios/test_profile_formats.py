@@ -114,11 +114,13 @@ def test_a_selection_goes_out_as_trace_events(tmp_path):
     assert sorted(s[1:] for s in spans("state", out)) == sorted(s[1:] for s in spans("state", path))
     assert report("waits", out)["waiting_ns"] == report("waits", path)["waiting_ns"]
     run("export", path, "--resource", "r2", "--from", "10.5s", "-o", out)
-    assert [e["name"] for e in json.loads(out.read_text())["traceEvents"] if e["ph"] == "X"] == ["write"]
+    assert [e["name"] for e in json.loads(out.read_text())["traceEvents"] if e["ph"] == "X"] == [
+        "write"
+    ]
 
 
 def test_a_call_tree_goes_out_as_pprof(tmp_path):
-    path = save(tmp_path, [call("main", 0, 50), call("a \"b\"", 10, 30), call("main", 15, 5)])
+    path = save(tmp_path, [call("main", 0, 50), call('a "b"', 10, 30), call("main", 15, 5)])
     for source in path, write(tmp_path, HEAP), ROOT / "data/samples/clang-words-regex.json.xz":
         run("export", source, "--each", "trace", "-o", tmp_path / "out.pb.gz")
         assert list_functions(tmp_path / "out.pb.gz") == list_functions(source)

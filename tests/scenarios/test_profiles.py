@@ -1,6 +1,5 @@
 """perf's text in all its layouts, folded stacks, and the telling of formats apart."""
 
-import gzip
 import json
 import os
 import shutil

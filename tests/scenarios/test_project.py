@@ -52,9 +52,7 @@ def test_no_folder_is_crowded():
 
 
 def test_each_type_name_is_defined_once():
-    definition = (
-        r"^(?:\} |typedef [^{(\n]* |typedef MG_VECTOR\(.*\) |G_DECLARE_\w+\()(Mg\w+)[;,]"
-    )
+    definition = r"^(?:\} |typedef [^{(\n]* |typedef MG_VECTOR\(.*\) |G_DECLARE_\w+\()(Mg\w+)[;,]"
     modules = collections.defaultdict(set)
     for path in SOURCES:
         for name in re.findall(definition, path.read_text(), re.MULTILINE):

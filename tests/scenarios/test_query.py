@@ -31,7 +31,9 @@ def assert_query_agrees_with_dump(trace, *options):
     ]
     keys = ["record", *shared, "fields", "depth", "target"]
     ours, theirs = (
-        collections.Counter(tuple(row[key] for key in keys) for row in table if row["record"] != "gap")
+        collections.Counter(
+            tuple(row[key] for key in keys) for row in table if row["record"] != "gap"
+        )
         for table in (
             rows("query", trace, " UNION ALL ".join(parts), "--csv", *options),
             rows("dump", trace, *options),
@@ -67,20 +69,27 @@ def test_conditions_that_use_the_index_lose_no_row(trace, table):
         name = name.replace("'", "''")
         choices = [f"resource = '{resource}'", f"name = '{name}'", "name = 'none'", "resource = 5"]
         choices += [f"name = '{name.upper()}' COLLATE NOCASE", f"start_ns > '{start}'"]
-        choices += [f"{key} {sign} {time + shift}" for shift in (0, 0.5) for sign in "< <= = >= >".split()
-                    for key, time in (("start_ns", start), ("end_ns", end))]
+        choices += [
+            f"{key} {sign} {time + shift}"
+            for shift in (0, 0.5)
+            for sign in "< <= = >= >".split()
+            for key, time in (("start_ns", start), ("end_ns", end))
+        ]
         conditions = " AND ".join(chance.sample(choices, 2) + choices[:1] * chance.randrange(2))
         queries.append(f"SELECT count(*), sum(end_ns) FROM {table} WHERE {conditions}")
     sql = " UNION ALL ".join(queries)
     assert ask(trace, sql) == [list(row) for row in own.execute(sql)]
-    sql = f"SELECT name, min(resource), count(*), sum(end_ns) FROM {table} GROUP BY name ORDER BY name"
+    totals = "name, min(resource), count(*), sum(end_ns)"
+    sql = f"SELECT {totals} FROM {table} GROUP BY name ORDER BY name"
     assert ask(trace, sql) == [list(row) for row in own.execute(sql)]
 
 
 def test_self_times_are_those_of_stats():
     main = ask(CLANG, "SELECT resource FROM states WHERE name = 'ExecuteCompiler'")[0][0]
     sql = f"SELECT name, sum(self_ns) FROM states WHERE resource = '{main}' GROUP BY name"
-    assert dict(ask(CLANG, sql)) == {each["name"]: each["self_ns"] for each in report("stats", CLANG)["kinds"]}
+    assert dict(ask(CLANG, sql)) == {
+        each["name"]: each["self_ns"] for each in report("stats", CLANG)["kinds"]
+    }
 
 
 def test_the_tables_of_analyses_are_those_of_their_commands():
@@ -114,14 +123,22 @@ def test_a_query_only_reads(tmp_path, sql):
 def test_a_mistake_is_placed_and_any_text_stays_text():
     assert "at character 8" in refusal("query", ECHO, "SELECT nothing_ FROM states", status=2)
     assert "query" in refusal("query", ECHO, status=2)
-    sql = "SELECT char(27) || '\"' AS \"a,\"\"b\", CAST(x'ff' AS TEXT) AS bad, 1.5 AS real, NULL AS none"
+    sql = 'SELECT char(27) || \'"\' AS "a,""b", CAST(x\'ff\' AS TEXT) AS bad'
+    sql += ", 1.5 AS real, NULL AS none"
     result = json.loads(run("query", ECHO, sql, "--json").stdout)
-    assert result == {"columns": ['a,"b', "bad", "real", "none"], "rows": [['\x1b"', "\ufffd", 1.5, None]]}
+    assert result == {
+        "columns": ['a,"b', "bad", "real", "none"],
+        "rows": [['\x1b"', "\ufffd", 1.5, None]],
+    }
     assert "\x1b" not in run("query", ECHO, sql).stdout
     assert list(rows("query", ECHO, sql, "--csv")[0]) == result["columns"]
 
 
-@pytest.mark.parametrize("sample, sql", re.findall(r"^-- (\S+):.*\n((?:.+\n)*?.*;)$", MANUAL, re.M), ids=lambda text: text[:20])
+@pytest.mark.parametrize(
+    "sample, sql",
+    re.findall(r"^-- (\S+):.*\n((?:.+\n)*?.*;)$", MANUAL, re.M),
+    ids=lambda text: text[:20],
+)
 def test_the_manual_s_queries_give_rows(sample, sql):
     assert ask(SAMPLE.with_name(sample), sql) != []
 

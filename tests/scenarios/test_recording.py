@@ -90,6 +90,40 @@ def test_stopping_keeps_the_trace(user, tracer, stop):
     assert_tidy(user)
 
 
+def is_traced(process):
+    return "TracerPid:\t0" not in pathlib.Path(f"/proc/{process.pid}/status").read_text()
+
+
+def test_a_running_process_is_recorded_and_goes_on(user):
+    program = user.start("./calling-plain")
+    ask(program, 1)
+    recorder = user.start("./margay-cli", "record", "--pid", program.pid, "-o", "t")
+    wait_for(lambda: is_traced(program), "strace")
+    for _ in range(4):
+        ask(program, 1)
+    assert "ptrace_scope" in user.margay("record", "--pid", program.pid, "-o", "u", status=1)
+    recorder.terminate()
+    assert recorder.wait(PATIENCE) == 0, recorder.stderr.read()
+    # The first answer may slip out while strace is still taking hold.
+    assert count_calls(user.home / "t")["write"] in (3, 4)
+    ask(program, 1)
+    assert not is_traced(program)
+    assert_tidy(user)
+
+
+def test_a_duration_ends_the_sampling_of_a_process(user):
+    program = user.start("./calling-plain")
+    print(10**15, file=program.stdin, flush=True)
+    options = "--tracer", "perf", "--duration", "1s", "--pid", program.pid, "-o", "t"
+    recorder = user.start("./margay-cli", "record", *options)
+    errors = recorder.communicate(timeout=PATIENCE)[1]
+    if "perf_event_paranoid" in errors:
+        pytest.skip("this kernel lets no user sample")
+    assert recorder.returncode == 0 and program.poll() is None, errors
+    assert report("info", user.home / "t")["format"].startswith("perf")
+    assert_tidy(user)
+
+
 def test_other_sessions_are_left_alone(user):
     user.start_daemon()
     user.lttng("create", "theirs", "--no-output")
@@ -110,6 +144,8 @@ def test_what_is_missing_is_named(user):
     assert "cannot be written" in explain("-o", "/nonexistent/t", "./calling-hooks")
     assert "-finstrument-functions" in explain("--tracer", "ust", "--preset", "functions", "true")
     assert "one of calls" in explain("--tracer", "strace", "--preset", "libc", "true", status=2)
+    assert "no process 4194304" in explain("--pid", 2**22)
+    assert "can attach" in explain("--pid", 1, "--tracer", "uftrace", status=2)
     assert "Name a command" in explain(status=2)
     if not os.path.exists("/var/run/lttng/client-lttng-sessiond"):
         assert re.search(

@@ -100,8 +100,14 @@ def test_scaling_names_the_work_that_does_not(tmp_path):
     """Rank 0 reads for 1 s while the others wait, and then they share 32 s of work."""
     paths = []
     for size in (8, 2, 4, 16):
-        rest = [("MPI_Barrier", 1.001), ("solve", 1.001 + 32 / size), ("MPI_Barrier", 1.002 + 32 / size)]
-        paths.append(write_run(tmp_path, [[("read", 1), *rest], *[rest] * (size - 1)], name=f"{size}"))
+        rest = [
+            ("MPI_Barrier", 1.001),
+            ("solve", 1.001 + 32 / size),
+            ("MPI_Barrier", 1.002 + 32 / size),
+        ]
+        paths.append(
+            write_run(tmp_path, [[("read", 1), *rest], *[rest] * (size - 1)], name=f"{size}")
+        )
     result = report("runs", *paths)
     assert [each["resources"] for each in result["runs"]] == [2, 4, 8, 16]
     speedups = [each["speedup"] for each in result["runs"]]

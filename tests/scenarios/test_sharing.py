@@ -87,10 +87,12 @@ def test_a_bundle_shows_the_same_with_no_other_file(tmp_path):
     zipfile.ZipFile(tmp_path / "part.zip").extractall(tmp_path / "sent")
     view = tmp_path / "sent/view.margay"
     keys = ("resource", "first_slice", "last_slice", "dominant")
-    assert sorted([each[key] for key in keys] for each in report("aggregate", view)["parts"]) == sorted(
-        [each[key] for key in keys] for each in expected
-    )
-    assert json.loads(view.read_text())["marks"] == [{"from_ns": 50_000_000, "to_ns": 60_000_000, "note": "here"}]
+    assert sorted(
+        [each[key] for key in keys] for each in report("aggregate", view)["parts"]
+    ) == sorted([each[key] for key in keys] for each in expected)
+    assert json.loads(view.read_text())["marks"] == [
+        {"from_ns": 50_000_000, "to_ns": 60_000_000, "note": "here"}
+    ]
 
 
 def test_a_figure_has_its_size_on_paper(tmp_path):
@@ -103,7 +105,9 @@ def test_a_figure_has_its_size_on_paper(tmp_path):
     assert Image.open(render("f.png")).width >= 5 * 300
     variants = [[], ["--no-legend"], ["--title", "Ranks"], ["--title", "none"], ["--font-size", 6]]
     assert len({render("f.png", *options).read_bytes() for options in variants}) == len(variants)
-    assert "too small" in refusal("render", STENCIL, "-o", tmp_path / "f.pdf", "--size-mm", "20x20", status=2)
+    assert "too small" in refusal(
+        "render", STENCIL, "-o", tmp_path / "f.pdf", "--size-mm", "20x20", status=2
+    )
 
 
 def test_ranks_have_names_for_people_and_keep_their_paths(tmp_path):

@@ -52,7 +52,9 @@ def test_planted_faults_are_named_and_paths_are_right(tmp_path, name, distort):
         assert request["name"] == "POST /checkout/*"
         assert request["anomalous"] == bool(fault) and request["error"] == (fault == "tax")
         assert fault in request["culprit"] if fault else request["culprit"] is None
-        assert {"cart", "SELECT cart", "pay"} <= get_path(request) and "mail" not in get_path(request)
+        assert {"cart", "SELECT cart", "pay"} <= get_path(request) and "mail" not in get_path(
+            request
+        )
         assert sum(step["self_ns"] for step in request["critical_path"]) == request["latency_ns"]
     assert requests[19]["culprit"] == "14 × SELECT cart instead of 2"
 
@@ -79,7 +81,9 @@ def test_routes_findings_and_telling_attributes(tmp_path):
     latencies = sorted(span.end - span.start for span in SPANS if not span.parent)
     assert (route["count"], route["errors"], route["anomalous"]) == (300, 6, 24)
     assert latencies[149] <= route["median_ns"] <= latencies[150]
-    found = [each for each in report("findings", trace)["findings"] if each["sort"] == "odd-requests"]
+    found = [
+        each for each in report("findings", trace)["findings"] if each["sort"] == "odd-requests"
+    ]
     assert [each["repeats"] for each in found] == [6] * 4
     assert found[0]["resources"] == ["/pay/2"] and "pay took" in found[0]["summary"]
     (stock,) = [each for each in found if "stock took" in each["summary"]]

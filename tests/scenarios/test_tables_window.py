@@ -43,7 +43,14 @@ def read_settings(window, folder):
 
 def test_the_longest_calls_of_a_name_and_their_place(launch):
     states = records("state", CLANG)
-    lengths = sorted((int(row["end_ns"]) - int(row["start_ns"]) for row in states if row["name"] == "ParseClass"), reverse=True)
+    lengths = sorted(
+        (
+            int(row["end_ns"]) - int(row["start_ns"])
+            for row in states
+            if row["name"] == "ParseClass"
+        ),
+        reverse=True,
+    )
     window = open_tab(launch, CLANG, "events")
     window.click("Filter the rows")
     xdotool("type", "name=ParseClass length>=1ms")
@@ -62,7 +69,9 @@ def test_groups_add_up_and_lead_to_their_rows(launch):
     window.click("Group the rows")
     xdotool("key", "Down", "Down", "Return")
     table = wait_for_copy(window, lambda table: "group" in table[0])
-    sql = "SELECT name, count(*), sum(duration_ns) FROM states GROUP BY name ORDER BY 3 DESC LIMIT 3"
+    sql = (
+        "SELECT name, count(*), sum(duration_ns) FROM states GROUP BY name ORDER BY 3 DESC LIMIT 3"
+    )
     expected = report("query", ECHO, sql)["rows"]
     assert [[row["group"], int(row["rows"]), int(row["total_ns"])] for row in table[:3]] == expected
     window.point("Records", "list", down=0.03)
@@ -73,7 +82,10 @@ def test_groups_add_up_and_lead_to_their_rows(launch):
 def test_a_query_is_run_stopped_kept_and_shown_on_the_timeline(launch, tmp_path):
     window = launch(STENCIL)
     window.find("of the information", "label")
-    window.activate("query", "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n")
+    window.activate(
+        "query",
+        "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n",
+    )
     window.activate("run-query")
     window.find("The query was stopped", "label")
     window.activate("query", "SELECT oops")
@@ -87,13 +99,24 @@ def test_a_query_is_run_stopped_kept_and_shown_on_the_timeline(launch, tmp_path)
     window.click("Mark on the Timeline", "button")
     window.find(*GANTT)
     with export(window, "records", tmp_path / "marked.csv").open() as file:
-        marked = sorted([row["resource"], row["name"], int(row["start_ns"]), int(row["end_ns"])] for row in csv.DictReader(file))
+        marked = sorted(
+            [row["resource"], row["name"], int(row["start_ns"]), int(row["end_ns"])]
+            for row in csv.DictReader(file)
+        )
     assert marked == sorted(report("query", STENCIL, sql)["rows"])
     assert read_settings(window, tmp_path)[0]["queries"] == [sql]
 
 
 def write_threads(folder):
-    return save(folder, [{**call(name, 100 * i + 40 * at, 30), "tid": thread} for thread in (1, 2, 3) for i in range(10) for at, name in enumerate("ab")])
+    return save(
+        folder,
+        [
+            {**call(name, 100 * i + 40 * at, 30), "tid": thread}
+            for thread in (1, 2, 3)
+            for i in range(10)
+            for at, name in enumerate("ab")
+        ],
+    )
 
 
 def describe_gantt(window, words):
@@ -105,14 +128,29 @@ def test_rows_are_moved_sized_hidden_and_kept(launch, tmp_path):
     first, second, third = sorted({row["resource"] for row in records("state", trace)})
     window = open_tab(launch, trace, "gantt")
     left, top, _, _ = window.box(*GANTT)
-    xdotool("mousemove", left + 60, top + 15, "mousedown", 1, "mousemove", left + 60, top + 45, "mouseup", 1)
+    xdotool(
+        "mousemove",
+        left + 60,
+        top + 15,
+        "mousedown",
+        1,
+        "mousemove",
+        left + 60,
+        top + 45,
+        "mouseup",
+        1,
+    )
     window.settle()
     xdotool("key", "t")
     window.settle()
     xdotool("key", "h")
     window.find("1 hidden row", "label")
     settings, path = read_settings(window, tmp_path)
-    assert (settings["row-moves"], settings["tall-row"], settings["hide-row"]) == ([first, second], [second], [second])
+    assert (settings["row-moves"], settings["tall-row"], settings["hide-row"]) == (
+        [first, second],
+        [second],
+        [second],
+    )
     xdotool("mousemove", left + 60, top + 45, "click", 3)
     window.find("Move Up")
     xdotool("key", "Down", "Down", "Return")

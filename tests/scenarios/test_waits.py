@@ -35,7 +35,12 @@ def test_a_wait_is_followed_through_a_victim(tmp_path):
     ]
     assert [
         (leg["resource"], leg["kind"], leg["end_ns"] / SECOND) for leg in waits["critical_path"]
-    ] == [("/r0", "solve", 8), ("/r1", "MPI_Recv", 9), ("/r2", "MPI_Recv", 10), ("/r2", "write", 12)]
+    ] == [
+        ("/r0", "solve", 8),
+        ("/r1", "MPI_Recv", 9),
+        ("/r2", "MPI_Recv", 10),
+        ("/r2", "write", 12),
+    ]
     assert waits["efficiency"] == pytest.approx(
         {
             "parallel": 14 / 3 / 12,
@@ -212,5 +217,8 @@ def test_efficiencies_are_those_that_bsc_publishes(n_ranks):
         table = {row[0]: row[1:] for row in csv.reader(file, delimiter=";")}
     column = table["Number of processes"].index(n_ranks)
     ours = report("waits", folder / f"epoch_{n_ranks}proc.prv.gz")["efficiency"]
-    for key, name in ("load_balance", "Load balance"), ("communication", "Communication efficiency"):
+    for key, name in ("load_balance", "Load balance"), (
+        "communication",
+        "Communication efficiency",
+    ):
         assert ours[key] == pytest.approx(float(table[name][column]) / 100, abs=1e-6)

@@ -2,6 +2,7 @@
  * often, and prints the nanoseconds that a call took. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <time.h>
 
 #define KEPT __attribute__((noinline))
@@ -25,6 +26,8 @@ KEPT static void gamma_ray(void)
 
 int main(void)
 {
+    /* Where only a parent may trace, the tests could not attach otherwise. */
+    prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);
     for (char line[32]; fgets(line, sizeof line, stdin) != NULL;) {
         const long count = strtol(line, NULL, 10);
         struct timespec start;
