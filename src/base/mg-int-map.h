@@ -27,7 +27,7 @@ void mg_int_map_set(MgIntMap *map, uint64_t key, uint32_t value);
 
 static inline uint64_t mg_pair_key(uint32_t high, uint32_t low)
 {
-    return (uint64_t)high << 32 | low;
+    return high * (UINT64_C(1) << 32) + low;
 }
 
 static inline size_t mg_hash_integer(uint64_t key)

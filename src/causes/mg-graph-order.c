@@ -114,7 +114,7 @@ void mg_graph_order(MgGraph *graph)
 {
     g_return_if_fail(graph != NULL);
     const uint32_t n_runners = graph->n_actors + graph->n_stops - graph->first_meeting;
-    MgOrdering ordering = {graph, g_new(MgRunner, n_runners + 1),
+    MgOrdering ordering = {graph, g_new0(MgRunner, n_runners + 1),
                            mg_store_alloc(graph->n_stops + 1, sizeof(uint32_t)), MG_NONE};
     memset(ordering.first_sleeper, 0xFF, graph->n_stops * sizeof(uint32_t));
     graph->order = mg_store_alloc(graph->n_stops + 1, sizeof(MgStopId));

@@ -122,7 +122,9 @@ static void share_work(MgCosting *costing, const MgActor *actor)
 
 static void add_shares(MgCosting *costing, MgStopId first, MgStopId last, int sign)
 {
-    for (size_t i = costing->first_share[first]; i < costing->first_share[last + 1]; i++)
+    const size_t end = costing->first_share[last + 1];
+    g_assert(end <= costing->shares.length);
+    for (size_t i = costing->first_share[first]; i < end; i++)
         add_difference(costing, costing->shares.items[i].slot,
                        sign * costing->shares.items[i].time);
 }

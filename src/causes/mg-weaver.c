@@ -224,6 +224,7 @@ static MgStopId *place_stops(MgWeaver *weaver, MgGraph *graph)
         } else {
             const bool is_birth = weaver->resources[stop.actor].birth == id;
             stop.actor = graph->actor_by_resource[stop.actor];
+            g_assert(graph->actors != NULL);
             places[id] =
                 graph->actors[stop.actor].first_stop + (is_birth ? 0 : ++n_placed[stop.actor]);
         }

@@ -160,7 +160,7 @@ static Candidate cut_best(const MgRunSeries *series, Stretch stretch, const char
         const MgSeriesStep step = {cut, NULL, head / n_before, (sum - head) / (count - n_before)};
         const double explained =
             pow(step.after - step.before, 2) * n_before * (count - n_before) / count;
-        if (n_before >= LEAST_STRETCH && explained > most) {
+        if (cut >= stretch.first + LEAST_STRETCH && explained > most) {
             most = explained;
             best.step = step;
         }
@@ -171,7 +171,8 @@ static Candidate cut_best(const MgRunSeries *series, Stretch stretch, const char
             LEAST_STEP * (kind != NULL ? stretch.work : stretch.duration))
         return best;
     const double t = sqrt(most * (count - 2) / MAX(squares - most, 1e-12 * squares));
-    best.surprise = mg_student_get_tails(t, count - 2) * (count - 2 * LEAST_STRETCH + 1) / chance;
+    const size_t n_cuts = stretch.end - stretch.first + 1 - LEAST_STRETCH - LEAST_STRETCH;
+    best.surprise = mg_student_get_tails(t, count - 2) * (double)n_cuts / chance;
     return best;
 }
 

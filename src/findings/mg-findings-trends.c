@@ -51,7 +51,7 @@ void mg_finding_try_as_trend(MgFinding *finding, const MgModel *model)
     const uint32_t count = all.end - all.first;
     if (count < LEAST_TREND_SLICES)
         return;
-    g_autofree double *values = g_new(double, count);
+    g_autofree double *values = g_new0(double, count);
     for (uint32_t slice = all.first; slice < all.end; slice++)
         values[slice - all.first] =
             mg_leaves_measure_rate(&finding->leaves, model, finding->shift.kind,

@@ -113,6 +113,7 @@ static void choose_rows(MgScan *scan)
         scan->rows = scan->by_name;
         scan->end = get_records(scan)->n_rows;
     } else if (bounds->resource != MG_NONE) {
+        g_assert(scan->index != NULL);
         scan->next_lane = scan->index->lane_starts[bounds->resource];
         scan->end_lane = scan->index->lane_starts[bounds->resource + 1];
     } else {

@@ -97,7 +97,7 @@ static void fold_level(MgStrings *texts, MgStringId *routes, size_t count, uint3
     g_autofree PrefixTally *tallies = g_new0(PrefixTally, 2 * count + 1);
     g_autoptr(GString) folded = g_string_new(NULL);
     for (size_t i = 0; i < 2 * count; i++) {
-        const MgSpan route = mg_strings_get_span(texts, routes[i % count]);
+        const MgSpan route = mg_strings_get_span(texts, routes[i < count ? i : i - count]);
         const MgSpan segment = find_segment(route, level);
         if (segment.length == 0)
             continue;

@@ -89,6 +89,7 @@ static void take_side(MgRunList *self, GtkToggleButton *button)
     for (GtkWidget *other = GTK_WIDGET(button);
          (other = gtk_widget_get_prev_sibling(other)) != NULL;)
         place++;
+    g_return_if_fail(place < G_N_ELEMENTS(sides_offered));
     g_autofree char *sides = mg_batch_dup_sides(mg_pane_at(self));
     sides[find_run(button)] = sides_offered[place];
     mg_session_set_text(mg_pane_get_session(self), &mg_sides_setting, sides);

@@ -61,16 +61,17 @@ static void take_line(void *data, MgSpan text, void *record)
         return;
     }
     reader->n_records++;
-    NinjaCommand *last = reader->commands.length > 0 ? &mg_vector_last(&reader->commands) : NULL;
-    if (last != NULL && last->hash == line->hash && last->start == line->start &&
-        last->end == line->end) {
-        last->n_outputs++;
-        return;
-    }
-    if (last != NULL && line->end < last->end) {
-        mg_builder_repair(reader->job->builder, &earlier_build, reader->commands.length,
-                          (MgPlace){reader->job->label});
-        reader->commands.length = 0;
+    if (reader->commands.length > 0) {
+        NinjaCommand *last = &mg_vector_last(&reader->commands);
+        if (last->hash == line->hash && last->start == line->start && last->end == line->end) {
+            last->n_outputs++;
+            return;
+        }
+        if (line->end < last->end) {
+            mg_builder_repair(reader->job->builder, &earlier_build, reader->commands.length,
+                              (MgPlace){reader->job->label});
+            reader->commands.length = 0;
+        }
     }
     mg_vector_push(&reader->commands,
                    (NinjaCommand){line->start, line->end, line->hash,

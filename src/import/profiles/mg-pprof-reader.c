@@ -160,9 +160,10 @@ static MgKindId name_binary(PprofReader *reader, MgSpan location)
     name = mg_span_skip(name, name.length - MIN(name.length, NAME_MAX));
     if (mg_span_contains(name, "/"))
         name = mg_span_between(mg_span_find_last(name, "/") + 1, mg_span_end(name));
-    name = name.length > 0 ? name : mg_span("unknown");
-    g_autofree char *text =
-        g_strdup_printf(name.data[0] == '[' ? "%.*s" : "[%.*s]", (int)name.length, name.data);
+    if (name.data == NULL || name.length == 0)
+        name = mg_span("unknown");
+    g_autofree char *text = g_strdup_printf(mg_span_starts_with(name, "[") ? "%.*s" : "[%.*s]",
+                                            (int)name.length, name.data);
     return mg_builder_intern_kind(reader->builder, mg_span(text));
 }
 

@@ -132,17 +132,18 @@ static void add_request(Assembler *assembler, MgExchangeId id, MgTime from, MgTi
 static void add_stretch(const Assembler *assembler, MgStretch stretch)
 {
     MgRequests *requests = assembler->requests;
-    MgStretch *last = requests->stretches.length > assembler->first_stretch
-                          ? &mg_vector_last(&requests->stretches)
-                          : NULL;
     stretch.part = assembler->part;
     if (stretch.start >= stretch.end)
         return;
-    if (last != NULL && last->part == stretch.part && last->spending == stretch.spending &&
-        last->call == stretch.call)
-        last->end = stretch.end;
-    else
-        mg_vector_push(&requests->stretches, stretch);
+    if (requests->stretches.length > assembler->first_stretch) {
+        MgStretch *last = &mg_vector_last(&requests->stretches);
+        if (last->part == stretch.part && last->spending == stretch.spending &&
+            last->call == stretch.call) {
+            last->end = stretch.end;
+            return;
+        }
+    }
+    mg_vector_push(&requests->stretches, stretch);
 }
 
 static void add_plain(const Assembler *assembler, MgCallerId caller, MgTime from, MgTime to,

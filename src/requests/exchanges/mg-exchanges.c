@@ -182,6 +182,7 @@ static void mend_guess(const SocketListener *listener, Conversation *conversatio
         names[count++] = list[id].name;
     }
     const size_t first = mg_answer_shapes_align(&listener->shapes, payload, names, count, n_back);
+    g_assert(n_back <= count && first <= count);
     for (size_t i = first; i < n_back; i++) {
         listener->exchanges->turns.items[list[ids[i]].answer].sort = MG_TURN_MORE;
         list[ids[i]].answer = MG_NONE;
