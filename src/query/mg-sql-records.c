@@ -1,4 +1,6 @@
 /* The virtual tables of states, events, samples, variables and links. */
+#include "query/mg-sql.h"
+
 #include "query/mg-sql-plan.h"
 
 #include "report/mg-fields-json.h"

@@ -2,7 +2,7 @@
  * row again, but never fewer. Private to src/query. */
 #pragma once
 
-#include "query/mg-sql.h"
+#include "query/mg-sql-context.h"
 #include "trace/mg-index.h"
 
 /* Every bound is inclusive. */

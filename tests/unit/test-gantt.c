@@ -154,6 +154,32 @@ static void test_rows_sort_pin_and_fold(void)
     }
 }
 
+static void test_only_counters_that_move_go_under_their_host(void)
+{
+    MgBuilder *builder = mg_builder_new("hosts");
+    const MgKindId kind = mg_builder_intern_kind(builder, mg_span("work"));
+    const char *const hosts[] = {"moving", "still", "last"};
+    for (size_t i = 0; i < G_N_ELEMENTS(hosts); i++) {
+        const MgResourceId host =
+            mg_builder_add_resource(builder, MG_ROOT, mg_span(hosts[i]), mg_span(""));
+        const MgResourceId rank =
+            mg_builder_add_resource(builder, host, mg_span("rank"), mg_span(""));
+        const MgLaneId states = mg_builder_get_lane(builder, MG_RECORD_STATE, rank, 0);
+        mg_builder_push_state(builder, states, 0, kind, MG_NO_FIELDS);
+        mg_builder_pop_state(builder, states, 100);
+        const MgLaneId counter = mg_builder_get_lane(builder, MG_RECORD_VARIABLE, host, 0);
+        mg_builder_set_variable(builder, counter, 0, 1);
+        if (i == 0)
+            mg_builder_set_variable(builder, counter, 50, 2);
+    }
+    g_auto(Chart) chart = chart_new(mg_test_finish(builder));
+    lay_out(&chart, 0, 100);
+    g_assert_cmpuint(chart.rows.lines.length, ==, 4);
+    g_assert_cmpstr(
+        mg_trace_get_resource_name(chart.index->trace, chart.rows.lines.items[1].resource), ==,
+        "moving");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -163,5 +189,7 @@ int main(int argc, char **argv)
                     test_pointing_finds_the_state_drawn_there);
     g_test_add_func("/gantt/short-outliers-stay-visible", test_short_outliers_stay_visible);
     g_test_add_func("/gantt/rows-sort-pin-and-fold", test_rows_sort_pin_and_fold);
+    g_test_add_func("/gantt/only-counters-that-move-go-under-their-host",
+                    test_only_counters_that_move_go_under_their_host);
     return g_test_run();
 }

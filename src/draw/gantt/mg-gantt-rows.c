@@ -202,13 +202,24 @@ static MgNodeId *dup_last_leaves(const MgModel *model, const MgScope *scope)
     return leaves;
 }
 
+/* SimGrid, for one, gives each host and link a speed that is set once, and tells nothing. */
+static bool has_moving_counter(const MgIndex *index, MgResourceId resource)
+{
+    for (size_t i = index->lane_starts[resource]; i < index->lane_starts[resource + 1]; i++) {
+        const MgIndexedLane *lane = &index->lanes[i];
+        if (lane->type == MG_RECORD_VARIABLE && lane->lane->end_row - lane->lane->first_row > 1)
+            return true;
+    }
+    return false;
+}
+
 /* The leaf that a row is, or goes under: the counters of a host or a process go under its own. */
 static MgNodeId find_leaf(const Listing *listing, const MgNodeId *last_leaves,
                           MgResourceId resource)
 {
     const MgNodeId own = listing->model->leaf_of_resource[resource];
     const MgResourceId parent = listing->index->trace->resources[resource].parent;
-    if (own != MG_NONE || count_counters(listing->index, resource) == 0)
+    if (own != MG_NONE || !has_moving_counter(listing->index, resource))
         return own;
     return last_leaves[resource] != MG_NONE || parent == MG_NONE || parent == MG_ROOT
                ? last_leaves[resource]
