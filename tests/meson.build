@@ -57,7 +57,7 @@ long_when_sanitized = ['window', 'exploring', 'comparing_window', 'requests_wind
                        'desktop_window', 'keeping_window', 'installing', 'manual']
 # These and the windows start first, so that no core is left idle while one of them ends.
 slowest = ['installing', 'recording', 'traces', 'manual', 'phases']
-readers = ['paje', 'paje_records', 'paraver', 'table', 'json', 'json_records', 'text_formats',
+formats = ['paje', 'paje_records', 'paraver', 'table', 'json', 'json_records', 'text_formats',
            'linux_text', 'profiles', 'ctf', 'otf2', 'otf2_records', 'otf2_threads', 'otf2_waits',
            'perfetto', 'profile_formats', 'spans', 'link_ends', 'input', 'members', 'timelines', 'traces']
 commands = ['commands', 'shaping', 'findings', 'waits', 'causes', 'linux_causes', 'workspace',
@@ -67,7 +67,7 @@ commands = ['commands', 'shaping', 'findings', 'waits', 'causes', 'linux_causes'
 windows = ['window', 'exploring', 'comparing_window', 'requests_window', 'phases_window',
            'causes_window', 'random_window', 'desktop_window', 'keeping_window', 'tables_window']
 if python.found()
-  foreach name : readers + commands + windows + ['simulator', 'project', 'data', 'installing', 'manual']
+  foreach name : formats + commands + windows + ['simulator', 'project', 'data', 'installing', 'manual']
     has_window = name in windows
     if (has_window or name in ['data', 'installing']) and not get_option('gui')
       continue
