@@ -17,7 +17,8 @@ MgTracks mg_tracks_rank(const MgTrace *trace, const MgRecords *records)
 {
     MgTracks tracks = {g_new0(MgTrack, records->n_lanes + 1), 0, records->n_lanes + 1};
     g_auto(MgIntMap) index = {0};
-    for (const MgLane *lane = records->lanes; lane < records->lanes + records->n_lanes; lane++) {
+    for (uint32_t i = 0; i < records->n_lanes; i++) {
+        const MgLane *lane = &records->lanes[i];
         if (mg_int_map_get(&index, lane->track) == MG_NONE) {
             mg_int_map_set(&index, lane->track, (uint32_t)tracks.length);
             tracks.items[tracks.length++] = (MgTrack){lane->track, lane->role, 0};
