@@ -38,15 +38,16 @@ def plan(number, chance):
     return {"target": target % (1000 + number), "fault": fault, "commands": commands, "sent": 0}
 
 
-def simulate(n_requests, n_clients, n_connections=4, pipelines=False):
-    """Returns the trace, and the requests in the order in which they arrive."""
+def simulate(n_requests, n_clients, n_connections=4, pipelines=False, is_obscure=False):
+    """Returns the trace, and the requests in the order in which they arrive. An obscure server has
+    no telling keys, and serves those who wait in any order."""
     chance, loop, order = random.Random(5), Loop(), itertools.count()
     due = [(100 * client, next(order), 20 + client, None) for client in range(n_clients)]
     requests, waiting, free, busy_until = [], [], list(range(10, 10 + n_connections)), {}
 
     def send(request):
         command = request["commands"][request["sent"]]
-        key = f"key:{request['number'] + request['sent']}"
+        key = "key" if is_obscure else f"key:{request['number'] + request['sent']}"
         request["sent"] += 1
         fd = request["connection"]
         loop.move("write", fd, f"*2\r\n${len(command)}\r\n{command}\r\n${len(key)}\r\n{key}\r\n")
@@ -69,8 +70,9 @@ def simulate(n_requests, n_clients, n_connections=4, pipelines=False):
             return send(request)
         loop.now += 60_000 * (request["fault"] == "cpu")
         if waiting:
-            waiting[0]["connection"] = request["connection"]
-            send(waiting.pop(0))
+            heir = waiting.pop(chance.randrange(len(waiting)) if is_obscure else 0)
+            heir["connection"] = request["connection"]
+            send(heir)
         elif not pipelines:
             free.append(request["connection"])
         loop.move("write", request["client"], "HTTP/1.1 200 OK\r\n\r\n")

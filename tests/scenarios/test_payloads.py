@@ -29,14 +29,21 @@ def test_a_pool_under_an_event_loop(tmp_path, n_clients):
         assert truth["fault"] != "slow-call" or request["culprit"].startswith("Redis BLPOP took 9")
 
 
-def test_pipelined_replies_that_strace_cuts_short(tmp_path):
-    text, truths = simulate(400, 16, 1, pipelines=True)
-    requests = list_by_text(write(tmp_path, text))
-    right = [
+def count_rightly_attributed(folder, text, truths):
+    requests = list_by_text(write(folder, text))
+    return sum(
         requests["GET " + each["target"]]["backend_calls"] == len(each["commands"])
         for each in truths
-    ]
-    assert '"...' in text and sum(right) >= 0.9 * len(truths)
+    )
+
+
+def test_pipelined_replies_that_strace_cuts_short(tmp_path):
+    text, truths = simulate(400, 16, 1, pipelines=True)
+    assert '"...' in text and count_rightly_attributed(tmp_path, text, truths) >= 360
+
+
+def test_a_crowd_that_is_served_in_any_order(tmp_path):
+    assert count_rightly_attributed(tmp_path, *simulate(400, 12, is_obscure=True)) >= 360
 
 
 def test_victims_name_the_request_that_held_them_up(tmp_path):

@@ -16,6 +16,7 @@
 #define BEAM 16
 #define FOR_NOBODY (-26)
 #define SURE_LEAD 2.3F
+#define MANY_GUESSES 0.02 /* of the turns */
 #define MAX_ROUNDS 8
 #define TURNS_TO_LEARN_FROM 12000
 #define MAX_CHOICES (1 << 20)
@@ -45,6 +46,8 @@ typedef struct {
     MG_VECTOR(Branch) branches;
     MgProspect prospects[MG_MAX_OPEN];
     size_t n_changes;
+    size_t n_guesses; /* these two are of the last retracing */
+    double regularity;
 } Beam;
 
 static int compare_branches(const void *first, const void *second)
@@ -160,16 +163,20 @@ static void retrace(Beam *beam, const MgTurn *turn, uint32_t only, MgHabits *hab
     const MgServerMoment *scene = &beam->scene;
     MgExchange *exchange = &beam->exchanges->list.items[turn->exchange];
     const uint32_t own = only != MG_NONE ? only : find_slot(scene, exchange->parent);
-    if (own == MG_NONE)
+    if (own == MG_NONE) {
+        beam->regularity += FOR_NOBODY;
         return;
+    }
     const MgQueueHeads heads = mg_theory_find_heads(beam->theories, scene);
     const float weight = mg_theory_weigh(beam->theories, scene, &heads, own, &beam->prospects[own]);
     mg_habits_observe(habits, beam->prospects[own].move, beam->prospects[own].clues);
+    beam->regularity += mg_habits_weigh(scene->habits, beam->prospects[own].move);
     exchange->is_guess = false;
     for (uint32_t slot = 0; slot < scene->n_open && only == MG_NONE; slot++)
         exchange->is_guess |=
             slot != own && mg_theory_weigh(beam->theories, scene, &heads, slot,
                                            &beam->prospects[slot]) > weight - SURE_LEAD;
+    beam->n_guesses += exchange->is_guess;
     mg_theory_give(beam->theories, scene, own);
 }
 
@@ -179,6 +186,8 @@ static void follow(Beam *beam, const MgTurnId *turns, size_t count, MgHabits *ha
 {
     MgServerMoment *scene = &beam->scene;
     scene->n_open = 0;
+    beam->n_guesses = 0;
+    beam->regularity = 0;
     beam->n_theories = 1;
     beam->theories[0] = (MgTheory){.choice = MG_NONE};
     for (size_t i = 0; i < count && !mg_progress_is_cancelled(progress); i++) {
@@ -201,25 +210,45 @@ static void follow(Beam *beam, const MgTurnId *turns, size_t count, MgHabits *ha
     commit(beam);
 }
 
+/* Returns the log of the chance of all the moves, and leaves their habits in `habits`. */
+static double learn(Beam *beam, const MgTurnId *turns, size_t count, MgHabits *habits,
+                    const MgProgress *progress)
+{
+    mg_habits_settle(habits);
+    beam->scene.habits = habits;
+    for (int round = 0; round < MAX_ROUNDS && (round == 0 || beam->n_changes > 0); round++) {
+        MgHabits counted = {0};
+        beam->n_changes = 0;
+        follow(beam, turns, count, NULL, progress);
+        follow(beam, turns, count, &counted, progress);
+        mg_habits_settle(&counted);
+        mg_habits_clear(habits);
+        *habits = counted;
+    }
+    return beam->regularity;
+}
+
+/* Where many alike requests wait, the beam cannot try each, and learns false habits unless it looks
+ * ahead. But that is unfair to slow requests. So the way that finds more regular habits is taken.
+ */
 static void attribute_process(Beam *beam, const MgTurnId *turns, size_t count,
                               const MgProgress *progress)
 {
-    g_auto(MgHabits) habits = {0};
-    mg_habits_settle(&habits);
-    beam->scene.habits = &habits;
-    for (int round = 0, is_last = false;; round++) {
-        const size_t n_turns = is_last ? count : MIN(count, TURNS_TO_LEARN_FROM);
-        MgHabits counted = {0};
-        beam->n_changes = 0;
-        follow(beam, turns, n_turns, NULL, progress);
-        follow(beam, turns, n_turns, &counted, progress);
-        mg_habits_settle(&counted);
-        mg_habits_clear(&habits);
-        habits = counted;
-        is_last = beam->n_changes == 0 || round + 1 >= MAX_ROUNDS;
-        if (is_last && n_turns == count)
-            return;
+    const size_t n_first = MIN(count, TURNS_TO_LEARN_FROM);
+    g_auto(MgHabits) plain = {0};
+    g_auto(MgHabits) ahead = {0};
+    g_auto(MgHabits) unused = {0};
+    beam->scene.looks_ahead = false;
+    const double regularity = learn(beam, turns, n_first, &plain, progress);
+    if ((double)beam->n_guesses > MANY_GUESSES * (double)n_first) {
+        beam->scene.looks_ahead = true;
+        beam->scene.looks_ahead = learn(beam, turns, n_first, &ahead, progress) > regularity;
+    } else if (n_first == count) {
+        return;
     }
+    beam->scene.habits = beam->scene.looks_ahead ? &ahead : &plain;
+    follow(beam, turns, count, NULL, progress);
+    follow(beam, turns, count, &unused, progress);
 }
 
 static void keep_rare(MgNumbers *numbers, const uint32_t *uses, double most)

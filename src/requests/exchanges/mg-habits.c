@@ -19,6 +19,7 @@ static const float priors[MG_N_CLUES][MG_N_CLUE_VALUES] = {
     [MG_CLUE_OVERTAKEN] = {0.6F, 0.4F},
     [MG_CLUE_ECHOES_REQUEST] = {0.6F, 0.4F},
     [MG_CLUE_ECHOES_CALL] = {0.8F, 0.2F},
+    [MG_CLUE_DUE] = {0.1F, 0.1F, 0.1F, 0.1F, 0.1F, 0.1F, 0.1F, 0.1F, 0.1F, 0.1F},
 };
 
 /* A value's chance is shared among the cases that it covers. An echo is one case in many. */
@@ -32,6 +33,7 @@ static const float widths[MG_N_CLUES][MG_N_CLUE_VALUES] = {
     [MG_CLUE_OVERTAKEN] = {1, 1},
     [MG_CLUE_ECHOES_REQUEST] = {1, 0.01F},
     [MG_CLUE_ECHOES_CALL] = {1, 0.02F},
+    [MG_CLUE_DUE] = {1, 1, 2, 4, 8, 16, 32, 64, 128, 256},
 };
 
 static uint64_t make_key(MgStringId route, uint32_t position, MgStringId last, MgStringId next)

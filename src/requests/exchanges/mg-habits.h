@@ -17,6 +17,7 @@ typedef enum {
     MG_CLUE_OVERTAKEN,       /* 1 if the last one to go on had been ready for less long */
     MG_CLUE_ECHOES_REQUEST,  /* 1 if it has a number of the request */
     MG_CLUE_ECHOES_CALL,     /* or of the last call or its reply, or the next in a loop */
+    MG_CLUE_DUE,             /* of a first move: the bits of the reads until the answer */
     MG_N_CLUES,
 } MgClue;
 

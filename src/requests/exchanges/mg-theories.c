@@ -85,6 +85,18 @@ static void find_timing(const MgServerMoment *scene, MgProspect *prospect)
                        : (uint8_t)MIN(1 + g_bit_storage(n_reads), MG_N_CLUE_VALUES - 1);
 }
 
+/* Among many waiting requests of one route, that which is answered soonest is the likeliest to have
+ * begun. Only a first move has this clue, so that every request pays for it once. */
+static uint8_t find_due(const MgServerMoment *scene, const MgExchange *request)
+{
+    if (request->answer == MG_NONE)
+        return MG_N_CLUE_VALUES - 1;
+    const MgTurnId since = request->answer == scene->now ? request->question : scene->now;
+    const uint32_t n_reads =
+        scene->reads[request->answer].in_process - scene->reads[since].in_process;
+    return n_reads == 0 ? 0 : (uint8_t)MIN(g_bit_storage(n_reads), MG_N_CLUE_VALUES - 1);
+}
+
 static void consider(const MgServerMoment *scene, uint32_t slot, MgRequestStanding standing,
                      MgProspect *prospect)
 {
@@ -103,10 +115,11 @@ static void consider(const MgServerMoment *scene, uint32_t slot, MgRequestStandi
     clues[MG_CLUE_ECHOES_CALL] =
         last != NULL && (echoes(numbers, &last->asked, 0) || echoes(numbers, &last->answered, 0) ||
                          (last->name == own->name && echoes(numbers, &last->asked, 1)));
+    clues[MG_CLUE_DUE] = last == NULL && scene->looks_ahead ? find_due(scene, request) : MG_NO_CLUE;
     prospect->table = mg_habits_get_clues(scene->habits, prospect->move);
     prospect->weight = mg_habits_weigh(scene->habits, prospect->move);
     for (MgClue clue = 0; clue < MG_N_CLUES; clue++) {
-        if (clue < MG_CLUE_OVERTAKES || clue > MG_CLUE_OVERTAKEN)
+        if ((clue < MG_CLUE_OVERTAKES || clue > MG_CLUE_OVERTAKEN) && clues[clue] != MG_NO_CLUE)
             prospect->weight += prospect->table->values[clue][clues[clue]];
     }
     prospect->weight += own->answer > request->answer ? UNAWAITED : 0;

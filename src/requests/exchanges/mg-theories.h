@@ -38,6 +38,7 @@ typedef struct {
     MgTurnId now;
     uint32_t n_open;
     MgExchangeId open[MG_MAX_OPEN];
+    bool looks_ahead; /* MG_CLUE_DUE counts */
 } MgServerMoment;
 
 /* The earliest turns since which requests are ready: without calls, with calls, and of both. */
