@@ -201,6 +201,11 @@ def test_each_trace_opens_on_what_suits_it(launch, tmp_path):
     window.box(*PICTURE)
 
 
+def test_two_profiles_open_on_their_difference(launch):
+    profile = next((SEEDS / "folded").iterdir())
+    launch(profile, profile, is_plain=False).box("Flame graph", "image")
+
+
 def test_from_a_route_to_its_flame_graph_and_from_a_finding_to_its_request(launch, tmp_path):
     trace = write(tmp_path, write_otlp(simulate(200)))
     window = launch(trace, is_plain=False)

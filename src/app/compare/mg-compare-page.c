@@ -19,6 +19,7 @@
 #include "study/mg-batch.h"
 #include "study/mg-selecting.h"
 #include "study/mg-zooming.h"
+#include "study/results/mg-trace-results.h"
 
 struct _MgComparePage {
     MgPane parent_instance;
@@ -151,17 +152,23 @@ static void show_summary(MgComparePage *self)
                           : "groups");
 }
 
+/* A profile or two have nothing to choose among, so their flame graph gets the room. */
+static bool offers_choice(const MgInputs *inputs, const MgExecutions *executions)
+{
+    const MgTrace *trace = mg_get_trace(inputs);
+    const uint32_t most_runs = trace != NULL && mg_trace_is_profile(trace) ? 2 : 1;
+    return executions->list.length != executions->n_runs || executions->n_runs > most_runs ||
+           mg_batch_has_sides(inputs);
+}
+
 /* The caveats take a pass over the executions, which a brush must not wait for. */
 static void follow_executions(MgComparePage *self)
 {
     const MgExecutions *executions = mg_get_executions(mg_pane_at(self));
     g_free(self->caveats);
     self->caveats = executions != NULL ? mg_describe_caveats(executions) : NULL;
-    /* A lone profile has nothing to choose among, so its flame graph gets the room. */
     if (executions != NULL)
-        gtk_widget_set_visible(self->columns, executions->list.length != 1 ||
-                                                  executions->n_runs > 1 ||
-                                                  mg_batch_has_sides(mg_pane_at(self)));
+        gtk_widget_set_visible(self->columns, offers_choice(mg_pane_at(self), executions));
     show_summary(self);
 }
 

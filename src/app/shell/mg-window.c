@@ -110,14 +110,16 @@ static void follow_page(MgWindow *self)
 static void choose_layout(MgWindow *self)
 {
     const MgInputs *first = MG_AT(mg_session_get_shown(self->session), 0);
-    if (mg_count_runs(first) != 1 || mg_get_kept_places(first) != NULL ||
-        mg_is_set(first, &mg_batch_setting) || !mg_get_switch(first, &mg_opening_setting))
+    const bool is_alone = mg_count_runs(first) == 1;
+    if ((!is_alone && !mg_trace_is_profile(mg_get_trace(first))) ||
+        mg_get_kept_places(first) != NULL || mg_is_set(first, &mg_batch_setting) ||
+        !mg_get_switch(first, &mg_opening_setting))
         return;
     const MgFirstView view = mg_trace_choose_first_view(mg_get_index(first));
     const MgPageType *page = view == MG_OPENS_ON_REQUESTS ? &mg_requests_page
                              : view == MG_OPENS_ON_FLAME  ? &mg_compare_page
                                                           : &mg_overview_page;
-    if (view == MG_OPENS_ON_FLAME && !mg_is_set(first, &mg_b_setting))
+    if (view == MG_OPENS_ON_FLAME && is_alone && !mg_is_set(first, &mg_b_setting))
         mg_session_set_groups(self->session, "all", "none");
     if (view == MG_OPENS_ON_TIMELINE)
         g_action_group_activate_action(G_ACTION_GROUP(self), "tab", g_variant_new_string("gantt"));

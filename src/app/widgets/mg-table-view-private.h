@@ -11,6 +11,7 @@ typedef struct {
     char *key;
     char *title;
     int width;
+    int title_width;
     bool is_text; /* which rises at first, where numbers fall */
 } MgShownColumn;
 

@@ -5,6 +5,7 @@
 
 #define TEXT_WIDTH 70
 #define NUMBER_WIDTH 84
+#define MAX_TITLE_WIDTH 160
 #define TEXT_GAP 10
 #define CELL_CHARACTERS 400
 /* With more rows, arranging them would take longer than a frame. */
@@ -21,7 +22,8 @@ static GtkWidget *cell_new(const MgTableView *self, size_t cell)
 {
     const int width = self->shown.items[cell].width;
     GtkWidget *label = mg_cell_label_new(width > 0);
-    gtk_widget_set_size_request(label, width != 0 ? ABS(width) : TEXT_WIDTH, -1);
+    gtk_widget_set_size_request(
+        label, MAX(width != 0 ? ABS(width) : TEXT_WIDTH, self->shown.items[cell].title_width), -1);
     if (width < 0)
         gtk_label_set_ellipsize(GTK_LABEL(label), PANGO_ELLIPSIZE_END);
     if (cell > 0 && width <= 0 && self->shown.items[cell - 1].width > 0)
@@ -156,6 +158,16 @@ static int get_width(const MgColumn *column)
     return column->width == 0 && is_number ? NUMBER_WIDTH : column->width;
 }
 
+/* A translation may be wider than its column. Rows have a smaller font, which leaves room for bold.
+ */
+static int measure_title(MgTableView *self, const char *title)
+{
+    g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(GTK_WIDGET(self), title);
+    int width = 0;
+    pango_layout_get_pixel_size(layout, &width, NULL);
+    return MIN(width + 2, MAX_TITLE_WIDTH);
+}
+
 static bool has_columns(const MgTableView *self, const MgColumn *columns, size_t count)
 {
     size_t cell = 0;
@@ -188,7 +200,7 @@ static void show_columns(MgTableView *self, const MgColumn *columns, size_t coun
             &self->shown,
             (MgShownColumn){i, g_strdup(columns[i].key),
                             mg_text_dup_shortened(_(columns[i].label), CELL_CHARACTERS),
-                            get_width(&columns[i]),
+                            get_width(&columns[i]), measure_title(self, _(columns[i].label)),
                             columns[i].type == MG_VALUE_TEXT ||
                                 (columns[i].type == MG_VALUE_NONE && columns[i].width <= 0)});
         GtkWidget *heading = g_object_new(

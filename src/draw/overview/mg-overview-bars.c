@@ -19,6 +19,12 @@ static void draw_axis(const MgOverview *overview, MgDrawList *list, const MgScen
         [MG_MEASURE_DELAY] = _("Waiting caused per slice, in ns"),
         [MG_MEASURE_TABLE] = _("Amount per slice"),
     };
+    const MgWeightUnit unit = model->trace->weight_unit;
+    if (mg_trace_is_profile(model->trace) && unit != MG_WEIGHT_COUNT) {
+        mg_amount_axis_draw(list, scene->theme, overview->plot, width, top / 1e6, false,
+                            unit == MG_WEIGHT_TIME ? _("Time, in ms") : _("Memory, in MB"));
+        return;
+    }
     const bool is_share = mg_measure_is_time_share(model->measure);
     mg_amount_axis_draw(list, scene->theme, overview->plot, width,
                         is_share ? top / slice_length / model->nodes[0].n_leaves : top, is_share,
