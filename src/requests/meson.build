@@ -7,6 +7,7 @@ requests_sources = files(
   'exchanges/mg-pipelining.c',
   'exchanges/mg-stints.c',
   'exchanges/mg-theories.c',
+  'exchanges/mg-time-slices.c',
   'mg-arrange.c',
   'mg-clocks.c',
   'mg-cluster-facts.c',

@@ -20,9 +20,11 @@ def quote(data):
 class Loop:
     def __init__(self):
         self.lines, self.now = [], 0  # in microseconds
+        self.thread = 9
 
     def note(self, text, length=10):
-        self.lines.append(f"9 {1_790_000_000 + self.now / 1e6:.6f} {text} <{length / 1e6:.6f}>\n")
+        stamp = 1_790_000_000 + self.now / 1e6
+        self.lines.append(f"{self.thread} {stamp:.6f} {text} <{length / 1e6:.6f}>\n")
         self.now += length + 15
 
     def move(self, call, fd, data):

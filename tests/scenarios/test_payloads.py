@@ -42,8 +42,9 @@ def test_pipelined_replies_that_strace_cuts_short(tmp_path):
     assert '"...' in text and count_rightly_attributed(tmp_path, text, truths) >= 360
 
 
-def test_a_crowd_that_is_served_in_any_order(tmp_path):
-    assert count_rightly_attributed(tmp_path, *simulate(400, 12, is_obscure=True)) >= 360
+@pytest.mark.parametrize("n_clients", [12, 16])
+def test_a_crowd_that_is_served_in_any_order(tmp_path, n_clients):
+    assert count_rightly_attributed(tmp_path, *simulate(400, n_clients, is_obscure=True)) >= 360
 
 
 def test_victims_name_the_request_that_held_them_up(tmp_path):
@@ -88,6 +89,81 @@ def test_calls_are_named_and_secrets_stay_out(tmp_path, question, name):
     assert name in [step["name"] for step in request["critical_path"]]
     for options in (["--json"], ["--request", 1]):
         assert "secret" not in run("requests", trace, *options).stdout
+
+
+def prepare_for_postgresql(statement, query):
+    return f"P\0\0\0\x30s{statement}\0{query}\0\0\0D\0\0\0\6S\0H\0\0\0\4", "1\0\0\0\4t\0\0\0\6\0\0"
+
+
+def run_for_postgresql(statement):
+    return f"B\0\0\0\x10\0s{statement}\0\0\0E\0\0\0\t\0\0\0\0\0", "2\0\0\0\4C\0\0\0\rSELECT 1\0"
+
+
+# Ids such as 256 begin with a zero byte.
+def prepare_for_mysql(statement, query):
+    return f"\x30\0\0\0\x16{query}", f"\f\0\0\1\0\0{chr(statement)}\0\0\1\0\1\0"
+
+
+def run_for_mysql(statement):
+    return f"\n\0\0\0\x17\0{chr(statement)}\0\0\0\1\0\0\0", "\7\0\0\1\0\1\0\2\0\0\0"
+
+
+@pytest.mark.parametrize(
+    "backend, prepare, execute, notice",
+    [
+        ("PostgreSQL", prepare_for_postgresql, run_for_postgresql, None),
+        ("MySQL", prepare_for_mysql, run_for_mysql, "\5\0\0\0\x19\0\3\0\0"),
+    ],
+    ids=["postgresql", "mysql"],
+)
+def test_a_prepared_statement_is_one_query(tmp_path, backend, prepare, execute, notice):
+    """The first request prepares what the others reuse, and each prepares a third for itself."""
+    loop, queries = Loop(), {1: "SELECT a FROM t", 2: "SELECT b FROM t", 3: "DELETE FROM t"}
+    for number in range(8):
+        loop.move("read", 20, "GET /a HTTP/1.1\r\n\r\n")
+        for statement, query in queries.items():
+            is_new = number == 0 or statement == 3
+            for question, answer in [prepare(statement, query)] * is_new + [execute(statement)]:
+                loop.move("write", 10, question)
+                loop.now += 900
+                loop.move("read", 10, answer)
+        if notice:
+            loop.move("write", 10, notice)
+        loop.move("write", 20, "HTTP/1.1 200 OK\r\n\r\n")
+    requests = report("requests", write(tmp_path, "".join(loop.lines)))["requests"]
+    assert [each["backend_calls"] for each in requests] == [3] * 8
+    for request in requests:
+        assert {step["name"] for step in request["critical_path"]} == {
+            "GET /a",
+            *(f"{backend} {query}" for query in queries.values()),
+        }
+
+
+def test_computing_that_a_runtime_slices_among_threads(tmp_path):
+    """While one request computes on either thread in turn, those threads serve others."""
+    loop = Loop()
+    loop.note("clone(child_stack=0x1000, flags=CLONE_VM|CLONE_THREAD) = 10")
+
+    def begin(fd, target):
+        loop.move("read", fd, f"GET /item/{target} HTTP/1.1\r\n\r\n")
+        loop.move("write", 10, "*2\r\n$3\r\nGET\r\n$1\r\nk\r\n")
+        loop.now += 300
+        loop.move("read", 10, ":1\r\n")
+
+    for number in range(1000, 1060):
+        loop.thread = 9 + number % 2
+        if number == 1020:
+            begin(21, 7777)
+        begin(20, number)
+        if 1020 <= number < 1032:
+            loop.now += 15_000
+            loop.note("rt_sigreturn({mask=[]}) = 0")
+        loop.move("write", 20, "HTTP/1.1 200 OK\r\n\r\n")
+        if number == 1031:
+            loop.move("write", 21, "HTTP/1.1 200 OK\r\n\r\n")
+    requests = list_by_text(write(tmp_path, "".join(loop.lines)))
+    causes = {text: each["cause"] for text, each in requests.items() if each["anomalous"]}
+    assert causes == {"GET /item/7777": "cpu"}
 
 
 def test_recognisers_are_rules_of_version_2(tmp_path):

@@ -289,22 +289,24 @@ static bool read_template(const RulesReader *reader, JsonObject *rule, const cha
 static bool read_recogniser(const RulesReader *reader, JsonObject *rule)
 {
     int shape = MG_SHAPE_TEXT;
+    int role = MG_MESSAGE_QUESTION;
     int frames = 0;
     if (!check_fields(reader, rule,
-                      "name, off, match, text, shape, backend, handle, failure, frames") ||
+                      "name, off, match, text, shape, backend, role, prepared, failure, frames") ||
         !read_choice(reader, rule, "shape", "text, route, query, command", &shape) ||
+        !read_choice(reader, rule, "role", "question, execution, notice", &role) ||
         !read_choice(reader, rule, "frames", "none, resp", &frames))
         return false;
     mg_vector_push(&reader->rules->recognisers,
-                   (MgRecogniser){.shape = (MgNameShape)shape, frames == 1});
+                   (MgRecogniser){.shape = (MgNameShape)shape, (MgMessageRole)role, frames == 1});
     MgRecogniser *own = &mg_vector_last(&reader->rules->recognisers);
     return read_pattern(reader, rule, "match", &own->pattern) &&
            read_pattern(reader, rule, "failure", &own->failure) &&
            read_template(reader, rule, "text", &own->text) &&
-           read_template(reader, rule, "handle", &own->handle) &&
+           read_pattern(reader, rule, "prepared", &own->prepared) &&
            read_text(reader, rule, "backend", &own->backend) &&
            (own->pattern != NULL || refuse(reader, "match", _("give a text in quotes."))) &&
-           (own->text != NULL || own->handle != NULL ||
+           (own->text != NULL || own->role == MG_MESSAGE_NOTICE ||
             refuse(reader, "text", _("give a text in quotes.")));
 }
 
@@ -413,7 +415,7 @@ void mg_rules_free(MgRules *rules)
         g_clear_pointer(&recogniser->pattern, g_regex_unref);
         g_clear_pointer(&recogniser->failure, g_regex_unref);
         g_free(recogniser->text);
-        g_free(recogniser->handle);
+        g_clear_pointer(&recogniser->prepared, g_regex_unref);
         g_free(recogniser->backend);
     }
     g_free(rules->recognisers.items);

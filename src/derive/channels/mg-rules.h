@@ -72,14 +72,21 @@ typedef enum {
     MG_SHAPE_COMMAND,
 } MgNameShape;
 
+typedef enum {
+    MG_MESSAGE_QUESTION,
+    MG_MESSAGE_EXECUTION, /* a question that runs a prepared statement */
+    MG_MESSAGE_NOTICE,    /* it gets no answer */
+} MgMessageRole;
+
 /* Knows a protocol's questions by their bytes. All but its pattern may be NULL. */
 typedef struct {
     GRegex *pattern;
-    GRegex *failure; /* of an answer */
-    char *text;      /* these two refer to the pattern's groups */
-    char *handle;
+    GRegex *failure;  /* of an answer */
+    GRegex *prepared; /* of an answer that says that a statement is ready, and has not run */
+    char *text;       /* refers to the pattern's groups */
     char *backend;
     MgNameShape shape;
+    MgMessageRole role;
     bool has_resp_frames;
 } MgRecogniser;
 

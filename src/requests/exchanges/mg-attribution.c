@@ -17,7 +17,9 @@
 #define FOR_NOBODY (-26)
 #define SURE_LEAD 2.3F
 #define MANY_GUESSES 0.02 /* of the turns */
-#define MAX_ROUNDS 8
+#define MAX_ROUNDS 4
+#define FIRST_STRICTNESS 4
+#define STRICTNESS 2
 #define TURNS_TO_LEARN_FROM 12000
 #define MAX_CHOICES (1 << 20)
 /* A number is no clue if more than this share of all exchanges ask with it. */
@@ -210,12 +212,9 @@ static void follow(Beam *beam, const MgTurnId *turns, size_t count, MgHabits *ha
     commit(beam);
 }
 
-/* Returns the log of the chance of all the moves, and leaves their habits in `habits`. */
-static double learn(Beam *beam, const MgTurnId *turns, size_t count, MgHabits *habits,
-                    const MgProgress *progress)
+static void repeat_until_stable(Beam *beam, const MgTurnId *turns, size_t count, MgHabits *habits,
+                                const MgProgress *progress)
 {
-    mg_habits_settle(habits);
-    beam->scene.habits = habits;
     for (int round = 0; round < MAX_ROUNDS && (round == 0 || beam->n_changes > 0); round++) {
         MgHabits counted = {0};
         beam->n_changes = 0;
@@ -225,6 +224,20 @@ static double learn(Beam *beam, const MgTurnId *turns, size_t count, MgHabits *h
         mg_habits_clear(habits);
         *habits = counted;
     }
+}
+
+/* Wrong attributions teach the habits that confirm them, such as a call that a route never makes.
+ * So unusual moves count as rarer than they are, and most of all in the first rounds. Returns the
+ * log of the chance of all the moves, and leaves their habits in `habits`. */
+static double learn(Beam *beam, const MgTurnId *turns, size_t count, MgHabits *habits,
+                    const MgProgress *progress)
+{
+    mg_habits_settle(habits);
+    beam->scene.habits = habits;
+    beam->scene.strictness = FIRST_STRICTNESS;
+    repeat_until_stable(beam, turns, count, habits, progress);
+    beam->scene.strictness = STRICTNESS;
+    repeat_until_stable(beam, turns, count, habits, progress);
     return beam->regularity;
 }
 

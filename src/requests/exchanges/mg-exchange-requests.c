@@ -1,6 +1,6 @@
 /* A request is a served exchange that no other led to. Its parts are its calls, and what the
  * servers of those called in turn. On its path, time that a thread gave to others is queueing. */
-#include "requests/exchanges/mg-stints.h"
+#include "requests/exchanges/mg-time-slices.h"
 
 #include "base/mg-i18n.h"
 #include "base/mg-text.h"
@@ -9,11 +9,14 @@
 #define MAX_TIERS 16
 /* Of a longer run of stints in one wait, the middle counts as queueing without being looked at. */
 #define MAX_STINTS 256
+/* Where time is sliced, a task that is ready gets its turn within about this, in nanoseconds. */
+#define LONGEST_TURN_WAIT 60000000
 
 typedef struct {
     const MgExchanges *exchanges;
     MgRequests *requests;
     MgStints *threads;
+    MgStints *time_slices; /* by process */
     MgPartMaker maker;
     MgExchangeId *first_calls; /* these two by exchange; MG_NONE ends a list */
     MgExchangeId *next_calls;
@@ -201,6 +204,31 @@ static void walk_server(Assembler *assembler, MgExchangeId id, MgCallerId caller
     add_plain(assembler, caller, from, to, MG_SPENT_QUEUED);
 }
 
+static const MgStints *get_time_slices(const Assembler *assembler, MgCallerId caller)
+{
+    return &assembler->time_slices[mg_requests_get_caller(assembler->requests, caller)->process];
+}
+
+/* Time slices are others' while a request waits for its turn. One that stays silent for longer,
+ * and not for want of a connection, is among those that they go to. */
+static void walk_sliced_server(Assembler *assembler, MgExchangeId id, MgCallerId caller,
+                               MgTime from, MgTime to)
+{
+    const MgStints *slices = get_time_slices(assembler, caller);
+    const bool computes = to - MAX(from, assembler->pool_wait_end) > LONGEST_TURN_WAIT;
+    for (size_t i = mg_stints_find(slices, from);
+         i < slices->list.length && slices->list.items[i].start < to; i++) {
+        const MgTime start = MAX(slices->list.items[i].start, from);
+        const MgTime end = MIN(slices->list.items[i].end, to);
+        const MgTime turn = computes ? CLAMP(assembler->pool_wait_end, start, end) : end;
+        walk_server(assembler, id, caller, from, start);
+        add_plain(assembler, caller, start, turn, MG_SPENT_QUEUED);
+        add_plain(assembler, caller, turn, end, MG_SPENT_COMPUTING);
+        from = end;
+    }
+    walk_server(assembler, id, caller, from, to);
+}
+
 /* `next` is the call that ends the stretch, or MG_NONE. */
 static void refine_served(Assembler *assembler, MgExchangeId id, const MgStretch *stretch,
                           MgExchangeId next)
@@ -215,8 +243,24 @@ static void refine_served(Assembler *assembler, MgExchangeId id, const MgStretch
                            get(assembler, before)->answer < get(assembler, next)->question;
     assembler->pool_wait_end = was_taken ? get_answer(assembler, before)->end : 0;
     add_plain(assembler, caller, stretch->start, start, MG_SPENT_QUEUED);
-    walk_server(assembler, id, caller, start, end);
+    walk_sliced_server(assembler, id, caller, start, end);
     add_plain(assembler, caller, end, stretch->end, MG_SPENT_QUEUED);
+}
+
+/* The last time slices before a reply is read may have kept it unread. */
+static void await_among_slices(const Assembler *assembler, MgCallerId caller, MgTime from,
+                               MgTime to)
+{
+    const MgStints *slices = get_time_slices(assembler, caller);
+    const MgTime earliest = MAX(from, to - LONGEST_TURN_WAIT);
+    for (size_t i = mg_stints_find(slices, earliest);
+         i < slices->list.length && slices->list.items[i].start < to; i++) {
+        const MgTime start = MAX(slices->list.items[i].start, earliest);
+        add_plain(assembler, caller, from, start, MG_SPENT_BLOCKED);
+        from = MIN(slices->list.items[i].end, to);
+        add_plain(assembler, caller, start, from, MG_SPENT_QUEUED);
+    }
+    add_plain(assembler, caller, from, to, MG_SPENT_BLOCKED);
 }
 
 /* A call first waits for those before it on its connection. Its reply had not come by the last poll
@@ -230,6 +274,10 @@ static void refine_call(const Assembler *assembler, MgExchangeId id, const MgStr
     if (call->previous != MG_NONE && get(assembler, call->previous)->parent != call->parent)
         from = CLAMP(get_answer(assembler, call->previous)->end, from, stretch->end);
     add_plain(assembler, caller, stretch->start, from, MG_SPENT_QUEUED);
+    if (get_time_slices(assembler, caller)->list.length > 0) {
+        await_among_slices(assembler, caller, from, stretch->end);
+        return;
+    }
     const size_t end = MIN(mg_stints_find(stints, stretch->end - 1) + 1, stints->list.length);
     size_t first = end;
     for (int n_polls = 0; first > 0 && n_polls < 2 && end - first < MAX_STINTS &&
@@ -363,8 +411,14 @@ void mg_exchanges_make_requests(const MgExchanges *exchanges, MgTime from, MgTim
     g_autofree MgExchangeId *links = g_new(MgExchangeId, 2 * count + 1);
     g_autoptr(GString) name = g_string_new(NULL);
     memset(links, 0xFF, 2 * count * sizeof *links);
-    Assembler assembler = {exchanges,     requests,    mg_stints_new(exchanges), {requests}, links,
-                           links + count, .name = name};
+    Assembler assembler = {exchanges,
+                           requests,
+                           mg_stints_new(exchanges),
+                           mg_time_slices_new(requests->calls),
+                           {requests},
+                           links,
+                           links + count,
+                           .name = name};
     requests->origin = MG_REQUESTS_FROM_EXCHANGES;
     mg_vector_reserve(&assembler.sources, 1);
     add_requests(&assembler, from, to);
@@ -372,5 +426,6 @@ void mg_exchanges_make_requests(const MgExchanges *exchanges, MgTime from, MgTim
     refine_paths(&assembler);
     mg_requests_tie_parts(requests);
     mg_stints_free(assembler.threads, exchanges);
+    mg_time_slices_free(assembler.time_slices, requests->calls);
     g_free(assembler.sources.items);
 }

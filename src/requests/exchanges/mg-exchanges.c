@@ -6,6 +6,8 @@
 
 /* An end whose first messages match no rule keeps the role that its channel gave it. */
 #define MESSAGES_TRIED 8
+/* A statement that runs this soon after it was prepared, in nanoseconds, was prepared for that. */
+#define PREPARED_WITHIN 1000000000
 
 typedef struct {
     MgEndRole role;
@@ -16,6 +18,7 @@ typedef struct {
     MgExchangeId first_unpaired;
     const MgStep *cut_read; /* the last, if strace did not print all of it */
     uint32_t n_guessed;     /* answers in what it did not print */
+    bool has_only_prepared; /* the last exchange */
 } Conversation;
 
 typedef struct {
@@ -26,7 +29,7 @@ typedef struct {
     MgStringId arguments_field;
     GString *buffer;
     MgAnswerShapes shapes;
-    MgIntMap prepared; /* the exchange that gave a handle its text, by end and handle */
+    MgIntMap prepared; /* the exchange that gave a statement its text, by end and statement */
 } SocketListener;
 
 static MgSpan get_payload(const SocketListener *listener, const MgStep *step)
@@ -85,26 +88,62 @@ static void pair(const SocketListener *listener, MgExchangeId id)
     *call = list[*call].next;
 }
 
-/* A prepared statement has its text where it is prepared, and later only its handle. */
+/* A prepared statement has its text where it is prepared, and later only its id. */
+static MgExchangeId find_preparation(const SocketListener *listener, MgEndId end,
+                                     const MgRecognition *found)
+{
+    return found->rule != NULL && found->rule->role == MG_MESSAGE_EXECUTION
+               ? mg_int_map_get(&listener->prepared, mg_pair_key(end, found->statement))
+               : MG_NONE;
+}
+
+static void note_statement(SocketListener *listener, MgExchangeId id, MgStatementId statement)
+{
+    if (statement != 0)
+        mg_int_map_set(&listener->prepared,
+                       mg_pair_key(listener->exchanges->list.items[id].end, statement), id);
+}
+
 static void take_name(SocketListener *listener, MgExchangeId id, const MgRecognition *found)
 {
     MgStrings *texts = &listener->exchanges->requests->texts;
     MgExchange *exchange = &listener->exchanges->list.items[id];
-    const uint64_t key =
-        found->handle != NULL ? mg_pair_key(exchange->end, g_str_hash(found->handle)) : 0;
-    const MgExchangeId earlier =
-        found->handle != NULL ? mg_int_map_get(&listener->prepared, key) : MG_NONE;
-    if (found->text != NULL) {
-        exchange->name = mg_strings_intern(texts, mg_span(found->name));
-        exchange->text = mg_strings_intern(texts, mg_span(found->text));
-        if (found->handle != NULL)
-            mg_int_map_set(&listener->prepared, key, id);
-    } else if (earlier != MG_NONE) {
+    const MgExchangeId earlier = find_preparation(listener, exchange->end, found);
+    if (earlier != MG_NONE) {
         exchange->name = listener->exchanges->list.items[earlier].name;
         exchange->text = listener->exchanges->list.items[earlier].text;
-    } else if (found->handle != NULL) {
-        exchange->name = exchange->text = mg_strings_intern(texts, mg_span(found->handle));
+    } else if (found->text != NULL) {
+        exchange->name = mg_strings_intern(texts, mg_span(found->name));
+        exchange->text = mg_strings_intern(texts, mg_span(found->text));
+        note_statement(listener, id, found->statement);
     }
+}
+
+/* Many drivers prepare a statement and run it in two trips. To their user that is one query. */
+static void reopen_if_prepared(const SocketListener *listener, const MgStep *step,
+                               const MgRecognition *found)
+{
+    Conversation *conversation = &listener->conversations[step->target];
+    const bool has_only_prepared = conversation->has_only_prepared;
+    conversation->has_only_prepared = false;
+    if (!has_only_prepared || find_preparation(listener, step->target, found) != conversation->last)
+        return;
+    MgExchange *exchange = &listener->exchanges->list.items[conversation->last];
+    MgTurn *answer = &listener->exchanges->turns.items[exchange->answer];
+    if (step->end - answer->end > PREPARED_WITHIN)
+        return;
+    answer->sort = MG_TURN_MORE;
+    exchange->answer = MG_NONE;
+    exchange->answered = (MgNumbers){0};
+    exchange->rule = conversation->rule = found->rule;
+    conversation->first_unanswered = conversation->last;
+}
+
+static void note_numbers(MgExchange *exchange, MgSpan payload, const MgRecognition *found)
+{
+    if (found->binary.count > 0)
+        exchange->asked = found->binary;
+    mg_payload_add_numbers(payload, &exchange->asked);
 }
 
 static void hear_question(SocketListener *listener, const MgStep *step, MgSpan payload,
@@ -113,8 +152,11 @@ static void hear_question(SocketListener *listener, const MgStep *step, MgSpan p
     MgExchanges *exchanges = listener->exchanges;
     Conversation *conversation = &listener->conversations[step->target];
     const bool is_served = conversation->role == MG_ROLE_SERVER;
-    if (conversation->first_unanswered != MG_NONE && found->text == NULL) {
-        mg_payload_add_numbers(payload, &exchanges->list.items[conversation->last].asked);
+    reopen_if_prepared(listener, step, found);
+    if (conversation->first_unanswered != MG_NONE &&
+        (found->text == NULL ||
+         find_preparation(listener, step->target, found) == conversation->last)) {
+        note_numbers(&exchanges->list.items[conversation->last], payload, found);
         add_turn(exchanges, step, MG_TURN_MORE, conversation->last);
         return;
     }
@@ -125,7 +167,7 @@ static void hear_question(SocketListener *listener, const MgStep *step, MgSpan p
                      add_turn(exchanges, step, is_served ? MG_TURN_ARRIVAL : MG_TURN_CALL, id),
                      MG_NONE, .rule = found->rule, conversation->last, MG_NONE, MG_NONE, MG_NONE,
                      .is_served = is_served});
-    mg_payload_add_numbers(payload, &exchanges->list.items[id].asked);
+    note_numbers(&exchanges->list.items[id], payload, found);
     take_name(listener, id, found);
     if (conversation->last != MG_NONE)
         exchanges->list.items[conversation->last].next = id;
@@ -143,6 +185,10 @@ static void hear_questions(SocketListener *listener, const MgStep *step)
     do {
         g_auto(MgRecognition) found = mg_payload_recognise(listener->steps->rules, rest);
         const MgSpan before = rest;
+        if (found.rule != NULL && found.rule->role == MG_MESSAGE_NOTICE) {
+            rest = mg_span_skip(rest, MAX(found.length, 1));
+            continue;
+        }
         if (found.rule != NULL && found.rule->has_resp_frames)
             mg_payload_cut_resp(&rest);
         else
@@ -226,6 +272,12 @@ static void hear_answers(SocketListener *listener, const MgStep *step)
     if (conversation->rule != NULL && conversation->rule->has_resp_frames) {
         hear_framed_answers(listener, step, payload);
         return;
+    }
+    MgStatementId statement = 0;
+    if (*first != MG_NONE && *first == conversation->last && conversation->rule != NULL) {
+        conversation->has_only_prepared =
+            mg_payload_says_prepared(conversation->rule, payload, &statement);
+        note_statement(listener, *first, statement);
     }
     for (; *first != MG_NONE; *first = listener->exchanges->list.items[*first].next)
         note_answer(listener, step, *first, payload);

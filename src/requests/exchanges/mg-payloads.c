@@ -121,6 +121,54 @@ static char *make_name(MgNameShape shape, const char *text)
     return g_string_free(name, FALSE);
 }
 
+/* Its `data` is NULL if the group took no part in the match. */
+static MgSpan get_group(const GMatchInfo *match, MgSpan payload, const char *name)
+{
+    int start = -1;
+    int end = -1;
+    return g_match_info_fetch_named_pos(match, name, &start, &end) && start >= 0
+               ? mg_span_between(payload.data + start, payload.data + end)
+               : (MgSpan){0};
+}
+
+static MgStatementId find_statement(const GMatchInfo *match, MgSpan payload)
+{
+    const MgSpan bytes = get_group(match, payload, "statement");
+    return bytes.data != NULL ? MAX((MgStatementId)mg_hash_bytes(bytes), 1) : 0;
+}
+
+/* JavaScript's drivers send every number as a double. */
+static uint64_t truncate_real(uint64_t bits)
+{
+    double real = 0;
+    memcpy(&real, &bits, sizeof real);
+    return real >= 0 && real < (double)INT64_MAX ? (uint64_t)real : 0;
+}
+
+static MgNumbers find_binary_number(const GMatchInfo *match, MgSpan payload)
+{
+    const MgSpan big = get_group(match, payload, "big_endian");
+    const MgSpan real = get_group(match, payload, "real");
+    const MgSpan bytes = big.data != NULL    ? big
+                         : real.data != NULL ? real
+                                             : get_group(match, payload, "little_endian");
+    uint64_t value = 0;
+    for (size_t i = 0; i < bytes.length; i++)
+        value = value << 8 | (uint8_t)bytes.data[big.data != NULL ? i : bytes.length - 1 - i];
+    value = real.data != NULL ? truncate_real(value) : value;
+    return (MgNumbers){bytes.length > 0, {(uint16_t)(value % MG_N_DIGESTS)}};
+}
+
+bool mg_payload_says_prepared(const MgRecogniser *rule, MgSpan answer, MgStatementId *statement)
+{
+    g_autoptr(GMatchInfo) match = NULL;
+    const bool does =
+        rule->prepared != NULL &&
+        g_regex_match_full(rule->prepared, answer.data, (gssize)answer.length, 0, 0, &match, NULL);
+    *statement = does ? find_statement(match, answer) : 0;
+    return does;
+}
+
 MgRecognition mg_payload_recognise(const MgRules *rules, MgSpan payload)
 {
     for (size_t i = 0; i < rules->recognisers.length && payload.length > 0; i++) {
@@ -130,8 +178,14 @@ MgRecognition mg_payload_recognise(const MgRules *rules, MgSpan payload)
                                 NULL))
             continue;
         char *text = expand(match, rule->text);
-        return (MgRecognition){rule, text != NULL ? make_name(rule->shape, text) : NULL, text,
-                               expand(match, rule->handle)};
+        int end = 0;
+        g_match_info_fetch_pos(match, 0, NULL, &end);
+        return (MgRecognition){rule,
+                               text != NULL ? make_name(rule->shape, text) : NULL,
+                               text,
+                               (size_t)end,
+                               find_statement(match, payload),
+                               find_binary_number(match, payload)};
     }
     return (MgRecognition){0};
 }
@@ -140,5 +194,4 @@ void mg_recognition_clear(MgRecognition *recognition)
 {
     g_free(recognition->name);
     g_free(recognition->text);
-    g_free(recognition->handle);
 }

@@ -19,14 +19,21 @@ void mg_payload_add_numbers(MgSpan payload, MgNumbers *numbers);
  * that do not show count as long as the last that does. */
 size_t mg_payload_cut_resp(MgSpan *rest);
 
+/* A digest of the bytes by which a connection knows a prepared statement, or 0 for none. */
+typedef uint32_t MgStatementId;
+
 typedef struct {
     const MgRecogniser *rule; /* NULL if none matches */
-    char *name;               /* these three may be NULL */
+    char *name;               /* these two may be NULL */
     char *text;
-    char *handle;
+    size_t length; /* of what matched */
+    MgStatementId statement;
+    MgNumbers binary; /* at most one, that is not written in digits */
 } MgRecognition;
 
 MgRecognition mg_payload_recognise(const MgRules *rules, MgSpan payload);
 void mg_recognition_clear(MgRecognition *recognition);
+/* Whether an answer to `rule` says that a statement is ready. It may tell which. */
+bool mg_payload_says_prepared(const MgRecogniser *rule, MgSpan answer, MgStatementId *statement);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MgRecognition, mg_recognition_clear)

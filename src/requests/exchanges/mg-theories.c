@@ -2,6 +2,9 @@
 
 /* The log of the chance that a request is answered before one of its calls is. */
 #define UNAWAITED (-9.0F)
+/* Strictness costs no move more than one of this log of a chance, since a fault makes rare moves.
+ */
+#define RARE_MOVE (-3.0F)
 
 static const MgExchange *get_exchange(const MgServerMoment *scene, MgExchangeId id)
 {
@@ -118,6 +121,7 @@ static void consider(const MgServerMoment *scene, uint32_t slot, MgRequestStandi
     clues[MG_CLUE_DUE] = last == NULL && scene->looks_ahead ? find_due(scene, request) : MG_NO_CLUE;
     prospect->table = mg_habits_get_clues(scene->habits, prospect->move);
     prospect->weight = mg_habits_weigh(scene->habits, prospect->move);
+    prospect->weight += (scene->strictness - 1) * MAX(prospect->weight, RARE_MOVE);
     for (MgClue clue = 0; clue < MG_N_CLUES; clue++) {
         if ((clue < MG_CLUE_OVERTAKES || clue > MG_CLUE_OVERTAKEN) && clues[clue] != MG_NO_CLUE)
             prospect->weight += prospect->table->values[clue][clues[clue]];

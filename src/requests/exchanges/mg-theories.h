@@ -38,6 +38,7 @@ typedef struct {
     MgTurnId now;
     uint32_t n_open;
     MgExchangeId open[MG_MAX_OPEN];
+    float strictness; /* a move weighs about this many times its log chance */
     bool looks_ahead; /* MG_CLUE_DUE counts */
 } MgServerMoment;
 
