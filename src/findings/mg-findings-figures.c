@@ -4,6 +4,8 @@
 
 /* A difference of less than this share of the larger figure is not worth a sentence. */
 #define LEAST_DIFFERENCE 0.02
+/* Two smaller shares of the time would read the same. */
+#define LEAST_SHARE 0.0005
 
 static double sum_slices(const double *prefixes, MgSliceRun run)
 {
@@ -42,6 +44,11 @@ static bool settle_shift(MgShift *shift, const MgFinding *finding, const MgModel
         finding->sort == MG_FINDING_OUTLIER
             ? mg_leaves_measure_rate(&finding->peers, model, shift->kind, finding->usual, none)
             : mg_leaves_measure_rate(leaves, model, shift->kind, finding->usual, finding->unusual);
+    const double slice =
+        (double)(model->bounds[model->n_slices] - model->bounds[0]) / model->n_slices;
+    if (mg_measure_is_time_share(model->measure) &&
+        MAX(shift->rate, shift->usual) < LEAST_SHARE * slice)
+        return false;
     return (shift->rate - shift->usual) * (rose ? 1 : -1) >
            LEAST_DIFFERENCE * MAX(shift->rate, shift->usual);
 }

@@ -136,6 +136,7 @@ typedef struct {
     uint32_t n_backend_calls;
     uint32_t n_victims;
     uint32_t odd_group; /* or MG_NONE */
+    bool is_on_socket;  /* of a stitched one: it began there, and not with a fork or a pipe */
     bool has_failed;
     bool is_guess; /* some of its calls may be another's */
 } MgRequest;

@@ -1,6 +1,10 @@
 #include "requests/mg-request-findings.h"
 
 #define MAX_FOUND 6
+/* What a group of nameless requests needs: a cluster of this many, and this share of all latency.
+ */
+#define MIN_CLUSTER 30
+#define MIN_LOSS 0.01
 
 static MgResourceId find_culprit_resource(const MgRequests *requests, const MgRequest *request)
 {
@@ -30,6 +34,16 @@ static MgLeafRuns find_leaves(const MgModel *model, const MgRequests *requests, 
     return leaves;
 }
 
+/* Stitching makes requests of any program's dealings, such as a build's jobs and a daemon's
+ * chatter. */
+static bool is_of_service(const MgRequests *requests, const MgOddGroup *group, double all_latency)
+{
+    const MgRequest *worst = &requests->list.items[group->worst];
+    return requests->has_routes ||
+           (worst->is_on_socket && requests->clusters[worst->cluster].count >= MIN_CLUSTER &&
+            (double)group->lost >= MIN_LOSS * all_latency);
+}
+
 void mg_findings_add_odd_requests(MgFindings *findings, const MgRequests *requests)
 {
     g_return_if_fail(findings != NULL && requests != NULL);
@@ -42,7 +56,8 @@ void mg_findings_add_odd_requests(MgFindings *findings, const MgRequests *reques
     for (uint32_t id = 0; id < requests->odd_groups.length && found.length < MAX_FOUND; id++) {
         const MgOddGroup *group = &requests->odd_groups.items[id];
         const MgRequest *worst = &requests->list.items[group->worst];
-        if (worst->end <= range.from || worst->start >= range.to)
+        if (worst->end <= range.from || worst->start >= range.to ||
+            !is_of_service(requests, group, all_latency))
             continue;
         MgFinding finding = {MG_FINDING_ODD_REQUESTS,
                              (double)group->lost / all_latency,

@@ -152,6 +152,8 @@ static void conclude(MgStitcher *stitcher)
                                      stitcher->histories[story->origin].serves)) ||
             awaits_answer(stitcher, id);
         request->end = story->answered;
+        request->is_on_socket =
+            story->root != MG_NONE && stitcher->ends[story->root].sort == MG_END_SOCKET;
         /* A line in a log, or a connection that failed, is no request. */
         if (request->has_client && !story->is_answered && !story->is_shared)
             request->last_slice = MG_NONE;

@@ -48,6 +48,18 @@ def test_sample_agrees_with_its_truth(tmp_path):
     check_targets(folder, 0.8, 0.8)
 
 
+def test_odd_requests_of_a_kernel_trace_lead_the_findings():
+    findings = report("findings", WEB)["findings"]
+    assert [each["sort"] == "odd-requests" for each in findings[:4]] == [True] * 3 + [False]
+    for each, fault in zip(findings, ["on a CPU", "for mariadbd", "more newfstatat calls"]):
+        assert fault in each["summary"]
+
+
+def test_no_finding_sets_two_invisible_shares_against_each_other():
+    for each in report("findings", ROOT / "data/samples/web-phases.tar.xz")["findings"]:
+        assert each["summary"].count("< 0.1 %") < 2
+
+
 @needs_large
 @pytest.mark.parametrize("name, ranked, named", [("3tier", 0.9, 0.85), ("3tier-subtle", 0.8, 0.8)])
 def test_large_stacks_agree_with_their_truth(name, ranked, named):

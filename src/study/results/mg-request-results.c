@@ -48,10 +48,10 @@ const MgResultType mg_requests_result = {
 static void *compute_odd_requests(const MgInputs *inputs, GError **error)
 {
     const MgTrace *trace = mg_get_trace(inputs);
-    if (!mg_trace_has_spans(trace) && mg_trace_find_call_source(trace) != MG_CALLS_FROM_STRACE)
+    if (!mg_trace_has_spans(trace) && mg_trace_find_call_source(trace) < MG_CALLS_FROM_STRACE)
         return NULL;
     const MgRequests *requests = mg_inputs_need(inputs, &mg_requests_result, NULL);
-    return mg_progress_check(inputs->progress, error) && requests != NULL && requests->has_routes &&
+    return mg_progress_check(inputs->progress, error) && requests != NULL &&
                    requests->odd_groups.length > 0
                ? mg_requests_ref((MgRequests *)requests)
                : NULL;
