@@ -115,9 +115,25 @@ static inline bool read_last_digits(const char *end, size_t count, uint64_t *val
     return are_digits;
 }
 
+/* Nanoseconds since 1970 have 19 digits. */
+static bool parse_epoch_time(MgSpan text, MgTime *time)
+{
+    const char *end = text.data + text.length;
+    uint64_t parts[3] = {0};
+    if (text.length != MAX_POWER + 1 || skip_digits(text.data, end - 16, &parts[0]) != end - 16 ||
+        !read_last_digits(end - 8, 8, &parts[1]) || !read_last_digits(end, 8, &parts[2]))
+        return false;
+    const uint64_t value = (parts[0] * 100000000 + parts[1]) * 100000000 + parts[2];
+    if (value <= MG_TIME_MAX)
+        *time = (MgTime)value;
+    return value <= MG_TIME_MAX;
+}
+
 /* Tracers print millions of times as plain digits, a point and up to nine more. */
 MgTimeStatus mg_time_parse(MgSpan text, MgTimeUnit unit, MgTime *time)
 {
+    if (unit == MG_UNIT_NS && parse_epoch_time(text, time))
+        return MG_TIME_OK;
     const char *end = text.data + text.length;
     uint64_t whole = 0;
     const char *point = skip_digits(text.data, end, &whole);

@@ -21,6 +21,9 @@ static void test_times_are_exact(void)
         MgTime time;
     } cases[] = {
         {"1798176023.023698501", MG_UNIT_S, 1798176023023698501},
+        {"1798176023023698501", MG_UNIT_NS, 1798176023023698501},
+        {"179817602302369.501", MG_UNIT_NS, 179817602302370},
+        {"-798176023023698501", MG_UNIT_NS, -798176023023698501},
         {"12.345678", MG_UNIT_S, 12345678000},
         {"0.987654321", MG_UNIT_S, 987654321},
         {"1234567.5", MG_UNIT_US, 1234567500},
@@ -47,6 +50,8 @@ static void test_times_are_exact(void)
     for (size_t i = 0; i < G_N_ELEMENTS(malformed); i++)
         g_assert_cmpint(mg_time_parse(mg_span(malformed[i]), MG_UNIT_S, &time), ==,
                         MG_TIME_MALFORMED);
+    g_assert_cmpint(mg_time_parse(mg_span("9999999999999999999"), MG_UNIT_NS, &time), ==,
+                    MG_TIME_OUT_OF_RANGE);
     g_assert_cmpint(mg_time_parse(mg_span("5e9"), MG_UNIT_S, &time), ==, MG_TIME_OUT_OF_RANGE);
     g_assert_cmpint(mg_time_parse(mg_span("99999999999999999999"), MG_UNIT_NS, &time), ==,
                     MG_TIME_OUT_OF_RANGE);
