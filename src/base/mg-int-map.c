@@ -1,5 +1,7 @@
 #include "base/mg-int-map.h"
 
+#include "base/mg-memory.h"
+
 #include <string.h>
 
 void mg_int_map_clear(MgIntMap *map)
@@ -12,7 +14,7 @@ static void grow(MgIntMap *map, size_t capacity)
 {
     const MgIntMap old = *map;
     map->capacity = MAX(64, capacity);
-    map->slots = g_new(MgIntMapSlot, map->capacity);
+    map->slots = mg_realloc_large(NULL, map->capacity, sizeof(MgIntMapSlot));
     memset(map->slots, 0xFF, map->capacity * sizeof *map->slots);
     for (size_t i = 0; i < old.capacity; i++) {
         if (old.slots[i].value != MG_NONE)

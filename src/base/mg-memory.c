@@ -10,6 +10,8 @@
 
 #define CACHE_LINE ((size_t)64)
 #define HUGE_PAGE ((size_t)2 << 20)
+/* In a smaller block that is still growing, too much of the last one would lie unused. */
+#define LEAST_HUGE_PAGES 4
 /* Each heap of the allocator reserves 64 MB of addresses, which count against `ulimit -v`. */
 #define ADDRESSES_PER_HEAP ((uint64_t)1 << 30)
 #define MOST_HEAPS 64
@@ -37,6 +39,20 @@ void *mg_alloc_large(size_t count, size_t item_size)
         madvise(memory, size - size % HUGE_PAGE, MADV_HUGEPAGE);
 #endif
     return memory;
+}
+
+/* The advice covers whole pages, so the allocator's mapping stays one piece, which can be moved
+ * without a copy. */
+void *mg_realloc_large(void *memory, size_t count, size_t item_size)
+{
+    char *grown = g_realloc_n(memory, count, item_size);
+#ifdef MADV_HUGEPAGE
+    if (count * item_size >= LEAST_HUGE_PAGES * HUGE_PAGE) {
+        const size_t before = (uintptr_t)grown % (size_t)sysconf(_SC_PAGESIZE);
+        madvise(grown - before, before + malloc_usable_size(grown), MADV_HUGEPAGE);
+    }
+#endif
+    return grown;
 }
 
 /* The least limit of a control group and those above it. Spoils `group`. */

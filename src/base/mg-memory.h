@@ -8,6 +8,9 @@
  * most of the cost of filling a big table once. Release it with free(). */
 void *mg_alloc_large(size_t count, size_t item_size) G_GNUC_MALLOC;
 
+/* As g_realloc_n(), but on huge pages once the block has many. */
+void *mg_realloc_large(void *memory, size_t count, size_t item_size);
+
 /* The bytes that one analysis may use: half of the memory that the process may have, or
  * MARGAY_MEMORY_MB. */
 uint64_t mg_memory_get_budget(void);

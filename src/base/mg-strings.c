@@ -12,7 +12,7 @@ void mg_strings_clear(MgStrings *strings)
     *strings = (MgStrings){0};
 }
 
-uint64_t mg_hash_bytes(MgSpan bytes)
+static inline uint64_t hash_bytes(MgSpan bytes)
 {
     uint64_t hash = bytes.length;
     for (; bytes.length > MG_SHORT_STRING; bytes = mg_span_skip(bytes, sizeof(uint64_t))) {
@@ -25,9 +25,25 @@ uint64_t mg_hash_bytes(MgSpan bytes)
     return hash ^ hash >> 32;
 }
 
+uint64_t mg_hash_bytes(MgSpan bytes)
+{
+    return hash_bytes(bytes);
+}
+
 static inline uint64_t digest_of(MgSpan text)
 {
-    return text.length <= MG_SHORT_STRING ? mg_strings_pack(text) : mg_hash_bytes(text) | LONG_MARK;
+    return text.length <= MG_SHORT_STRING ? mg_strings_pack(text) : hash_bytes(text) | LONG_MARK;
+}
+
+/* For at least 8 bytes. A call to memcmp() would cost more than the usual name's few words. */
+static inline bool are_equal(const char *a, const char *b, size_t length)
+{
+    const size_t last = length - sizeof(uint64_t);
+    for (size_t at = 0; at < last; at += sizeof(uint64_t)) {
+        if (memcmp(a + at, b + at, sizeof(uint64_t)) != 0)
+            return false;
+    }
+    return memcmp(a + last, b + last, sizeof(uint64_t)) == 0;
 }
 
 static inline MgStringSlot *probe(const MgStrings *strings, MgSpan text, uint64_t digest)
@@ -41,18 +57,17 @@ static inline MgStringSlot *probe(const MgStrings *strings, MgSpan text, uint64_
         if (text.length <= MG_SHORT_STRING)
             return slot;
         const MgSpan known = mg_strings_get_span(strings, slot->id);
-        if (known.length == text.length && memcmp(known.data, text.data, text.length) == 0)
+        if (known.length == text.length && are_equal(known.data, text.data, text.length))
             return slot;
     }
 }
 
 static void grow(MgStrings *strings)
 {
-
     g_autofree MgStringSlot *old = strings->slots;
     const size_t old_capacity = strings->capacity;
     strings->capacity = MAX(64, 2 * old_capacity);
-    strings->slots = g_new(MgStringSlot, strings->capacity);
+    strings->slots = mg_realloc_large(NULL, strings->capacity, sizeof(MgStringSlot));
     memset(strings->slots, 0xFF, strings->capacity * sizeof *strings->slots);
     for (size_t i = 0; i < old_capacity; i++) {
         if (old[i].id != MG_NONE)

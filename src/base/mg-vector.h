@@ -1,7 +1,8 @@
 /* A typed growable array. Unlike GArray it appends inline and counts in size_t. */
 #pragma once
 
-#include <glib.h>
+#include "base/mg-memory.h"
+
 #include <string.h>
 
 #define MG_VECTOR(Type)                                                                            \
@@ -17,7 +18,7 @@
         if (G_UNLIKELY(wanted_ > (vector)->capacity)) {                                            \
             (vector)->capacity = MAX(wanted_, 2 * (vector)->capacity);                             \
             (vector)->items =                                                                      \
-                g_realloc_n((vector)->items, (vector)->capacity, sizeof *(vector)->items);         \
+                mg_realloc_large((vector)->items, (vector)->capacity, sizeof *(vector)->items);    \
         }                                                                                          \
     } while (0)
 
