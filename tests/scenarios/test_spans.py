@@ -75,6 +75,20 @@ def test_a_cut_file_gives_its_whole_lines_and_no_span_is_an_error(tmp_path):
     assert "empty.json holds no whole span" in refusal("info", empty)
 
 
+@pytest.mark.parametrize("batch", [11, 100_000])
+def test_any_number_of_threads_reads_a_large_file_alike(tmp_path, batch):
+    spans = simulate(1200)
+    text = write_otlp(spans, batch=batch)
+    assert len(text) > 3 << 20
+    start = text.index('"spanId":"', 2 << 20) + len('"spanId":"')
+    trace = write(tmp_path, text[:start] + "x" + text[start + 1 :])
+    states = records("state", trace, "--threads", 1)
+    assert len(states) == len(spans) - 1 and records("state", trace, "--threads", 5) == states
+    (warning,) = [each for each in report("info", trace)["warnings"] if each["id"] == "bad-span"]
+    item = text.rindex('{"resource":', 0, start)
+    assert warning["count"] == 1 and warning["first_place"] == f"byte {item + 1}"
+
+
 def test_routes_findings_and_telling_attributes(tmp_path):
     trace = write(tmp_path, write_zipkin(SPANS))
     (route,) = [each for each in report("requests", trace)["clusters"] if each["count"]]

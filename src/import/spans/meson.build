@@ -5,5 +5,7 @@ import_sources += files(
   'mg-span-json.c',
   'mg-span-log.c',
   'mg-span-skew.c',
+  'mg-span-stream.c',
+  'mg-span-tape.c',
   'mg-zipkin-reader.c',
 )

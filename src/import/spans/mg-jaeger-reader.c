@@ -19,8 +19,8 @@ static void read_tags(const MgSpanJson *json, MgJsonCursor *cursor, bool is_of_p
             value = mg_span_is(key.text, "value") ? member : value;
         }
         if (is_of_process)
-            mg_span_log_describe_process(json->log, mg_span_json_get_text(name, json->key),
-                                         mg_span_json_get_text(value, json->value));
+            mg_span_tape_describe_process(json->tape, mg_span_json_get_text(name, json->key),
+                                          mg_span_json_get_text(value, json->value));
         else
             mg_span_json_add_attribute(json, name, value);
     }
@@ -28,7 +28,7 @@ static void read_tags(const MgSpanJson *json, MgJsonCursor *cursor, bool is_of_p
 
 static void read_process(const MgSpanJson *json, MgJson process)
 {
-    mg_span_log_begin_process(json->log);
+    mg_span_tape_begin_process(json->tape);
     if (process.type != MG_JSON_OBJECT)
         return;
     MgJsonCursor cursor = mg_json_enter(process);
@@ -39,8 +39,8 @@ static void read_process(const MgSpanJson *json, MgJson process)
         }
         const MgJson value = mg_span_json_take_value(&cursor);
         if (mg_span_is(key.text, "serviceName"))
-            mg_span_log_describe_process(json->log, mg_span("service.name"),
-                                         mg_span_json_get_text(value, json->value));
+            mg_span_tape_describe_process(json->tape, mg_span("service.name"),
+                                          mg_span_json_get_text(value, json->value));
     }
 }
 
@@ -74,9 +74,9 @@ static void read_logs(const MgSpanJson *json, MgJson list)
             if (name.type == MG_JSON_ABSENT || mg_span_is(mg_json_find(field, "key").text, "event"))
                 name = mg_json_find(field, "value");
         }
-        mg_span_log_add_event(json->log,
-                              mg_span_json_get_time(mg_json_find(item, "timestamp"), MG_UNIT_US),
-                              mg_span_json_get_text(name, json->value));
+        mg_span_tape_add_event(json->tape,
+                               mg_span_json_get_time(mg_json_find(item, "timestamp"), MG_UNIT_US),
+                               mg_span_json_get_text(name, json->value));
     }
 }
 
@@ -130,7 +130,7 @@ static void read_span(const MgSpanJson *json, MgJsonCursor *cursor, JaegerProces
         read_references(references, trace_id, &draft);
     draft.trace_id = mg_span_json_get_trace_id(json, trace_id);
     draft.end = draft.end >= 0 ? draft.start + draft.end : -1;
-    mg_span_log_add(json->log, &draft, json->place);
+    mg_span_tape_add(json->tape, &draft, json->byte);
 }
 
 static bool read_trace(MgSpanJson *json, MgJson item)
@@ -148,7 +148,7 @@ static bool read_trace(MgSpanJson *json, MgJson item)
                 mg_vector_push(&processes.list, value);
         }
     }
-    mg_span_log_begin_process(json->log);
+    mg_span_tape_begin_process(json->tape);
     cursor = spans.type == MG_JSON_ARRAY ? mg_json_enter(spans) : cursor;
     while (spans.type == MG_JSON_ARRAY && mg_span_json_next_object(&cursor))
         read_span(json, &cursor, &processes);

@@ -32,8 +32,8 @@ static void read_attributes(const MgSpanJson *json, MgJsonCursor *cursor, bool i
                 name = mg_span_json_take_value(cursor);
         }
         if (is_of_process)
-            mg_span_log_describe_process(json->log, mg_span_json_get_text(name, json->key),
-                                         mg_span_json_get_text(value, json->value));
+            mg_span_tape_describe_process(json->tape, mg_span_json_get_text(name, json->key),
+                                          mg_span_json_get_text(value, json->value));
         else
             mg_span_json_add_attribute(json, name, value);
     }
@@ -45,8 +45,8 @@ static void read_events(const MgSpanJson *json, MgJson list)
     for (MgJson item; mg_json_next_item(&cursor, &item);) {
         MgJson time = mg_json_find(item, "timeUnixNano");
         time = time.type != MG_JSON_ABSENT ? time : mg_json_find(item, "time_unix_nano");
-        mg_span_log_add_event(json->log, mg_span_json_get_time(time, MG_UNIT_NS),
-                              mg_span_json_get_text(mg_json_find(item, "name"), json->value));
+        mg_span_tape_add_event(json->tape, mg_span_json_get_time(time, MG_UNIT_NS),
+                               mg_span_json_get_text(mg_json_find(item, "name"), json->value));
     }
 }
 
@@ -54,8 +54,8 @@ static void read_status(const MgSpanJson *json, MgJson status)
 {
     const MgSpan code = mg_json_find(status, "code").text;
     if (mg_span_is(code, "2") || mg_span_is(code, "STATUS_CODE_ERROR"))
-        mg_span_log_note_failure(
-            json->log, mg_span_json_get_text(mg_json_find(status, "message"), json->value));
+        mg_span_tape_note_failure(
+            json->tape, mg_span_json_get_text(mg_json_find(status, "message"), json->value));
 }
 
 static void read_span(const MgSpanJson *json, MgJsonCursor *cursor)
@@ -86,7 +86,7 @@ static void read_span(const MgSpanJson *json, MgJsonCursor *cursor)
         else if (mg_span_is(key.text, "status"))
             read_status(json, value);
     }
-    mg_span_log_add(json->log, &draft, json->place);
+    mg_span_tape_add(json->tape, &draft, json->byte);
 }
 
 static void read_scope(const MgSpanJson *json, MgJsonCursor *cursor)
@@ -105,7 +105,7 @@ static void read_scope(const MgSpanJson *json, MgJsonCursor *cursor)
 static bool read_resource_spans(MgSpanJson *json, MgJson item)
 {
     const MgJson attributes = mg_json_find(mg_json_find(item, "resource"), "attributes");
-    mg_span_log_begin_process(json->log);
+    mg_span_tape_begin_process(json->tape);
     if (attributes.type == MG_JSON_ARRAY)
         read_attributes(json, &(MgJsonCursor){attributes.text.data, mg_span_end(item.text)}, true);
     MgJsonCursor cursor = mg_json_enter(item);

@@ -3,11 +3,12 @@
 #pragma once
 
 #include "import/mg-reader.h"
+#include "import/spans/mg-span-tape.h"
 #include "import/trace-event/mg-json-scan.h"
 
 typedef struct {
-    MgSpanLog *log;
-    MgPlace place; /* of the item */
+    MgSpanTape *tape;
+    uint64_t byte; /* where the item starts in the file, from 1 */
     /* For text with escapes. */
     GString *key;
     GString *value;
@@ -21,7 +22,7 @@ typedef struct {
     const char *wrappers[4];
     /* Where a document may be an item itself: a key that only an item starts with; or NULL. */
     const char *item_key;
-    /* False if the object is malformed. */
+    /* False if the object is malformed. It runs on any thread. */
     bool (*read_item)(MgSpanJson *json, MgJson item);
 } MgSpanJsonFormat;
 

@@ -12,10 +12,10 @@ static void read_endpoint(const MgSpanJson *json, MgJsonCursor *cursor, bool is_
         const MgSpan value = mg_span_json_get_text(mg_span_json_take_value(cursor), json->value);
         const bool is_name = mg_span_is(key.text, "serviceName");
         if (is_local && (is_name || mg_span_starts_with(key.text, "ipv")))
-            mg_span_log_describe_process(json->log, mg_span(is_name ? "service.name" : "ip"),
-                                         value);
+            mg_span_tape_describe_process(json->tape, mg_span(is_name ? "service.name" : "ip"),
+                                          value);
         else if (is_name)
-            mg_span_log_add_attribute(json->log, mg_span("peer.service"), value, false);
+            mg_span_tape_add_attribute(json->tape, mg_span("peer.service"), value, false);
     }
 }
 
@@ -23,9 +23,9 @@ static void read_annotations(const MgSpanJson *json, MgJson list)
 {
     MgJsonCursor cursor = mg_json_enter(list);
     for (MgJson item; mg_json_next_item(&cursor, &item);)
-        mg_span_log_add_event(json->log,
-                              mg_span_json_get_time(mg_json_find(item, "timestamp"), MG_UNIT_US),
-                              mg_span_json_get_text(mg_json_find(item, "value"), json->value));
+        mg_span_tape_add_event(json->tape,
+                               mg_span_json_get_time(mg_json_find(item, "timestamp"), MG_UNIT_US),
+                               mg_span_json_get_text(mg_json_find(item, "value"), json->value));
 }
 
 static void read_member(const MgSpanJson *json, MgSpan key, MgJson value, MgSpanDraft *draft)
@@ -54,7 +54,7 @@ static bool read_span(MgSpanJson *json, MgJson item)
 {
     MgSpanDraft draft = MG_EMPTY_DRAFT;
     MgJsonCursor cursor = mg_json_enter(item);
-    mg_span_log_begin_process(json->log);
+    mg_span_tape_begin_process(json->tape);
     for (MgJson key; mg_span_json_next_key(&cursor, &key);) {
         if (mg_span_is(key.text, "tags")) {
             const bool is_open = mg_span_json_open(&cursor, '{');
@@ -68,7 +68,7 @@ static bool read_span(MgSpanJson *json, MgJson item)
     }
     draft.end = draft.end >= 0 ? draft.start + draft.end : -1;
     draft.id = cursor.at == cursor.end ? draft.id : 0;
-    mg_span_log_add(json->log, &draft, json->place);
+    mg_span_tape_add(json->tape, &draft, json->byte);
     return true;
 }
 
