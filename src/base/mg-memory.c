@@ -11,7 +11,7 @@
 #define CACHE_LINE ((size_t)64)
 #define HUGE_PAGE ((size_t)2 << 20)
 /* In a smaller block that is still growing, too much of the last one would lie unused. */
-#define LEAST_HUGE_PAGES 4
+#define LEAST_HUGE_PAGES 12
 /* Each heap of the allocator reserves 64 MB of addresses, which count against `ulimit -v`. */
 #define ADDRESSES_PER_HEAP ((uint64_t)1 << 30)
 #define MOST_HEAPS 64

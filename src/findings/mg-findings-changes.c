@@ -6,6 +6,7 @@
  * joined. The cuts that are then left are phase changes. */
 #include "findings/mg-findings-private.h"
 
+#include "base/mg-memory.h"
 #include "findings/mg-changes.h"
 
 /* A cut must lose this many times what merging two slices usually does. Below the root there are
@@ -22,6 +23,7 @@
 /* The account of a finding must explain this share of its loss. The rest is work that merely moves
  * from one resource to another. */
 #define LEAST_EXPLAINED 0.25
+#define MANY_SUMS 8000000
 
 typedef struct Stretch Stretch;
 struct Stretch {
@@ -316,7 +318,11 @@ void mg_find_changes(const MgModel *model, MgNodeId node, MgCandidates *found)
     Search search = {model, node};
     for (uint32_t leaf = top->first_leaf; leaf < top->first_leaf + top->n_leaves; leaf++)
         search.n_series += model->nodes[model->leaves[leaf]].n_series;
-    g_autofree double *sums = g_new0(double, search.n_series *(model->n_slices + 2) + 1);
+    const size_t n_sums = search.n_series * (model->n_slices + 2) + 1;
+    /* This copy is the peak of a large model's memory. */
+    if (n_sums >= MANY_SUMS)
+        mg_memory_give_back();
+    g_autofree double *sums = g_new0(double, n_sums);
     g_autofree Stretch *stretches = g_new(Stretch, model->n_slices);
     g_autofree uint32_t *episodes = g_new0(uint32_t, model->n_slices);
     search.first = stretches;
