@@ -160,7 +160,7 @@ static MgCaller describe_caller(MgSystemCalls *calls, MgResourceId resource)
     const MgTrace *trace = calls->trace;
     const MgResource *resources = trace->resources;
     const MgResourceId parent = resources[resource].parent;
-    MgCaller caller = {resource, resource, resource};
+    MgCaller caller = {resource, resource, resource, .label = MG_NONE};
     if (parent != MG_NONE && resources[parent].type == mg_trace_find_string(trace, "process"))
         caller.process = parent;
     while (caller.host != MG_ROOT &&

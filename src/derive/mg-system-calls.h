@@ -45,6 +45,7 @@ typedef struct {
     MgResourceId process;
     MgResourceId host;  /* or the root */
     MgStringId program; /* its process's name, without the id */
+    MgStringId label;   /* where its resource's name says too little; else MG_NONE */
     int64_t tid;        /* or -1 */
     MgTime offset;      /* what was added to the trace's times */
     bool knows_stalls;

@@ -275,11 +275,13 @@ static inline bool mg_request_is_culprit(const MgRequest *request)
            request->reason.cause != MG_CAUSE_WAITING_FOR_CPU && !request->reason.is_queued;
 }
 
-/* "apache2 (200)". */
-static inline const char *mg_requests_get_thread_name(const MgRequests *requests, MgCallerId caller)
+/* "apache2 (200)", or "pay (pod-2)" for an instance of a service. */
+static inline const char *mg_requests_get_thread_name(const MgRequests *requests, MgCallerId id)
 {
-    return mg_trace_get_resource_name(requests->calls->trace,
-                                      mg_requests_get_caller(requests, caller)->resource);
+    const MgCaller *caller = mg_requests_get_caller(requests, id);
+    return caller->label != MG_NONE
+               ? mg_strings_get(&requests->calls->names, caller->label)
+               : mg_trace_get_resource_name(requests->calls->trace, caller->resource);
 }
 
 /* The first slice that is not the client's, or else the request's first slice. */

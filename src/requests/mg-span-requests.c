@@ -221,10 +221,14 @@ static void name_programs(MgSystemCalls *calls)
         MgCaller *caller = &calls->callers.items[i];
         const MgResource *resource = &trace->resources[caller->resource];
         const bool is_instance = resource->type == mg_trace_find_string(trace, "instance");
+        const char *own = mg_trace_get_resource_name(trace, caller->resource);
+        const char *service =
+            is_instance ? mg_trace_get_resource_name(trace, resource->parent) : own;
+        g_autofree char *label = is_instance ? g_strdup_printf("%s (%s)", service, own) : NULL;
         caller->tid = -1;
-        caller->program = mg_strings_intern(
-            &calls->names, mg_span(mg_trace_get_resource_name(
-                               trace, is_instance ? resource->parent : caller->resource)));
+        caller->program = mg_strings_intern(&calls->names, mg_span(service));
+        if (label != NULL)
+            caller->label = mg_strings_intern(&calls->names, mg_span(label));
     }
 }
 

@@ -59,6 +59,13 @@ def test_planted_faults_are_named_and_paths_are_right(tmp_path, name, distort):
     assert requests[19]["culprit"] == "14 × SELECT cart instead of 2"
 
 
+def test_an_instance_is_named_with_its_service(tmp_path):
+    path = report("requests", write(tmp_path, write_otlp(SPANS)), "--request", 1)["path"]
+    awaited = [span for span in SPANS if span.trace == 1 and span.name in ("POST", "cart", "pay")]
+    assert len(awaited) == 3
+    assert {"%s (%s)" % span.host for span in awaited} <= {step["thread"] for step in path}
+
+
 def test_repairs_are_counted(tmp_path):
     assert repairs(write(tmp_path, write_otlp(SPANS + SPANS[:5]))) == {"duplicate-span": 5}
     without_one = [span for span in SPANS if (span.trace, span.name) != (1, "cart")]
